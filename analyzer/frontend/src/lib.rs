@@ -1,0 +1,1 @@
+//! Reads cargo workspaces into the IR of cargo-obligations.

@@ -1,0 +1,102 @@
+//! What the annotations say.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Name, Span, Type};
+
+/// The annotations of one function.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Contract {
+    /// The variable of each parameter: `self` for the receiver, `None` for an unnamed pattern.
+    pub parameters: Vec<Option<Variable>>,
+    /// The variable of the return value.
+    pub result: String,
+    /// In source order.
+    pub clauses: Vec<Clause>,
+}
+
+/// The name under which predicates see a parameter.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Variable {
+    pub name: String,
+    /// A shared reference that was declared to change, through interior mutability.
+    pub output: bool,
+}
+
+/// One name in a `satisfies` or a `requires`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Clause {
+    pub kind: ClauseKind,
+    pub obligation: Obligation,
+    /// The name as the attribute has it, such as `other_crate::a`.
+    pub written: String,
+    /// The string literal.
+    pub span: Span,
+    /// The line on which the attribute starts.
+    pub attribute_line: u32,
+    /// The checker after `=`, in terms of the annotated function's type parameters.
+    pub in_place: Option<Predicate>,
+}
+
+/// When a clause applies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ClauseKind {
+    Requires,
+    Satisfies,
+}
+
+/// An obligation, by the crate that it belongs to.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Obligation {
+    /// A [`Crate::id`](crate::Crate::id); that crate need not be in the program.
+    pub owner: Name,
+    pub name: String,
+}
+
+/// A `checks`, `defines` or `obligation!`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Declaration {
+    pub obligation: Obligation,
+    /// The doc comment, or the prose.
+    pub text: String,
+    /// The string literal with the name.
+    pub span: Span,
+    pub kind: DeclarationKind,
+}
+
+/// What a declaration gives its obligation.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum DeclarationKind {
+    Checker(Predicate),
+    Extra(Predicate),
+    Definition(Predicate),
+    Prose,
+}
+
+/// A function or closure over variables, which returns `bool` or `Result<(), _>`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Predicate {
+    /// A [`Type::Function`] or a [`Type::Closure`] that captures nothing; [`Type::Unknown`] when
+    /// unread. In a declaration its arguments are the predicate's own type parameters.
+    pub callable: Type,
+    /// What each of its parameters receives.
+    pub inputs: Vec<Input>,
+    pub span: Span,
+}
+
+/// What one parameter of a predicate receives.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Input {
+    /// Without any `old_`, `new_` or `'`.
+    pub variable: String,
+    pub moment: Moment,
+    /// A callable like [`Predicate::callable`], from a reference to the entry value to the input.
+    pub snapshot: Option<Type>,
+}
+
+/// When a variable is read. The return value has only one moment, whichever is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Moment {
+    Entry,
+    Exit,
+}

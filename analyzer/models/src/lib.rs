@@ -1,0 +1,1 @@
+//! What the prover knows of std, as plain Rust.

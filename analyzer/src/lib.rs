@@ -1,0 +1,1 @@
+//! Proves and reports the obligations of a Rust workspace.

@@ -1,0 +1,1 @@
+//! Runtime assurance: a program meets its requirements or halts.
