@@ -8,6 +8,7 @@
 
 mod body;
 mod contract;
+mod display_type;
 mod item;
 mod name;
 mod types;
