@@ -1,1 +1,0 @@
-//! Proves and reports the obligations of a Rust workspace.

@@ -1,0 +1,3 @@
+//! Runs the real command on generated workspaces.
+
+mod solver;
