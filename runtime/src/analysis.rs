@@ -1,0 +1,113 @@
+//! The descriptors that tell `cargo obligations` what the annotations say.
+//!
+//! # Analysis mode
+//!
+//! The macros are in analysis mode when rustc runs with `ORHALT_ANALYSIS=1` in its environment.
+//! It must then have `--cfg orhalt_analysis` too, or every annotation is a compile error, so the
+//! variable alone cannot switch a check off. This crate is the same in both modes. Analysis mode
+//! does not bind names or check predicates against variables: the normal build of the same unit
+//! has done that.
+//!
+//! An annotated function keeps its signature and body, and gains one leading statement:
+//!
+//! ```text
+//! if described() {
+//!     contract("result");                      // if it has a `requires` or `satisfies`
+//!     parameter("lo", false);                  //   one for each parameter, in order
+//!     requires("ordered", "", "ordered", 12);  //   one for each clause, in source order
+//!     in_place(|lo: &i32| *lo > 0);            //     if the clause has `= ...`
+//!     input("lo", false);                      //     one for each parameter of that checker
+//!     satisfies("dep::a", "dep", "a", 13);
+//!     checks("b", "", "b", "Its doc text.");   // one for each `checks` or `defines` on it
+//!     input("items", false);                   //   one for each of its parameters, in order
+//!     snapshot(length);                        //     if that input has a snapshot function
+//!     end();
+//! }
+//! ```
+//!
+//! The branch is one straight line of calls. It reads no local of the function and never runs.
+//! Every `&str`, `bool` and `u32` argument is a literal. Built MIR passes a string through
+//! temporaries (`_5 = const "lo"; _4 = &(*_5)`). Closures in the branch belong to the function
+//! and are numbered before those of its body. In an `async fn` the statement is in the
+//! coroutine's body. A function may have both a contract and declarations, the contract first.
+//!
+//! The predicate of a declaration is the function that holds it. `obligation!` expands to a
+//! function named `__orhalt_obligation_<hash>` that holds only a [`prose`] descriptor.
+//!
+//! # Names
+//!
+//! Clauses and declarations start with the same three arguments:
+//!
+//! | Argument | Meaning |
+//! |---|---|
+//! | `written` | The user's own literal, so its span in MIR is the span to report. |
+//! | `owner` | Empty for this crate (and for `no_panic`), else the crate name of a direct dependency. |
+//! | `name` | The name without its owner. |
+
+use core::borrow::Borrow;
+use core::mem::forget;
+
+/// Guards the descriptors. Always false.
+pub const fn described() -> bool {
+    false
+}
+
+/// Closes the descriptors, so that nothing in them reaches the body.
+pub const fn end() -> ! {
+    panic!("descriptors are never run")
+}
+
+/// Opens a contract. `result` is the variable of the return value, which no parameter has.
+pub const fn contract(_result: &str) {}
+
+/// The next parameter. `variable` is `self` for the receiver and empty for an unnamed pattern.
+pub const fn parameter(_variable: &str, _output: bool) {}
+
+/// A `requires` clause, with the line on which its attribute starts.
+pub const fn requires(_written: &str, _owner: &str, _name: &str, _attribute_line: u32) {}
+
+/// A `satisfies` clause, with the line on which its attribute starts.
+pub const fn satisfies(_written: &str, _owner: &str, _name: &str, _attribute_line: u32) {}
+
+/// The checker of the last clause: a closure that captures nothing, with every parameter typed.
+pub const fn in_place<F>(checker: F) {
+    forget(checker);
+}
+
+/// The checker of the last clause: a function. `inference` only fixes its type arguments.
+pub const fn in_place_function<F>(checker: F, _inference: fn(F)) {
+    forget(checker);
+}
+
+/// The enclosing function is the checker of an obligation.
+pub const fn checks(_written: &str, _owner: &str, _name: &str, _text: &str) {}
+
+/// The enclosing function is an `extra` checker of an obligation.
+pub const fn extra(_written: &str, _owner: &str, _name: &str, _text: &str) {}
+
+/// The enclosing function is the definition of an obligation.
+pub const fn defines(_written: &str, _owner: &str, _name: &str, _text: &str) {}
+
+/// An `obligation!`.
+pub const fn prose(_written: &str, _owner: &str, _name: &str, _text: &str) {}
+
+/// The next parameter of the last predicate. `variable` has no `old_`, `new_` or `'`.
+pub const fn input(_variable: &str, _on_exit: bool) {}
+
+/// The snapshot of the last input of a declaration: a function, or a closure that captures
+/// nothing.
+///
+/// It takes the variable by plain reference or `Borrow`, and the predicate takes what it returns
+/// by plain reference, `Copy` or `Borrow`.
+pub const fn snapshot<U: ?Sized, S, F: Fn(&U) -> S>(function: F) {
+    forget(function);
+}
+
+/// Means the same as [`snapshot`], for an in-place checker, where the variable's type `V` is known.
+pub const fn snapshot_of<V: ?Sized + Borrow<U>, U: ?Sized, S, F: Fn(&U) -> S>(function: F) {
+    forget(function);
+}
+
+/// `invariant!(e)` is `invariant(&|| -> bool { e })` where it stands, in both modes.
+#[inline(always)]
+pub const fn invariant<F: Fn() -> bool>(_condition: &F) {}
