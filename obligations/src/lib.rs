@@ -2,6 +2,13 @@
 //!
 //! This crate is internal to `cargo obligations` and has no stable interface.
 
+mod decide;
 mod finding;
+mod proofs;
+mod row;
 
-pub use finding::*;
+pub use decide::decide;
+pub use finding::{
+    Basis, Counterexample, Finding, Kind, Lemma, Location, Meaning, Outcome, Remark, RowId,
+};
+pub use row::{Row, Rows, Status};
