@@ -1,1 +1,67 @@
-//! The attribute macros of orhalt.
+//! The macros of [`orhalt`](https://docs.rs/orhalt), which re-exports and documents them.
+//!
+//! The attributes of one function are first brought together (`gather`), then parsed (`syntax`,
+//! `name`), resolved into a `contract` and `predicate`s, and validated (`shape`). A normal build
+//! expands them to checks (`enforce`, `wrap`, `declare`), an analysis to descriptors (`describe`).
+
+mod contract;
+mod declare;
+mod describe;
+mod enforce;
+mod expand;
+mod gather;
+mod halting_test;
+mod in_place;
+mod name;
+mod predicate;
+mod shape;
+mod syntax;
+mod types;
+mod wrap;
+
+use proc_macro::TokenStream;
+
+#[proc_macro_attribute]
+pub fn satisfies(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    gather::attribute("satisfies", arguments.into(), item.into()).into()
+}
+
+#[proc_macro_attribute]
+pub fn requires(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    gather::attribute("requires", arguments.into(), item.into()).into()
+}
+
+#[proc_macro_attribute]
+pub fn req_var(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    gather::attribute("req_var", arguments.into(), item.into()).into()
+}
+
+#[proc_macro_attribute]
+pub fn checks(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    gather::attribute("checks", arguments.into(), item.into()).into()
+}
+
+#[proc_macro_attribute]
+pub fn defines(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    gather::attribute("defines", arguments.into(), item.into()).into()
+}
+
+#[proc_macro]
+pub fn obligation(input: TokenStream) -> TokenStream {
+    expand::obligation(input.into())
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}
+
+#[proc_macro_attribute]
+pub fn test(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    halting_test::expand(arguments.into(), item.into())
+        .unwrap_or_else(darling::Error::write_errors)
+        .into()
+}
+
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn gathered(annotations: TokenStream, item: TokenStream) -> TokenStream {
+    gather::finish(annotations.into(), item.into()).into()
+}

@@ -1,0 +1,166 @@
+//! Writes the descriptors of analysis mode. `runtime/src/analysis.rs` specifies them.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::{Attribute, Expr, ExprLit, Lit, LitStr, Type};
+
+use crate::contract::{Access, Clause, Contract};
+use crate::in_place::{InPlace, InPlaceInput};
+use crate::name::{Name, hash};
+use crate::predicate::{Input, Moment};
+use crate::syntax::{ClauseKind, Declaration, Function, Role};
+use crate::types::as_reference;
+
+/// The statement that leads the body.
+pub fn function(
+    function: &Function,
+    contract: Option<&Contract>,
+    declarations: &[Declaration],
+    inputs: &[(Input, Type)],
+) -> TokenStream {
+    let mut calls = contract.map(describe_contract).unwrap_or_default();
+    for Declaration { role, name } in declarations {
+        let marker = match role {
+            Role::Checker => quote!(checks),
+            Role::Extra => quote!(extra),
+            Role::Definition => quote!(defines),
+        };
+        let (name, text) = (name_arguments(name), doc_text(&function.attributes));
+        calls.extend(quote!(::orhalt::__private::analysis::#marker(#name, #text);));
+        for (input, parameter_type) in inputs {
+            calls.extend(describe_input(input));
+            if let Some(snapshot) = &input.snapshot {
+                let kept = snapshot_type(parameter_type);
+                calls.extend(quote! {
+                    ::orhalt::__private::analysis::snapshot::<_, #kept, _>(#snapshot);
+                });
+            }
+        }
+    }
+    guarded(&calls)
+}
+
+pub fn prose(name: &Name, text: &LitStr) -> TokenStream {
+    let holder = format_ident!("__orhalt_obligation_{:x}", hash(&[&name.unqualified]));
+    let name = name_arguments(name);
+    let body = guarded(&quote!(::orhalt::__private::analysis::prose(#name, #text);));
+    quote!(fn #holder() { #body })
+}
+
+fn guarded(calls: &TokenStream) -> TokenStream {
+    quote! {
+        if ::orhalt::__private::analysis::described() {
+            #[cfg(not(orhalt_analysis))]
+            ::orhalt::__private::compile_error!(
+                "ORHALT_ANALYSIS is only for `cargo obligations`; unset it"
+            );
+            #calls
+            ::orhalt::__private::analysis::end();
+        }
+    }
+}
+
+fn describe_contract(contract: &Contract) -> TokenStream {
+    let result = &contract.variables.result;
+    let mut calls = quote!(::orhalt::__private::analysis::contract(#result););
+    for parameter in &contract.variables.parameters {
+        let variable = parameter.variable.as_deref().unwrap_or_default();
+        let output = parameter.access == Access::Output;
+        let conditions = &parameter.conditions;
+        calls.extend(quote! {
+            #(#conditions)*
+            ::orhalt::__private::analysis::parameter(#variable, #output);
+        });
+    }
+    calls.extend(contract.clauses.iter().map(describe_clause));
+    calls
+}
+
+fn describe_clause(clause: &Clause) -> TokenStream {
+    let marker = match clause.kind {
+        ClauseKind::Requires => quote!(requires),
+        ClauseKind::Satisfies => quote!(satisfies),
+    };
+    let (name, line) = (name_arguments(&clause.name), clause.attribute_line);
+    let in_place = clause.in_place.as_ref().map(describe_in_place);
+    quote! {
+        ::orhalt::__private::analysis::#marker(#name, #line);
+        #in_place
+    }
+}
+
+fn describe_in_place(checker: &InPlace) -> TokenStream {
+    let callable = &checker.callable;
+    let mut calls = if checker.is_closure() {
+        quote!(::orhalt::__private::analysis::in_place(#callable);)
+    } else {
+        let types = checker.inputs.iter().map(|input| &input.variable_type);
+        quote! {
+            ::orhalt::__private::analysis::in_place_function(#callable, |checker| {
+                let _ = checker(#(::orhalt::__private::argument::<#types, _, _>()),*);
+            });
+        }
+    };
+    for InPlaceInput {
+        input,
+        variable_type,
+        parameter_type,
+    } in &checker.inputs
+    {
+        calls.extend(describe_input(input));
+        if let (Some(snapshot), Some(parameter_type)) = (&input.snapshot, parameter_type) {
+            let kept = snapshot_type(parameter_type);
+            calls.extend(quote! {
+                ::orhalt::__private::analysis::snapshot_of::<#variable_type, _, #kept, _>(#snapshot);
+            });
+        }
+    }
+    calls
+}
+
+fn describe_input(input: &Input) -> TokenStream {
+    let (variable, on_exit) = (&input.variable, input.moment == Moment::Exit);
+    quote!(::orhalt::__private::analysis::input(#variable, #on_exit);)
+}
+
+/// What a snapshot function returns, as far as the parameter that receives it tells.
+fn snapshot_type(parameter_type: &Type) -> TokenStream {
+    match as_reference(parameter_type) {
+        Some(_) => quote!(_),
+        None => quote!(#parameter_type),
+    }
+}
+
+fn name_arguments(name: &Name) -> TokenStream {
+    let Name {
+        literal,
+        owner,
+        unqualified,
+    } = name;
+    let owner = owner.as_ref().map(ToString::to_string).unwrap_or_default();
+    quote!(#literal, #owner, #unqualified)
+}
+
+/// The doc comment as one literal, or as a `concat!` when a part is made by a macro.
+fn doc_text(attributes: &[Attribute]) -> TokenStream {
+    let docs = attributes.iter().filter(|it| it.path().is_ident("doc"));
+    let values = docs.filter_map(|it| it.meta.require_name_value().ok());
+    let mut parts = Vec::new();
+    for value in values.map(|it| &it.value) {
+        if !parts.is_empty() {
+            parts.push(quote!("\n"));
+        }
+        parts.push(match value {
+            Expr::Lit(ExprLit {
+                lit: Lit::Str(line),
+                ..
+            }) => {
+                let line = line.value();
+                let line = line.strip_prefix(' ').unwrap_or(&line).trim_end();
+                quote!(#line)
+            }
+            other => quote!(#other),
+        });
+    }
+    quote!(::orhalt::__private::concat!(#(#parts),*))
+}

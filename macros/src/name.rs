@@ -1,0 +1,154 @@
+//! The names of obligations, and the numbers that stand for names in types.
+
+use std::env;
+
+use proc_macro2::{Span, TokenStream};
+use quote::quote_spanned;
+use syn::parse::{Parse, ParseStream};
+use syn::{Error, Ident, LitStr, Result};
+
+/// `"a"` or `"other_crate::a"`.
+#[derive(Clone)]
+pub struct Name {
+    pub literal: LitStr,
+    /// `None` for this crate.
+    pub owner: Option<Ident>,
+    pub unqualified: String,
+}
+
+impl Parse for Name {
+    fn parse(input: ParseStream) -> Result<Self> {
+        if !input.peek(LitStr) {
+            return Err(input.error("expected an obligation's name in quotes, such as \"sorted\""));
+        }
+        let literal: LitStr = input.parse()?;
+        let refuse = |message| Error::new(literal.span(), message);
+        let text = literal.value();
+        let (owner, unqualified) = match text.split_once("::") {
+            None => (None, text.as_str()),
+            Some((owner, rest)) => {
+                let parsed = syn::parse_str::<Ident>(owner).ok();
+                let mut owner = parsed
+                    .filter(|parsed| parsed == owner && !rest.contains("::"))
+                    .ok_or_else(|| {
+                        refuse(
+                            "names belong to crates, not modules; write \"name\" for this \
+                             crate's or \"other_crate::name\" for a dependency's",
+                        )
+                    })?;
+                owner.set_span(generated(literal.span()));
+                (Some(owner), rest)
+            }
+        };
+        if unqualified.is_empty()
+            || unqualified.trim() != unqualified
+            || unqualified.contains(char::is_control)
+        {
+            return Err(refuse(
+                "expected a name on one line, with no space around it, such as \"sorted\"",
+            ));
+        }
+        if unqualified == "noninterference" {
+            return Err(refuse("this name is reserved; choose another"));
+        }
+        if unqualified == "no_panic" && owner.is_some() {
+            return Err(refuse(
+                "\"no_panic\" belongs to no crate; remove the prefix",
+            ));
+        }
+        let unqualified = unqualified.to_owned();
+        Ok(Self {
+            literal,
+            owner,
+            unqualified,
+        })
+    }
+}
+
+impl Name {
+    pub fn is_no_panic(&self) -> bool {
+        self.unqualified == "no_panic"
+    }
+
+    /// The span for code that is generated for this name.
+    pub fn span(&self) -> Span {
+        generated(self.literal.span())
+    }
+
+    /// Refuses a name that this crate cannot declare.
+    pub fn require_declarable(&self, may_be_foreign: bool) -> Result<()> {
+        let message = if self.is_no_panic() {
+            "\"no_panic\" is built in and has no checker or definition; choose another name"
+        } else if self.owner.is_some() && !may_be_foreign {
+            "only its own crate declares an obligation; drop the prefix, or add a further checker \
+             with `#[checks(.., extra)]`"
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(self.literal.span(), message))
+    }
+
+    /// The type `Obligation<KEY, Owner>` that declarations and uses meet at.
+    ///
+    /// The key has the crate's name, which is all that another crate knows. The owner tells two
+    /// versions of a crate apart, and other crates leave it to inference.
+    pub fn marker(&self) -> Result<TokenStream> {
+        let span = self.span();
+        let (key, owner) = match &self.owner {
+            Some(owner) => (
+                hash(&[&owner.to_string(), "library", &self.unqualified]),
+                quote_spanned!(span=> _),
+            ),
+            None => {
+                let crate_name = env::var("CARGO_CRATE_NAME").map_err(|_| {
+                    let message = "names belong to their crate; build with cargo, or set \
+                                   CARGO_CRATE_NAME to this crate's name";
+                    Error::new(self.literal.span(), message)
+                })?;
+                let package = ["CARGO_PKG_NAME", "CARGO_PKG_VERSION"]
+                    .map(|variable| env::var(variable).unwrap_or_default());
+                let identity = hash(&[&package[0], &package[1]]);
+                (
+                    hash(&[&crate_name, target_kind(), &self.unqualified]),
+                    quote_spanned!(span=> ::orhalt::__private::Package<#identity>),
+                )
+            }
+        };
+        Ok(quote_spanned!(span=> ::orhalt::__private::Obligation<#key, #owner>))
+    }
+
+    /// Loads the owner, whose declarations rustc would otherwise not see.
+    pub fn load_owner(&self) -> Option<TokenStream> {
+        let owner = self.owner.as_ref()?;
+        Some(quote_spanned!(self.span()=> use ::#owner as _;))
+    }
+}
+
+/// A package's binary, tests and doctests can have the crate name of its library.
+fn target_kind() -> &'static str {
+    let signs = [
+        "CARGO_BIN_NAME",
+        "CARGO_TARGET_TMPDIR",
+        "UNSTABLE_RUSTDOC_TEST_PATH",
+    ];
+    match signs.iter().any(|sign| env::var_os(sign).is_some()) {
+        true => "program",
+        false => "library",
+    }
+}
+
+/// Errors point at `span`, while lints and hygiene treat the code as the macro's own.
+pub fn generated(span: Span) -> Span {
+    Span::mixed_site().located_at(span)
+}
+
+/// 128-bit FNV-1a, which is the same under every compiler.
+pub fn hash(parts: &[&str]) -> u128 {
+    const OFFSET_BASIS: u128 = 0x6c62_272e_07bb_0142_62b8_2175_6295_c58d;
+    const PRIME: u128 = (1 << 88) + 0x13b;
+    // UTF-8 never has the byte 0xff, so it separates the parts.
+    let bytes = parts.iter().flat_map(|part| part.bytes().chain([0xff]));
+    bytes.fold(OFFSET_BASIS, |state, byte| {
+        (state ^ u128::from(byte)).wrapping_mul(PRIME)
+    })
+}

@@ -1,0 +1,145 @@
+//! Works out which variable each parameter of a predicate reads.
+
+use proc_macro2::{Span, TokenStream};
+use quote::quote_spanned;
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{Error, Expr, FnArg, Ident, Pat, Result, Signature, Type};
+
+use crate::name::{generated, hash};
+use crate::syntax::ReqVar;
+
+/// The moment that a parameter's name asks for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Moment {
+    /// A bare `x`, which needs a variable that has only one value.
+    Unstated,
+    Entry,
+    Exit,
+}
+
+/// What one parameter of a predicate receives.
+pub struct Input {
+    pub variable: String,
+    pub moment: Moment,
+    pub snapshot: Option<Expr>,
+    /// Stands for the parameter in messages.
+    pub label: String,
+    pub span: Span,
+}
+
+impl Input {
+    pub fn of_parameter(pattern: &Pat, req_var: Option<&ReqVar>) -> Result<Self> {
+        let identifier = match pattern {
+            Pat::Ident(binding) => Some(binding.ident.unraw().to_string()),
+            _ => None,
+        };
+        let (variable, moment, span) = match (req_var, &identifier) {
+            (Some(req_var), _) => {
+                let written = req_var.name.value();
+                match written.strip_suffix('\'') {
+                    Some(stem) => (stem.to_owned(), Moment::Exit, req_var.name.span()),
+                    None => (written, Moment::Entry, req_var.name.span()),
+                }
+            }
+            (None, Some(name)) => match (name.strip_prefix("old_"), name.strip_prefix("new_")) {
+                (Some(stem), _) => (stem.to_owned(), Moment::Entry, pattern.span()),
+                (_, Some(stem)) => (stem.to_owned(), Moment::Exit, pattern.span()),
+                _ => (name.clone(), Moment::Unstated, pattern.span()),
+            },
+            (None, None) => {
+                return Err(Error::new_spanned(
+                    pattern,
+                    "this parameter names no variable; remove it, or add `#[req_var(\"name\")]`",
+                ));
+            }
+        };
+        let snapshot = req_var.and_then(|req_var| req_var.options.snapshot.clone());
+        match snapshot.as_ref().map(ungrouped) {
+            Some(function) if moment == Moment::Exit => {
+                let message = "a snapshot is taken on entry; remove it, or the `'`";
+                return Err(Error::new_spanned(function, message));
+            }
+            None | Some(Expr::Path(_)) => {}
+            Some(Expr::Closure(closure)) if closure.inputs.len() == 1 => {}
+            Some(other) => {
+                let message = "expected a function's path, or a closure with one parameter";
+                return Err(Error::new_spanned(other, message));
+            }
+        }
+        Ok(Self {
+            variable,
+            moment,
+            snapshot: snapshot.as_ref().map(ungrouped).cloned(),
+            label: identifier.unwrap_or_else(|| "pattern".to_owned()),
+            span,
+        })
+    }
+
+    /// The type that rustc prints for this parameter when its variable does not fit.
+    pub fn label_type(&self) -> Ident {
+        Ident::new_raw(&self.label, generated(self.span))
+    }
+
+    pub fn variable_key(&self) -> u128 {
+        hash(&[&self.variable])
+    }
+
+    pub fn moment_type(&self, span: Span) -> TokenStream {
+        match self.moment {
+            Moment::Unstated => quote_spanned!(span=> ::orhalt::__private::Unstated),
+            Moment::Entry => quote_spanned!(span=> ::orhalt::__private::OnEntry),
+            Moment::Exit => quote_spanned!(span=> ::orhalt::__private::OnExit),
+        }
+    }
+}
+
+/// Looks through parentheses, and the invisible groups of `macro_rules!`.
+pub fn ungrouped(expression: &Expr) -> &Expr {
+    match expression {
+        Expr::Group(group) => ungrouped(&group.expr),
+        Expr::Paren(paren) => ungrouped(&paren.expr),
+        other => other,
+    }
+}
+
+/// The inputs and parameter types of a function with `checks` or `defines`.
+pub fn inputs_of(signature: &Signature, req_vars: &[Option<ReqVar>]) -> Result<Vec<(Input, Type)>> {
+    let parameters = signature.inputs.iter().zip(req_vars);
+    parameters
+        .map(|(parameter, req_var)| match parameter {
+            FnArg::Receiver(receiver) => Err(Error::new_spanned(
+                receiver,
+                "a predicate is a free function; move it out of the impl and take `old_self` or \
+                 `new_self`",
+            )),
+            FnArg::Typed(typed) => {
+                let input = Input::of_parameter(&typed.pat, req_var.as_ref())?;
+                Ok((input, (*typed.ty).clone()))
+            }
+        })
+        .collect()
+}
+
+/// A list in the runtime's `Cons` cells, as a value or a pattern.
+pub fn list(span: Span, items: impl DoubleEndedIterator<Item = TokenStream>) -> TokenStream {
+    items.rfold(
+        quote_spanned!(span=> ::orhalt::__private::End),
+        |rest, item| quote_spanned!(span=> ::orhalt::__private::Cons(#item, #rest)),
+    )
+}
+
+/// The type of a [`list`].
+pub fn list_type(span: Span, items: impl DoubleEndedIterator<Item = TokenStream>) -> TokenStream {
+    items.rfold(
+        quote_spanned!(span=> ::orhalt::__private::End),
+        |rest, item| quote_spanned!(span=> ::orhalt::__private::Cons<#item, #rest>),
+    )
+}
+
+/// Hygienic local variables `stem_0`, `stem_1` and so on.
+pub fn numbered(stem: &str, count: usize, span: Span) -> Vec<Ident> {
+    (0..count)
+        .map(|index| Ident::new(&format!("{stem}_{index}"), span))
+        .collect()
+}
