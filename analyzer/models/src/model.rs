@@ -1,8 +1,7 @@
 //! The primitives that models are written over. The prover gives them their meaning; their bodies
 //! are never read or run.
 
-use ::core::marker::{Copy, PhantomData, Sized};
-use ::core::ops::Fn;
+use core::marker::PhantomData;
 
 use crate::boxed::Box;
 use crate::vec::Vec;
@@ -26,7 +25,7 @@ pub struct Wide(());
 macro_rules! copy {
     ($([$($generics:tt)*] $ty:ty;)*) => {$(
         impl<$($generics)*> Copy for $ty {}
-        impl<$($generics)*> ::core::clone::Clone for $ty {
+        impl<$($generics)*> Clone for $ty {
             fn clone(&self) -> Self {
                 *self
             }
@@ -47,7 +46,7 @@ macro_rules! primitives {
         $(#[$doc])*
         #[allow(unused_variables, clippy::extra_unused_type_parameters)]
         pub fn $name<$($generics)*>($($input)*) -> $output {
-            ::core::unreachable!()
+            unreachable!()
         }
     )*};
 }
@@ -71,6 +70,13 @@ primitives! {
     fn size_at_most[T]() -> Wide;
     /// Whether the target stores the most significant byte first.
     fn big_endian[]() -> bool;
+    /// Whether `T` is known to be an integer type, `bool` or `char`.
+    fn is_scalar[T: ?Sized]() -> bool;
+    /// Whether `T` is known to own no mutable reference and nothing with a `Drop` of a user's or an
+    /// unknown one, so that to drop a value twice or never changes nothing.
+    fn is_data[T]() -> bool;
+    /// Whether `F` is known to be a function, or a closure that captures only shared references.
+    fn is_stateless[F]() -> bool;
 
     /// `a + b`.
     fn add[](a: Wide, b: Wide) -> Wide;
@@ -144,7 +150,8 @@ primitives! {
     /// Overwrites all elements with as many others, without dropping any.
     fn write_all[T](target: &mut [T], items: Vec<T>) -> ();
     /// The vector of `item(0)`, `item(1)` and so on. The prover needs no loop invariant for it.
+    /// `item` may run users' code: a panic at any index is a panic, and an effect makes it give up.
     fn tabulate[T, F: Fn(usize) -> T](length: usize, item: F) -> Vec<T>;
-    /// `term(0) + term(1) + ...`, with `length` terms. The prover needs no loop invariant for it.
+    /// `term(0) + term(1) + ...`, with `length` terms, on the same terms as [`tabulate`].
     fn total[F: Fn(usize) -> Wide](length: usize, term: F) -> Wide;
 }
