@@ -1,5 +1,87 @@
 //! Proves and reports the obligations of a Rust workspace.
 
-fn main() -> std::process::ExitCode {
-    orhalt_prover::solver::worker_main().unwrap_or(std::process::ExitCode::FAILURE)
+mod analyse;
+mod arguments;
+mod console;
+mod report;
+
+use std::panic;
+use std::process::ExitCode;
+
+use arguments::{Arguments, Command, Format};
+use console::Console;
+
+/// How a run ends. The numbers are the exit codes; clap also exits with 2.
+#[derive(Clone, Copy)]
+enum Exit {
+    Success = 0,
+    Unmet = 1,
+    CouldNotRun = 2,
+}
+
+fn main() -> ExitCode {
+    // This binary is also the solver's worker and the compiler's wrapper.
+    if let Some(code) = orhalt_prover::solver::worker_main().or_else(orhalt_frontend::wrapper_main)
+    {
+        return code;
+    }
+    let arguments = Arguments::from_command_line();
+    let console = Console::new(&arguments.options);
+    let exit = match panic::catch_unwind(|| run(&arguments, &console)) {
+        Ok(Ok(exit)) => exit,
+        Ok(Err(error)) => {
+            console.error(&error);
+            Exit::CouldNotRun
+        }
+        Err(_) => {
+            console.error(&anyhow::anyhow!(
+                "the analysis stopped at a bug in cargo-obligations"
+            ));
+            Exit::CouldNotRun
+        }
+    };
+    ExitCode::from(exit as u8)
+}
+
+fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
+    let options = &arguments.options;
+    let settings = analyse::prover_options(options)?;
+    // The front end's messages include their causes, so the chain of sources would repeat them.
+    let loaded = orhalt_frontend::load(&options.request(console.color_for_cargo()))
+        .map_err(|error| anyhow::anyhow!("{error}"))?;
+    if options.emit_ir {
+        console.print(&format!("{:#?}\n", loaded.program))?;
+        return Ok(Exit::Success);
+    }
+    let report = analyse::analyse(loaded, &settings, console);
+    match &arguments.command {
+        None => {
+            let rows: Vec<_> = report.rows.selected().collect();
+            console.print(&match options.format {
+                Format::Human => report::human(&report, &rows),
+                Format::Json => report::json(&report, &rows),
+            })?;
+            if rows.is_empty() && !options.allow_empty {
+                console.error(&anyhow::anyhow!(
+                    "no obligations were found\n\
+                     help: annotate a function with `#[satisfies(..)]`, select more with \
+                     `--workspace` or `--features`, or pass `--allow-empty`"
+                ));
+                return Ok(Exit::Unmet);
+            }
+            let all_met = rows.iter().all(|row| row.status.is_met());
+            Ok(if all_met { Exit::Success } else { Exit::Unmet })
+        }
+        Some(Command::Explain {
+            obligation,
+            function,
+        }) => {
+            let rows = report::select(&report, obligation, function.as_deref())?;
+            console.print(&match options.format {
+                Format::Human => report::explain(&report, &rows),
+                Format::Json => report::json(&report, &rows),
+            })?;
+            Ok(Exit::Success)
+        }
+    }
 }

@@ -1,0 +1,181 @@
+//! The command line.
+
+use std::env;
+use std::ffi::OsString;
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::thread;
+
+use clap::{Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use orhalt_frontend::Request;
+
+const EXIT_CODES: &str = "\
+Exit status:
+  0  every obligation is proved or checked
+  1  one is refuted or open, or none was found
+  2  the analysis could not run";
+
+/// Report whether each obligation is proved, checked at run time, refuted or open
+#[derive(Debug, Parser)]
+#[command(
+    version,
+    bin_name = "cargo obligations",
+    styles = clap_cargo::style::CLAP_STYLING,
+    after_help = EXIT_CODES
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Say what an obligation means, what it rests on, and what is missing
+    Explain {
+        /// Its name, as in the attribute
+        obligation: String,
+        /// Only for the function whose path ends so
+        function: Option<String>,
+    },
+}
+
+#[derive(Debug, Args)]
+pub struct Options {
+    /// How to print the report
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    /// Succeed when no obligation is found
+    #[arg(long)]
+    pub allow_empty: bool,
+    /// When to use color
+    #[arg(long, value_name = "WHEN", env = "CARGO_TERM_COLOR", default_value_t)]
+    pub color: ColorChoice,
+    /// Show neither cargo's log nor the progress bar
+    #[arg(short, long)]
+    pub quiet: bool,
+    /// Print the program as the prover sees it, and stop
+    #[arg(long, hide = true)]
+    pub emit_ir: bool,
+
+    #[command(flatten, next_help_heading = "Solver")]
+    pub solver: SolverOptions,
+    #[command(flatten, next_help_heading = "Package Selection")]
+    workspace: clap_cargo::Workspace,
+    #[command(flatten, next_help_heading = "Feature Selection")]
+    features: clap_cargo::Features,
+    #[command(flatten, next_help_heading = "Compilation Options")]
+    compilation: CompilationOptions,
+    #[command(flatten, next_help_heading = "Manifest Options")]
+    manifest: ManifestOptions,
+}
+
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+pub enum Format {
+    #[default]
+    Human,
+    Json,
+}
+
+#[derive(Debug, Args)]
+pub struct SolverOptions {
+    /// Save each query as an SMT-LIB file in this directory
+    #[arg(long, value_name = "DIR")]
+    pub emit_smt: Option<PathBuf>,
+    /// Give up on a query that needs more memory
+    #[arg(long, value_name = "MEGABYTES")]
+    pub solver_memory: Option<NonZero<u32>>,
+    /// Give up on a query that takes longer
+    #[arg(long, value_name = "SECONDS")]
+    pub solver_timeout: Option<NonZero<u32>>,
+}
+
+#[derive(Debug, Args)]
+struct CompilationOptions {
+    /// Analyse with this profile
+    #[arg(long, value_name = "NAME", default_value = "release")]
+    profile: String,
+    /// Analyse with the release profile, which is the default
+    #[arg(short, long, conflicts_with = "profile")]
+    release: bool,
+    /// Analyse for this target
+    #[arg(long, value_name = "TRIPLE")]
+    target: Option<String>,
+    /// Number of parallel jobs; by default, the number of CPUs
+    #[arg(short, long, value_name = "N", value_parser = parse_jobs, allow_negative_numbers = true)]
+    jobs: Option<usize>,
+}
+
+#[derive(Debug, Args)]
+struct ManifestOptions {
+    #[command(flatten)]
+    path: clap_cargo::Manifest,
+    /// Assert that Cargo.lock will not change
+    #[arg(long)]
+    locked: bool,
+    /// Run without the network
+    #[arg(long)]
+    offline: bool,
+    /// Both --locked and --offline
+    #[arg(long)]
+    frozen: bool,
+}
+
+impl Arguments {
+    /// Exits on a usage error, and after printing the help or the version.
+    pub fn from_command_line() -> Self {
+        let mut words: Vec<OsString> = env::args_os().collect();
+        // Cargo passes the name of its subcommand; a user who runs the binary does not.
+        if words.get(1).is_some_and(|word| word == "obligations") {
+            words.remove(1);
+        }
+        let matches = Self::command()
+            .mut_args(|argument| argument.global(true))
+            .get_matches_from(words);
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
+}
+
+impl Options {
+    pub fn request(&self, color: Option<bool>) -> Request {
+        Request {
+            manifest_path: self.manifest.path.manifest_path.clone(),
+            packages: self.workspace.package.clone(),
+            workspace: self.workspace.workspace || self.workspace.all,
+            exclude: self.workspace.exclude.clone(),
+            features: self.features.features.clone(),
+            all_features: self.features.all_features,
+            no_default_features: self.features.no_default_features,
+            target: self.compilation.target.clone(),
+            profile: self.compilation.profile.clone(),
+            locked: self.manifest.locked,
+            offline: self.manifest.offline,
+            frozen: self.manifest.frozen,
+            jobs: self.compilation.jobs,
+            color,
+            quiet: self.quiet,
+            models: orhalt_prover::MODELS,
+        }
+    }
+
+    pub fn jobs(&self) -> usize {
+        self.compilation.jobs.unwrap_or_else(processors)
+    }
+}
+
+fn processors() -> usize {
+    thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+/// As in cargo, a negative number counts down from the number of CPUs.
+fn parse_jobs(text: &str) -> Result<usize, String> {
+    if text == "default" {
+        return Ok(processors());
+    }
+    match text.parse::<isize>() {
+        Ok(0) | Err(_) => Err("expected a number other than 0, or `default`".to_owned()),
+        Ok(jobs @ 1..) => Ok(jobs.unsigned_abs()),
+        Ok(fewer) => Ok(processors().saturating_add_signed(fewer).max(1)),
+    }
+}

@@ -1,0 +1,72 @@
+//! The one owner of the terminal. The report goes to standard output, all else to standard error.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use anstream::AutoStream;
+use anyhow::Context;
+use clap::ColorChoice;
+use clap_cargo::style::ERROR;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::arguments::Options;
+
+pub struct Console {
+    color: anstream::ColorChoice,
+    quiet: bool,
+}
+
+impl Console {
+    pub fn new(options: &Options) -> Self {
+        Self {
+            color: match options.color {
+                ColorChoice::Auto => anstream::ColorChoice::Auto,
+                ColorChoice::Always => anstream::ColorChoice::Always,
+                ColorChoice::Never => anstream::ColorChoice::Never,
+            },
+            quiet: options.quiet,
+        }
+    }
+
+    /// The user's choice, if there was one.
+    pub fn color_for_cargo(&self) -> Option<bool> {
+        (self.color != anstream::ColorChoice::Auto)
+            .then_some(self.color != anstream::ColorChoice::Never)
+    }
+
+    /// Prints styled text. A reader that has had enough, such as `head`, is no error.
+    pub fn print(&self, text: &str) -> anyhow::Result<()> {
+        let mut output = AutoStream::new(io::stdout().lock(), self.color);
+        match output
+            .write_all(text.as_bytes())
+            .and_then(|()| output.flush())
+        {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            result => result.context("cannot write the report"),
+        }
+    }
+
+    pub fn error(&self, error: &anyhow::Error) {
+        let mut output = AutoStream::new(io::stderr().lock(), self.color);
+        // There is nowhere left to report a failure of this write.
+        let _ = writeln!(output, "{ERROR}error{ERROR:#}: {error:#}");
+    }
+
+    /// A bar that shows only when standard error is a terminal.
+    pub fn progress_bar(&self) -> ProgressBar {
+        if self.quiet {
+            return ProgressBar::hidden();
+        }
+        let template = match AutoStream::new(io::stderr(), self.color).current_choice() {
+            anstream::ColorChoice::Never => "{prefix:>12} [{bar:25}] {pos}/{len}: {wide_msg}",
+            _ => "{prefix:>12.cyan.bold} [{bar:25}] {pos}/{len}: {wide_msg}",
+        };
+        let style = ProgressStyle::with_template(template).expect("the template is valid");
+        let bar = ProgressBar::new(0)
+            .with_style(style.progress_chars("=> "))
+            .with_prefix("Proving");
+        // Updates are throttled, so without a tick a slow function's name might never be drawn.
+        bar.enable_steady_tick(Duration::from_millis(100));
+        bar
+    }
+}

@@ -1,0 +1,148 @@
+//! What a row means, what it rests on, and what is missing.
+
+use std::collections::BTreeSet;
+
+use orhalt_obligations::{Basis, Kind, Location, Row, RowId, Rows, Status};
+
+use super::table::{BOLD, style};
+use super::{Report, diagnostics, printable};
+
+/// A predicate that is longer is cut short.
+const MOST_SOURCE_LINES: usize = 20;
+
+pub fn explain(report: &Report, rows: &[&Row]) -> String {
+    let sections = rows.iter().flat_map(|row| sections(report, row));
+    sections.collect::<Vec<_>>().join("\n\n") + "\n"
+}
+
+fn sections(report: &Report, row: &Row) -> Vec<String> {
+    let style = style(row.status);
+    let mut sections = vec![format!(
+        "{BOLD}{}{BOLD:#} is {style}{}{style:#} ({})\n{}",
+        name(row),
+        row.status,
+        position(&row.finding.location),
+        verdict(row),
+    )];
+    let mut section = |title: &str, lines: Vec<String>| {
+        if !lines.is_empty() {
+            let indented = lines
+                .iter()
+                .map(|line| format!("  {line}").trim_end().to_owned());
+            let body = indented.collect::<Vec<_>>().join("\n");
+            sections.push(format!("{BOLD}{title}{BOLD:#}\n{body}"));
+        }
+    };
+    section("What it means", meaning(report, row));
+    if row.status == Status::Proved {
+        section("What it rests on", support(&report.rows, row));
+    } else {
+        let available = row
+            .finding
+            .available
+            .iter()
+            .filter_map(|id| report.rows.get(id));
+        let describe = |lemma: &Row| format!("{}: {}", name(lemma), lemma.status);
+        section("What a proof could use", available.map(describe).collect());
+    }
+    let render = |diagnostic: diagnostics::Diagnostic| {
+        let text = diagnostic.render(&report.sources);
+        text.lines().map(str::to_owned).collect::<Vec<_>>()
+    };
+    section(
+        "What is missing",
+        diagnostics::shortfall(row).map(render).unwrap_or_default(),
+    );
+    let warnings = row.finding.warnings.iter().map(diagnostics::warning);
+    section("Warnings", warnings.flat_map(render).collect());
+    sections
+}
+
+fn name(row: &Row) -> String {
+    printable(&format!(
+        "`{}` of `{}`",
+        row.finding.obligation, row.finding.function
+    ))
+}
+
+fn position(location: &Location) -> String {
+    format!("{}:{}", printable(&location.file), location.line)
+}
+
+fn verdict(row: &Row) -> String {
+    let moment = match row.finding.kind {
+        Kind::Requires => "entry",
+        Kind::Satisfies | Kind::NoPanic => "return",
+    };
+    let consequence = if row.finding.meaning.fail_stop {
+        "halts the program"
+    } else {
+        "panics, since fail-stop is off"
+    };
+    match row.status {
+        Status::Proved if row.finding.kind == Kind::NoPanic => {
+            "It holds for every input.".to_owned()
+        }
+        Status::Proved => "It holds on every normal return, without a check of its own.".to_owned(),
+        Status::Checked => {
+            format!("It is checked on every {moment}, and a violation {consequence}.")
+        }
+        Status::Refuted => "A real input breaks it, and no check stops that.".to_owned(),
+        Status::Open => "It may be true, but nothing shows or enforces that.".to_owned(),
+    }
+}
+
+fn meaning(report: &Report, row: &Row) -> Vec<String> {
+    let meaning = &row.finding.meaning;
+    let mut lines: Vec<String> = meaning.text.trim().lines().map(printable).collect();
+    if row.finding.kind == Kind::NoPanic && lines.is_empty() {
+        lines.push("No panic, overflow or halt on any input that meets the `requires`.".to_owned());
+    }
+    let predicates = (meaning.definition.iter().map(|at| ("Defined", at)))
+        .chain(meaning.checker.iter().map(|at| ("Checked", at)))
+        .chain(meaning.extras.iter().map(|at| ("Also checked", at)));
+    for (role, location) in predicates {
+        lines.push(format!("{role} at {}", position(location)));
+        let Some(excerpt) = report.sources.excerpt(&[location]) else {
+            continue;
+        };
+        let source = excerpt
+            .text
+            .lines()
+            .map(|line| printable(&line.replace('\t', "    ")));
+        let mut numbered = (excerpt.first_line..).zip(source);
+        for (number, line) in numbered.by_ref().take(MOST_SOURCE_LINES) {
+            lines.push(format!("{number:>5} | {line}"));
+        }
+        lines.extend(numbered.next().map(|_| "  ...".to_owned()));
+    }
+    lines
+}
+
+/// The tree of lemmas under a proved row. A row's own lemmas are shown only once.
+fn support(all: &Rows, row: &Row) -> Vec<String> {
+    let mut lines = Vec::new();
+    let mut shown: BTreeSet<&RowId> = BTreeSet::from([&row.finding.id]);
+    let mut open = vec![all.lemmas_of(row)];
+    while let Some(lemmas) = open.last_mut() {
+        let Some((lemma, basis)) = lemmas.next() else {
+            open.pop();
+            continue;
+        };
+        let role = match (basis, lemma.finding.kind) {
+            (Basis::Check, Kind::Requires) => "checked on entry",
+            (Basis::Check, _) => "its run-time check",
+            (Basis::Proof, _) => "its proof",
+            (Basis::Induction, _) => "assumed of recursive calls, by induction",
+        };
+        let indent = 2 * (open.len() - 1);
+        lines.push(format!("{:indent$}{}: {role}", "", name(lemma)));
+        if basis != Basis::Check && shown.insert(&lemma.finding.id) {
+            open.push(all.lemmas_of(lemma));
+        }
+    }
+    if lines.is_empty() {
+        lines.push("The code alone.".to_owned());
+    }
+    lines
+}

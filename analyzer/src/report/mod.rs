@@ -1,0 +1,53 @@
+//! One report and its renderings. Each is a string, with styles that the console may strip.
+
+mod diagnostics;
+mod explain;
+mod json;
+mod select;
+mod sources;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use orhalt_obligations::{Remark, Row, Rows};
+
+pub use explain::explain;
+pub use json::json;
+pub use select::select;
+pub use sources::Sources;
+
+/// All that a run found.
+pub struct Report {
+    pub rows: Rows,
+    /// Remarks that belong to no row.
+    pub warnings: Vec<Remark>,
+    pub sources: Sources,
+}
+
+/// Diagnostics for whatever needs attention, then the table of `rows` and their counts.
+pub fn human(report: &Report, rows: &[&Row]) -> String {
+    let mut sections = diagnostics::all(report, rows);
+    if !rows.is_empty() {
+        sections.push(table::table(&report.rows, rows));
+    }
+    sections.push(table::summary(rows));
+    sections.join("\n\n") + "\n"
+}
+
+/// Whether some of the rows have checks that panic instead of halting.
+fn fail_stop_is_off(rows: &[&Row]) -> bool {
+    rows.iter().any(|row| !row.finding.meaning.fail_stop)
+}
+
+/// Users' text, with nothing in it that a terminal would act on.
+fn printable(text: &str) -> String {
+    let mut printable = String::new();
+    for character in text.chars() {
+        if character.is_control() {
+            printable.extend(character.escape_default());
+        } else {
+            printable.push(character);
+        }
+    }
+    printable
+}

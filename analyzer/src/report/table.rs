@@ -1,0 +1,94 @@
+//! The table of rows, and their counts.
+
+use anstyle::Style;
+use clap_cargo::style::{ERROR, GOOD, VALID, WARN};
+use orhalt_obligations::{Kind, Row, Rows, Status};
+use unicode_width::UnicodeWidthStr;
+
+use super::printable;
+
+pub const BOLD: Style = Style::new().bold();
+
+/// One very long name overflows its column instead of widening every line.
+const WIDEST_COLUMN: usize = 48;
+
+pub fn style(status: Status) -> Style {
+    match status {
+        Status::Proved => GOOD,
+        Status::Checked => VALID,
+        Status::Refuted => ERROR,
+        Status::Open => WARN,
+    }
+}
+
+pub fn table(all: &Rows, rows: &[&Row]) -> String {
+    let header = ["status", "function", "obligation", "detail"].map(str::to_owned);
+    let mut lines = vec![(BOLD, BOLD, header)];
+    for row in rows {
+        let cells = [
+            row.status.to_string(),
+            printable(&row.finding.function),
+            printable(&row.finding.obligation),
+            printable(&detail(all, row)),
+        ];
+        lines.push((style(row.status), Style::new(), cells));
+    }
+    let widths = [0, 1, 2].map(|column| {
+        let widths = lines.iter().map(|(_, _, cells)| cells[column].width());
+        widths
+            .filter(|&width| width <= WIDEST_COLUMN)
+            .max()
+            .unwrap_or(0)
+    });
+    let line = |(first, others, cells): &(Style, Style, [String; 4])| {
+        let [status, function, obligation] = [0, 1, 2].map(|column| {
+            let padding = widths[column].saturating_sub(cells[column].width());
+            format!("{}{:padding$}", cells[column], "")
+        });
+        let rest = format!("{function}  {obligation}  {}", cells[3]);
+        format!(
+            "{first}{status}{first:#}  {others}{}{others:#}",
+            rest.trim_end()
+        )
+    };
+    lines.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+fn detail(all: &Rows, row: &Row) -> String {
+    if let Some(reason) = &row.reason {
+        return reason.message.clone();
+    }
+    if row.finding.kind == Kind::Requires {
+        return "required on entry".to_owned();
+    }
+    let name = |(lemma, _): (&Row, _)| {
+        if lemma.finding.id.function == row.finding.id.function {
+            lemma.finding.obligation.clone()
+        } else {
+            format!("{} of {}", lemma.finding.obligation, lemma.finding.function)
+        }
+    };
+    let lemmas: Vec<String> = (all.lemmas_of(row))
+        .filter(|(lemma, _)| lemma.finding.id != row.finding.id)
+        .map(name)
+        .collect();
+    if lemmas.is_empty() {
+        return String::new();
+    }
+    format!("rests on {}", lemmas.join(", "))
+}
+
+pub fn summary(rows: &[&Row]) -> String {
+    let count = |status| {
+        let count = rows.iter().filter(|row| row.status == status).count();
+        let style = if count == 0 {
+            Style::new()
+        } else {
+            style(status)
+        };
+        format!("{style}{count} {status}{style:#}")
+    };
+    let plural = if rows.len() == 1 { "" } else { "s" };
+    let counts = Status::ALL.map(count).join(", ");
+    format!("{} obligation{plural}: {counts}", rows.len())
+}
