@@ -1,3 +1,13 @@
 //! Runs the real command on generated workspaces.
+//!
+//! This is one test binary, and the workspaces share one target directory, so that the macros and
+//! their dependencies are compiled once.
 
+mod bad_input;
+mod command;
+mod corpus;
+#[cfg(target_os = "linux")]
+mod processes;
+mod project;
 mod solver;
+mod workspaces;

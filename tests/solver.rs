@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use orhalt_prover::solver::{Failure, Settings, Solver};
 
-const COMMAND: &str = env!("CARGO_BIN_EXE_cargo-obligations");
+use crate::project::COMMAND;
 
 const FACTORS: &str = "(declare-const x (_ BitVec 16)) (declare-const y (_ BitVec 16))
     (assert (= (bvmul x y) #x1235)) (assert (bvugt x y)) (check-sat) (get-value (x y))";
@@ -16,7 +16,7 @@ const ENDLESS: &str = "(declare-const x (_ BitVec 64)) (declare-const y (_ BitVe
                (bvmul (_ bv13835058055282163729 128) (_ bv11400714819323198549 128))))
     (check-sat)";
 
-fn settings() -> Settings {
+pub fn settings() -> Settings {
     Settings {
         program: Some(COMMAND.into()),
         ..Settings::default()
@@ -87,6 +87,20 @@ fn running_out_of_memory_fails_one_script() {
         let failure = solver.run("test", &script).unwrap_err();
         assert!(matches!(failure, Failure::OutOfMemory), "{failure}");
         assert_eq!(solver.run("test", "(check-sat)").unwrap(), "sat\n");
+    }
+}
+
+#[test]
+fn a_memory_limit_that_is_exceeded_from_the_start_is_named() {
+    let mut solver = Solver::new(&Settings {
+        memory_limit_megabytes: 1,
+        ..settings()
+    });
+    for start in ["", "(set-option :rlimit 1000000)", "(push)"] {
+        let failure = solver
+            .run("test", &format!("{start} {FACTORS}"))
+            .unwrap_err();
+        assert!(matches!(failure, Failure::OutOfMemory), "{failure}");
     }
 }
 

@@ -1,0 +1,189 @@
+//! Generated workspaces, and runs of the command on them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const COMMAND: &str = env!("CARGO_BIN_EXE_cargo-obligations");
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// A workspace in a temporary directory, whose path has a space and a letter outside ASCII.
+pub struct Project {
+    directory: TempDir,
+}
+
+impl Project {
+    pub fn empty() -> Self {
+        let directory = TempDir::with_prefix("orhalt tëst ").unwrap();
+        Self { directory }
+    }
+
+    /// A workspace of every package in `crates/`. `manifest` is added to its root manifest.
+    pub fn workspace(manifest: &str) -> Self {
+        let project = Self::empty();
+        let root = format!("[workspace]\nresolver = \"3\"\nmembers = [\"crates/*\"]\n{manifest}");
+        project.write("Cargo.toml", &root);
+        // The versions that this repository is tested with, which are downloaded already.
+        fs::copy(repository().join("Cargo.lock"), project.path("Cargo.lock")).unwrap();
+        project
+    }
+
+    /// A workspace of one library.
+    pub fn library(name: &str, source: &str) -> Self {
+        let project = Self::workspace("");
+        project.package(name, "", source);
+        project
+    }
+
+    /// Adds a library. `manifest` continues its `[dependencies]`.
+    ///
+    /// The target directory is shared, so no two tests may use one name.
+    pub fn package(&self, name: &str, manifest: &str, source: &str) -> &Self {
+        let runtime = Value::from(repository().join("runtime").to_str().unwrap());
+        let manifest = format!(
+            "[package]\nname = \"{name}\"\nversion = \"0.0.0\"\nedition = \"2024\"\n\
+             [dependencies]\norhalt = {{ path = {runtime} }}\n{manifest}"
+        );
+        self.write(&format!("crates/{name}/Cargo.toml"), &manifest)
+            .write(&format!("crates/{name}/src/lib.rs"), source)
+    }
+
+    pub fn write(&self, file: &str, text: &str) -> &Self {
+        let path = self.path(file);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+        self
+    }
+
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.directory.path().join(file)
+    }
+
+    /// The command as cargo starts it.
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("end-to-end");
+        let mut command = Command::new(COMMAND);
+        command
+            .arg("obligations")
+            .args(arguments)
+            .current_dir(self.directory.path())
+            .env("CARGO_TARGET_DIR", target);
+        for variable in ["CARGO_TERM_COLOR", "CLICOLOR_FORCE", "RUSTFLAGS"] {
+            command.env_remove(variable);
+        }
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Run {
+        Run::of(&mut self.command(arguments))
+    }
+
+    /// Runs with `--format json`.
+    pub fn json(&self, arguments: &[&str]) -> Run {
+        Run::of(self.command(arguments).args(["--format", "json"]))
+    }
+}
+
+/// A finished run.
+pub struct Run {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let run = Self {
+            code: output.status.code(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        };
+        // The harness shows this when a test fails.
+        eprintln!("{:?}\n{}", command.get_args(), run.stderr);
+        run
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "{}", self.stdout);
+        self
+    }
+
+    #[track_caller]
+    pub fn prints(self, text: &str) -> Self {
+        assert!(
+            self.stdout.contains(text),
+            "no {text:?} in:\n{}",
+            self.stdout
+        );
+        self
+    }
+
+    /// The analysis could not run, says why, and gives no report.
+    #[track_caller]
+    pub fn refuses(self, cause: &str) {
+        assert!(self.stderr.contains(cause), "no {cause:?} in the error");
+        assert!(!self.stderr.contains("panicked"));
+        assert_eq!((self.code, self.stdout.as_str()), (Some(2), ""));
+    }
+
+    /// The whole of standard output, which must be one JSON value.
+    #[track_caller]
+    pub fn document(&self) -> Value {
+        assert!(matches!(self.code, Some(0 | 1)), "exit {:?}", self.code);
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+
+    #[track_caller]
+    pub fn rows(&self) -> Vec<Value> {
+        self.document()["obligations"].as_array().unwrap().clone()
+    }
+
+    #[track_caller]
+    pub fn row(&self, function: &str, obligation: &str) -> Value {
+        let mut rows = self.rows();
+        rows.retain(|row| own_name(row) == function && row["obligation"] == obligation);
+        assert_eq!(rows.len(), 1, "{function} {obligation} in {}", self.stdout);
+        rows.remove(0)
+    }
+
+    /// Each row as its function's own name, its obligation and its status, in alphabetical order.
+    #[track_caller]
+    pub fn statuses(&self) -> Vec<String> {
+        let mut statuses: Vec<String> = self.rows().iter().map(status_line).collect();
+        statuses.sort();
+        statuses
+    }
+}
+
+pub fn own_name(row: &Value) -> &str {
+    row["function"]
+        .as_str()
+        .unwrap()
+        .rsplit("::")
+        .next()
+        .unwrap()
+}
+
+/// Takes a row, or an entry of its `relies_on`.
+pub fn status_line(row: &Value) -> String {
+    let [obligation, status] = ["obligation", "status"].map(|field| row[field].as_str().unwrap());
+    format!("{} {obligation} {status}", own_name(row))
+}
+
+/// The rows that a row's proof used.
+pub fn lemmas(row: &Value) -> Vec<String> {
+    row["relies_on"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(status_line)
+        .collect()
+}
