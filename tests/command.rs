@@ -260,3 +260,13 @@ fn the_sort_example_is_proved_from_one_check() {
     let order = status_line(&run.row("sort", "sortedOrder"));
     assert!(lemmas(&sort).contains(&order), "{sort}");
 }
+
+#[test]
+fn the_example_in_the_readme_does_what_it_says() {
+    let readme = fs::read_to_string(repository().join("README.md")).unwrap();
+    let mut blocks = readme.split("```");
+    let source = blocks.find_map(|block| block.strip_prefix("rust")).unwrap();
+    let run = Project::library("readme", source).json(&[]).exits(0);
+    assert_eq!(run.row("sort", "same_items")["status"], "proved");
+    assert_eq!(run.row("sort", "sorted")["status"], "proved");
+}
