@@ -233,7 +233,7 @@ fn registration(
             arguments.#getter::<#read>(#index)
         });
     }
-    let (marker, load_owner) = (name.marker()?, name.load_owner());
+    let look_up = name.look_up("require_declared")?;
     let function = &signature.ident;
     let function_name = function.to_string();
     let enforce = enforce_answer(
@@ -241,17 +241,11 @@ fn registration(
         &quote_spanned!(span=> #function(#(#arguments),*)),
     );
     Ok(quote_spanned! {span=>
-        #load_owner
         ::orhalt::__private::inventory::submit! {
             ::orhalt::__private::Extra {
                 obligation: || {
-                    let name = <#marker>::new();
-                    ::orhalt::__private::require_declared((
-                        name.checkers().find(),
-                        name.definitions().find(),
-                        name.texts().find(),
-                    ));
-                    name.identity()
+                    #look_up
+                    ::orhalt::__private::identity_of(&name)
                 },
                 function: ::orhalt::__private::concat!(
                     ::orhalt::__private::module_path!(), "::", #function_name

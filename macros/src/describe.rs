@@ -44,7 +44,7 @@ pub fn prose(name: &Name, text: &LitStr) -> TokenStream {
     let holder = format_ident!("__orhalt_obligation_{:x}", hash(&[&name.unqualified]));
     let name = name_arguments(name);
     let body = guarded(&quote!(::orhalt::__private::analysis::prose(#name, #text);));
-    quote!(fn #holder() { #body })
+    quote!(#[allow(dead_code)] fn #holder() { #body })
 }
 
 fn guarded(calls: &TokenStream) -> TokenStream {

@@ -38,9 +38,12 @@ pub fn contract(function: &mut Function, contract: &Contract) -> Result<()> {
         let (prepare, check) = steps(clause, index, variables)?;
         code.extend(quote_spanned!(span=> { #prepare let current = &entry; #check }));
     }
-    let body = &function.body;
+    let body = &function.nested_body();
     if !wrapped {
-        function.body = quote_spanned!(span=> { #code } #bindings #body);
+        function.body = match bindings.is_empty() {
+            true => quote_spanned!(span=> { #code } #body),
+            false => quote_spanned!(span=> { #code } #bindings return #body;),
+        };
         return Ok(());
     }
 
@@ -48,7 +51,7 @@ pub fn contract(function: &mut Function, contract: &Contract) -> Result<()> {
     let result_type = inferred(&variables.result_type);
     let result_key = hash(&[&variables.result]);
     code.extend(quote_spanned! {span=>
-        let #returned = ::orhalt::__private::Returns::<#result_type>::new();
+        let #returned = ::orhalt::__private::Returns::<#result_type>::TYPE;
         let before = ::orhalt::__private::Cons(
             ::orhalt::__private::Variable::<#result_key, _, _, _, _>::returned(&()),
             entry,
@@ -124,7 +127,6 @@ fn steps(
 ) -> Result<(TokenStream, TokenStream)> {
     let span = clause.name.span();
     let state = format_ident!("state_{index}", span = span);
-    let (marker, load_owner) = (clause.name.marker()?, clause.name.load_owner());
     let literal = &clause.name.literal;
     let location = quote_spanned! {literal.span().resolved_at(Span::call_site())=>
         ::orhalt::__private::file!(), ::orhalt::__private::line!()
@@ -137,7 +139,7 @@ fn steps(
         ),
         ClauseKind::Satisfies => {
             let key = hash(&[&variables.result]);
-            let result = result_reference(variables, &quote_spanned!(span=> returned.value()));
+            let result = result_reference(variables, &quote_spanned!(span=> *returned.value()));
             (
                 quote_spanned!(span=> ::orhalt::__private::Satisfies),
                 quote_spanned!(span=> before),
@@ -150,39 +152,30 @@ fn steps(
             )
         }
     };
-    let bound = match (&clause.in_place, clause.kind) {
-        (Some(checker), _) => in_place(span, checker),
-        (None, ClauseKind::Requires) => quote_spanned! {span=>
-            ::orhalt::__private::require_checker(&checker);
-            checker.bind()
-        },
-        (None, ClauseKind::Satisfies) => quote_spanned! {span=>
-            ::orhalt::__private::require_declared((
-                name.checkers().find(),
-                name.definitions().find(),
-                name.texts().find(),
-            ));
-            checker.bind()
-        },
+    let declared = quote_spanned!(span=> name.checkers().find().declaration.bind());
+    let (requirement, bound) = match (&clause.in_place, clause.kind) {
+        (Some(checker), _) => ("require_no_checker", in_place(span, checker)),
+        (None, ClauseKind::Requires) => ("require_checker", declared),
+        (None, ClauseKind::Satisfies) => ("require_declared", declared),
     };
+    let look_up = clause.name.look_up(requirement)?;
     let prepare = quote_spanned! {span=>
         let #state = {
-            #load_owner
             static __ORHALT_SITE: ::orhalt::__private::Site =
                 ::orhalt::__private::Site::new::<__OrhaltHere>(#literal, #location);
             let site = &__ORHALT_SITE;
-            let name = <#marker>::new();
+            #look_up
             if false {
                 // Only rustc ever looks at a definition.
-                let (wants, call) = name.definitions().find().bind();
+                let (wants, call) = name.definitions().find().declaration.bind();
                 let all = &#described;
                 let kept = site.prepare::<::orhalt::__private::Defines<#phase>, _, _, _>(wants, all);
                 call(site, ::orhalt::__private::supply(&kept, all));
             }
-            let checker = name.checkers().find();
             let (wants, call) = { #bound };
             let kept = site.prepare::<#phase, _, _, _>(wants, &#available);
-            let extras = site.prepare_extras::<#phase, _>(name.identity(), &#available);
+            let identity = ::orhalt::__private::identity_of(&name);
+            let extras = site.prepare_extras::<#phase, _>(identity, &#available);
             (site, call, kept, extras)
         };
     };
@@ -211,7 +204,6 @@ fn in_place(span: Span, checker: &InPlace) -> TokenStream {
     };
     let call = quote_spanned!(at_callable=> site.enforce(function(#(#arguments),*)));
     quote_spanned! {span=>
-        ::orhalt::__private::require_no_checker(&checker);
         #labels
         #function
         (#wants, move |site: &::orhalt::__private::Site, #pattern| #call)
@@ -226,7 +218,7 @@ fn want(span: Span, wanted: &InPlaceInput) -> TokenStream {
     } = wanted;
     let passing = match parameter_type {
         Some(written) => passing(span, written, &Generics::default()),
-        None => quote_spanned!(span=> _),
+        None => quote_spanned!(span=> ::orhalt::__private::Inferred<_>),
     };
     let snapshot = match &input.snapshot {
         Some(function) => quote_spanned! {span=>

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::parse::{ParseStream, Parser};
-use syn::{Error, LitStr, Result, Token};
+use syn::{Error, LitStr, Result, Token, parse_quote};
 
 use crate::contract::Contract;
 use crate::in_place::refuse_variable_options;
@@ -28,6 +28,7 @@ pub fn function(annotations: Annotations, mut function: Function) -> Result<Toke
         result_names,
     } = annotations;
 
+    let mentions_req_var = !result_names.is_empty() || req_vars.iter().any(Option::is_some);
     let mut contract = None;
     if !clauses.is_empty() {
         let resolved = Contract::resolve(
@@ -51,9 +52,13 @@ pub fn function(annotations: Annotations, mut function: Function) -> Result<Toke
     }
 
     let mut beside = TokenStream::new();
-    let mut leading = TokenStream::new();
     if is_analysis() {
-        leading = describe::function(&function, contract.as_ref(), &declarations, &inputs);
+        let descriptors = describe::function(&function, contract.as_ref(), &declarations, &inputs);
+        let body = function.nested_body();
+        function.body = quote!(#descriptors #body);
+        if !declarations.is_empty() {
+            function.attributes.push(parse_quote!(#[allow(dead_code)]));
+        }
     } else {
         for declaration in &declarations {
             beside.extend(declare::predicate(
@@ -66,24 +71,25 @@ pub fn function(annotations: Annotations, mut function: Function) -> Result<Toke
             enforce::contract(&mut function, contract)?;
         }
     }
-    if !result_names.is_empty() || req_vars.iter().any(Option::is_some) {
-        leading.extend(use_req_var_import());
+    if mentions_req_var {
+        let (import, body) = (use_req_var_import(), function.body);
+        function.body = quote!(#import #body);
     }
-    leading.extend(function.body);
-    function.body = leading;
     Ok(quote!(#function #beside))
 }
 
 /// `req_var` works without an import, and we remove it before rustc resolves it. This counts as a
 /// use of the module's import if there is one, and finds our own if there is not.
 fn use_req_var_import() -> TokenStream {
-    quote! {{
-        use ::orhalt::req_var;
-        {
-            use self::*;
-            use req_var as _;
-        }
-    }}
+    quote! {
+        const _: () = {
+            use ::orhalt::req_var;
+            {
+                use self::*;
+                use req_var as _;
+            }
+        };
+    }
 }
 
 fn validate_req_vars(annotations: &Annotations, parameters: &[Option<ReqVar>]) -> Result<()> {

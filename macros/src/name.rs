@@ -117,10 +117,22 @@ impl Name {
         Ok(quote_spanned!(span=> ::orhalt::__private::Obligation<#key, #owner>))
     }
 
-    /// Loads the owner, whose declarations rustc would otherwise not see.
-    pub fn load_owner(&self) -> Option<TokenStream> {
-        let owner = self.owner.as_ref()?;
-        Some(quote_spanned!(self.span()=> use ::#owner as _;))
+    /// Statements that bind `name` to this obligation, and call the runtime's function
+    /// `requirement`, which compiles only if the name has the right declarations.
+    pub fn look_up(&self, requirement: &str) -> Result<TokenStream> {
+        let (span, marker) = (self.span(), self.marker()?);
+        let requirement = Ident::new(requirement, span);
+        // rustc sees no declaration of a crate that nothing names.
+        let owner = self.owner.iter();
+        Ok(quote_spanned! {span=>
+            #(use ::#owner as _;)*
+            let name = <#marker>::NAME;
+            ::orhalt::__private::#requirement(::orhalt::__private::declarations(
+                name.checkers().find(),
+                name.definitions().find(),
+                name.texts().find(),
+            ));
+        })
     }
 }
 

@@ -4,7 +4,7 @@ use darling::FromMeta;
 use darling::ast::NestedMeta;
 use darling::util::Flag;
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, TokenStreamExt};
+use quote::{ToTokens, TokenStreamExt, quote};
 use syn::parse::{Parse, ParseStream};
 use syn::{
     Attribute, Error, Expr, FnArg, Ident, LitInt, LitStr, Meta, Result, Signature, Token,
@@ -26,6 +26,19 @@ pub struct Function {
 }
 
 impl Function {
+    /// The body as a block to go after generated code, whose names its items must not shadow.
+    ///
+    /// The braces are the user's, since their edition decides when temporaries are dropped. The
+    /// import keeps rustc from calling them unnecessary.
+    pub fn nested_body(&self) -> TokenStream {
+        let mut block = TokenStream::new();
+        self.braces.surround(&mut block, |tokens| {
+            tokens.extend(quote!(use ::orhalt as _;));
+            self.body.to_tokens(tokens);
+        });
+        block
+    }
+
     /// Removes each parameter's `req_var` attributes, which rustc does not allow there.
     pub fn take_parameter_attributes(&mut self) -> Vec<Vec<Attribute>> {
         let inputs = self.signature.inputs.iter_mut();

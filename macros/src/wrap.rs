@@ -5,6 +5,7 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote_spanned};
+use syn::spanned::Spanned;
 use syn::{FnArg, Ident, Pat, PatIdent, PatType, Signature, parse_quote};
 
 use crate::contract::{Access, Parameter};
@@ -12,7 +13,7 @@ use crate::name::generated;
 
 /// The parameters, once the signature names each of them.
 pub struct Arguments {
-    /// An expression for each.
+    /// An expression for each that has a variable.
     pub values: Vec<TokenStream>,
     /// Statements that give the body its parameters as they were written.
     pub bindings: TokenStream,
@@ -20,7 +21,8 @@ pub struct Arguments {
 
 /// Rewrites each parameter to a plain name, and moves its pattern to the bindings.
 ///
-/// With `wrapped` false the body stays where it is, and only patterns are moved.
+/// A body that is not `wrapped` needs this only if a variable is a pattern. Then all parameters
+/// are bound again, to keep the order of their drops.
 pub fn name_arguments(
     signature: &mut Signature,
     parameters: &[Parameter],
@@ -28,6 +30,12 @@ pub fn name_arguments(
 ) -> Arguments {
     let span = Span::mixed_site();
     let (mut values, mut bindings) = (Vec::new(), TokenStream::new());
+    let mut inputs = signature.inputs.iter().zip(parameters);
+    let rebinds = wrapped
+        || inputs.any(|(input, parameter)| {
+            let is_pattern = matches!(input, FnArg::Typed(typed) if plain_name(typed).is_none());
+            is_pattern && parameter.variable.is_some()
+        });
     for (index, (input, parameter)) in signature.inputs.iter_mut().zip(parameters).enumerate() {
         match input {
             FnArg::Receiver(receiver) => {
@@ -43,8 +51,9 @@ pub fn name_arguments(
                 }
                 values.push(value);
             }
+            FnArg::Typed(typed) if !rebinds => values.push(plain_name(typed).to_token_stream()),
             FnArg::Typed(typed) => {
-                let (value, binding) = name_argument(typed, index, parameter.access, wrapped);
+                let (value, binding) = name_argument(typed, index, parameter.access);
                 values.push(value.into_token_stream());
                 bindings.extend(binding);
             }
@@ -53,14 +62,8 @@ pub fn name_arguments(
     Arguments { values, bindings }
 }
 
-fn name_argument(
-    typed: &mut PatType,
-    index: usize,
-    access: Access,
-    wrapped: bool,
-) -> (Ident, TokenStream) {
-    let span = Span::mixed_site();
-    let plain_name = match &*typed.pat {
+fn plain_name(typed: &PatType) -> Option<Ident> {
+    match &*typed.pat {
         Pat::Ident(PatIdent {
             ident,
             by_ref: None,
@@ -68,17 +71,19 @@ fn name_argument(
             ..
         }) => Some(ident.clone()),
         _ => None,
-    };
-    if let (Some(name), false) = (&plain_name, wrapped) {
-        return (name.clone(), TokenStream::new());
     }
+}
+
+fn name_argument(typed: &mut PatType, index: usize, access: Access) -> (Ident, TokenStream) {
+    let span = Span::mixed_site();
+    let plain_name = plain_name(typed);
     let name = plain_name.clone().unwrap_or_else(|| {
-        let span = generated(syn::spanned::Spanned::span(&typed.pat));
+        let span = generated(typed.pat.span());
         Ident::new(&format!("argument_{index}"), span)
     });
     let pattern = std::mem::replace(&mut *typed.pat, parse_quote!(#name));
     let value = match access {
-        Access::Mutable if wrapped => quote_spanned!(span=> &mut *#name),
+        Access::Mutable => quote_spanned!(span=> &mut *#name),
         _ => quote_spanned!(span=> ::orhalt::__private::identity(#name)),
     };
     // Lint attributes were meant for the pattern. An expectation is met only where that now is.
@@ -106,7 +111,7 @@ pub fn run_body(
     quote_spanned! {Span::mixed_site()=>
         #returned.run(|| -> #result_type {
             #bindings
-            return { #body };
+            return #body;
         })
     }
 }

@@ -1,10 +1,103 @@
 //! Runtime assurance: a program meets its requirements or halts.
+//!
+//! Name what a function owes, and say in plain Rust what each name means. A checker runs on every
+//! call, in release builds too, and a violation aborts the process. `cargo obligations` proves
+//! what it can of the rest.
+//!
+//! ```
+//! use orhalt::{checks, defines, requires, satisfies};
+//!
+//! #[satisfies("ascending", "same_items")]
+//! fn sorted(input: &[i32]) -> Vec<i32> {
+//!     let mut output = input.to_vec();
+//!     output.sort();
+//!     output
+//! }
+//!
+//! /// The list is in ascending order.
+//! #[checks("ascending")]
+//! fn ascending(result: &[i32]) -> bool {
+//!     result.windows(2).all(|pair| pair[0] <= pair[1])
+//! }
+//!
+//! /// No item is lost or added.
+//! #[defines("same_items")]
+//! fn same_items(input: &[i32], result: &[i32]) -> bool {
+//!     orhalt::spec::permutation(input, result)
+//! }
+//!
+//! #[requires("ordered" = |lo, hi| lo <= hi)]
+//! #[satisfies("bounded" = |lo, hi, result| lo <= result && result <= hi, "no_panic")]
+//! fn clamp(x: i32, lo: i32, hi: i32) -> i32 {
+//!     x.max(lo).min(hi)
+//! }
+//!
+//! assert_eq!(sorted(&[3, 1, 2]), [1, 2, 3]);
+//! assert_eq!(clamp(9, 0, 5), 5);
+//! ```
+//!
+//! A predicate's parameters name the *variables* that it reads: `x` for the parameter `x`, `result`
+//! for the return value, and `old_x` or `new_x` for a `&mut` parameter on entry or on exit.
+//! `docs/annotations.md` in the repository is the full reference.
 
+mod binding;
+mod erased;
+mod halt;
+mod halting_test;
+mod pass;
+mod probe;
+mod registry;
+mod site;
 pub mod spec;
+mod timing;
+mod variable;
+mod want;
 
-pub use orhalt_macros::{checks, defines, obligation, req_var, requires, satisfies, test};
+pub use halt::halt;
 
-/// A hint for the prover.
+/// Declares the run-time checker of an obligation: `#[checks("name")]`.
+///
+/// It goes on a free function that returns `bool` or `Result<(), impl Display>`, whose doc comment
+/// is the obligation's text. With `#[checks("name", extra)]` any crate may add further checkers.
+pub use orhalt_macros::checks;
+
+/// Declares what an obligation means: `#[defines("name")]`.
+///
+/// It has the signature of a [`macro@checks`] function, but never runs and needs no `Clone`.
+pub use orhalt_macros::defines;
+
+/// Declares an obligation in prose only: `obligation!("name", "text");`.
+pub use orhalt_macros::obligation;
+
+/// Gives a parameter or the return value another variable: `#[req_var("name")]`.
+///
+/// | Option | On | Meaning |
+/// |---|---|---|
+/// | `output` | an annotated function's `&T` | It changes, through interior mutability. |
+/// | `redact` | an annotated function's variable | Its value never appears in a halt's report. |
+/// | `snapshot = f` | a predicate's parameter | It receives `f(&variable)`, taken on entry. |
+pub use orhalt_macros::req_var;
+
+/// Runs each obligation's checker on entry: `#[requires("a", "b" = |x| *x > 0)]`.
+pub use orhalt_macros::requires;
+
+/// Every normal return meets each obligation, or the program halts:
+/// `#[satisfies("a", "b" = |x, result| x <= result, "no_panic")]`.
+pub use orhalt_macros::satisfies;
+
+/// A test that runs in a child process and passes only if an obligation halts it:
+/// `#[orhalt::test(halts = "name")]`.
+pub use orhalt_macros::test;
+
+/// A hint for the prover, at the top of a loop's body. It is type-checked and never run.
+///
+/// ```
+/// let mut done = 0;
+/// while done < 10 {
+///     orhalt::invariant!(done < 10);
+///     done += 1;
+/// }
+/// ```
 #[macro_export]
 macro_rules! invariant {
     ($condition:expr $(,)?) => {
@@ -12,11 +105,30 @@ macro_rules! invariant {
     };
 }
 
+/// What the macros expand to. None of it is stable.
 #[doc(hidden)]
 #[path = "."]
 pub mod __private {
     pub mod analysis;
 
-    pub use core::{compile_error, concat};
+    pub use core::borrow::Borrow;
+    pub use core::convert::identity;
+    pub use core::option::Option;
+    pub use core::{compile_error, concat, file, line, module_path};
+
+    pub use inventory;
     pub use orhalt_macros::gathered;
+
+    pub use crate::binding::{
+        Obligation, OneCheckerPerObligation, OneDefinitionPerObligation, OneTextPerObligation,
+        Package, declarations, identity_of, require_checker, require_declared, require_no_checker,
+    };
+    pub use crate::halting_test::expect_halt;
+    pub use crate::pass::{ByBorrow, ByCopy, ByReference, Inferred, argument};
+    pub use crate::probe::Probe;
+    pub use crate::registry::{Extra, ExtraInput};
+    pub use crate::site::{Returns, Site, consume};
+    pub use crate::timing::{Defines, MomentType, OnEntry, OnExit, Requires, Satisfies, Unstated};
+    pub use crate::variable::{Cons, End, Variable, kind};
+    pub use crate::want::{NoSnapshot, PathSnapshot, Snapshot, Want, supply};
 }
