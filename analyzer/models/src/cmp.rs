@@ -163,3 +163,46 @@ pub fn max_by<T, F: FnOnce(&T, &T) -> Ordering>(a: T, b: T, compare: F) -> T {
 pub fn min_by<T, F: FnOnce(&T, &T) -> Ordering>(a: T, b: T, compare: F) -> T {
     if comes_after(&a, &b, compare) { b } else { a }
 }
+
+#[derive(Copy, PartialEq)]
+pub struct Reverse<T>(pub T);
+
+impl<T: Clone> Clone for Reverse<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.0.clone_from(&source.0)
+    }
+}
+
+impl<T: Eq> Eq for Reverse<T> {}
+
+impl<T: PartialOrd> PartialOrd for Reverse<T> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        T::partial_cmp(&other.0, &self.0)
+    }
+
+    fn lt(&self, other: &Self) -> bool {
+        T::lt(&other.0, &self.0)
+    }
+
+    fn le(&self, other: &Self) -> bool {
+        T::le(&other.0, &self.0)
+    }
+
+    fn gt(&self, other: &Self) -> bool {
+        T::gt(&other.0, &self.0)
+    }
+
+    fn ge(&self, other: &Self) -> bool {
+        T::ge(&other.0, &self.0)
+    }
+}
+
+impl<T: Ord> Ord for Reverse<T> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        T::cmp(&other.0, &self.0)
+    }
+}

@@ -347,7 +347,7 @@ byte_orders! {
 }
 
 pub fn from_str_radix<T>(_text: &str, radix: u32) -> Result<Int<T>, ParseIntError> {
-    if radix < 2 || 36 < radix {
+    if !matches!(radix, 2..=36) {
         panic("a radix outside 2 to 36")
     }
     arbitrary()

@@ -3,6 +3,8 @@
 pub mod bits;
 pub mod capacity;
 pub mod number;
+pub mod table;
+pub mod text;
 
 use crate::model::{arbitrary, element, is_scalar, length, read, tabulate, unmodelled};
 use crate::vec::Vec;

@@ -158,7 +158,7 @@ impl Duration {
     }
 
     pub fn saturating_sub(self, other: Self) -> Self {
-        self.checked_sub(other).unwrap_or(Self::ZERO())
+        self.checked_sub(other).unwrap_or_default()
     }
 
     pub fn saturating_mul(self, factor: u32) -> Self {

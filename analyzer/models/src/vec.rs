@@ -10,7 +10,7 @@ use crate::model::{
     tabulate, wide, write,
 };
 use crate::support::capacity::{allocate, grow, reserve};
-use crate::support::{cloned, duplicate, moved, require};
+use crate::support::{cloned, moved, require};
 
 pub struct Vec<T>(PhantomData<T>);
 
@@ -33,15 +33,16 @@ pub fn from_elem<T: Clone>(item: T, count: usize) -> Vec<T> {
 
 /// Clones of the item, and then the item itself.
 fn repeated<T: Clone>(item: T, count: usize) -> Vec<T> {
-    if is_scalar::<T>() {
+    require(is_data::<T>());
+    // std skips the calls of `clone` for some types.
+    if is_scalar::<T>() || arbitrary() {
         return tabulate(count, |_| read(&item));
     }
-    require(is_data::<T>());
     tabulate(count, |index| {
         if index + 1 == count {
             read(&item)
         } else {
-            duplicate(&item)
+            item.clone()
         }
     })
 }

@@ -9,7 +9,7 @@ use crate::model::{
     wrap,
 };
 use crate::support::number::{
-    ceiling_quotient, checked, fits, greater, is_negative, lesser, saturated,
+    ceiling_quotient, checked, fits, greater, is_negative, lesser, operated, saturated,
 };
 use crate::support::require;
 
@@ -46,14 +46,6 @@ macro_rules! inherit {
 
 pub(super) use inherit;
 
-/// A count that `Enumerate` has reached. When it overflows depends on the method that drives it.
-fn reached(count: Wide) -> usize {
-    if !fits::<usize>(count) {
-        overflow_if(arbitrary());
-    }
-    wrap(count)
-}
-
 impl<I: Iterator> Iterator for Enumerate<I> {
     type Item = (usize, I::Item);
 
@@ -61,7 +53,7 @@ impl<I: Iterator> Iterator for Enumerate<I> {
         require(I::is_plain());
         let item = self.inner.next()?;
         let index = self.count;
-        self.count = reached(add(wide(index), wide(1)));
+        self.count = operated(add(wide(index), wide(1)));
         Some((index, item))
     }
 
@@ -69,12 +61,12 @@ impl<I: Iterator> Iterator for Enumerate<I> {
 
     fn discard(&mut self, count: Wide) {
         self.inner.discard(count);
-        self.count = reached(add(wide(self.count), count));
+        self.count = operated(add(wide(self.count), count));
     }
 
     fn item_at(&self, index: Wide) -> Self::Item {
         let count = add(wide(self.count), index);
-        reached(add(count, wide(1)));
+        overflow_if(!fits::<usize>(add(count, wide(1))));
         (wrap(count), self.inner.item_at(index))
     }
 }
@@ -83,7 +75,10 @@ impl<I: DoubleEndedIterator> DoubleEndedIterator for Enumerate<I> {
     fn next_back(&mut self) -> Option<Self::Item> {
         require(I::is_counted());
         let item = self.inner.next_back()?;
-        Some((reached(add(wide(self.count), self.inner.remaining())), item))
+        Some((
+            operated(add(wide(self.count), self.inner.remaining())),
+            item,
+        ))
     }
 }
 

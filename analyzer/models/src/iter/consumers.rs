@@ -1,13 +1,14 @@
-//! Sums, products, extremes and equality of the items.
+//! Sums, products, extremes and equality of the items, and collecting until a failure.
 
-use super::{Iterator, Product, Sum};
+use super::{FromIterator, IntoIterator, Iterator, Product, Sum};
 use crate::cmp::{Ord, Ordering, PartialEq};
 use crate::model::{
     Float, Int, Wide, add, arbitrary, assume, at_most, equal, exact, less, multiply, overflow_if,
-    panic, total, wide,
+    panic, size_at_least, total, wide,
 };
 use crate::support::number::{fits, is_signed, is_zero, operated};
 use crate::support::require;
+use crate::vec::Vec;
 
 /// The sum of terms that are not negative, which overflows on the way only if it does in the end.
 pub(super) fn unsigned_sum<T, F: Fn(Wide) -> Wide>(count: Wide, term: F) -> T {
@@ -101,4 +102,25 @@ pub(super) fn have_equal_items<A: Iterator<Item: PartialEq<B::Item>>, B: Iterato
         }
     }
     is_as_long
+}
+
+impl<T, E> FromIterator<Result<T, E>> for Result<Vec<T>, E> {
+    fn from_iter<I: IntoIterator<Item = Result<T, E>>>(items: I) -> Self {
+        require(I::IntoIter::is_plain() && less(wide(0), size_at_least::<T>()));
+        let (mut items, mut all) = (I::into_iter(items), Vec::new());
+        while let Some(item) = items.next() {
+            match item {
+                Ok(value) => all.push(value),
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(all)
+    }
+}
+
+impl<T> FromIterator<Option<T>> for Option<Vec<T>> {
+    fn from_iter<I: IntoIterator<Item = Option<T>>>(items: I) -> Self {
+        let results = I::into_iter(items).map(|item| item.ok_or(()));
+        results.collect::<Result<Vec<T>, ()>>().ok()
+    }
 }

@@ -1,0 +1,4 @@
+//! Formatting is unknown, save for its error.
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Error;
