@@ -1,37 +1,30 @@
 //! Reads cargo workspaces into the IR of cargo-obligations.
+//!
+//! Cargo checks the workspace with this program as its compiler wrapper. For each crate the wrapper
+//! has the stock compiler print its HIR (the items), its THIR (what each name in a body means) and
+//! its MIR (the bodies), and joins the three. Those formats are unstable and stay in this crate.
+//!
+//! This crate is internal to `cargo obligations` and has no stable interface.
 
+mod compiler;
+mod descriptors;
+mod error;
+mod functions;
+mod hir;
+mod mir;
+mod models;
+mod names;
+mod printed;
+mod read;
 mod request;
+mod sources;
+mod text;
+mod thir;
+mod unit;
+mod workspace;
+mod wrapper;
 
-use std::path::PathBuf;
-use std::process::ExitCode;
-
-use orhalt_ir::Program;
-
+pub use error::Error;
 pub use request::Request;
-
-/// A workspace that was read.
-#[derive(Debug)]
-pub struct Loaded {
-    pub program: Program,
-    pub workspace_root: PathBuf,
-    /// The analysis's own directory, `obligations` under the workspace's target directory.
-    pub target_directory: PathBuf,
-}
-
-/// Why a workspace could not be read.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    #[error("this build has no front end")]
-    Missing,
-}
-
-/// Does the work of the compiler wrapper, if this process was started as that.
-pub fn wrapper_main() -> Option<ExitCode> {
-    None
-}
-
-/// Checks the workspace with cargo and reads it.
-pub fn load(_request: &Request) -> Result<Loaded, Error> {
-    Err(Error::Missing)
-}
+pub use workspace::{Loaded, load};
+pub use wrapper::wrapper_main;

@@ -8,6 +8,8 @@
 
 mod body;
 mod contract;
+mod display_body;
+mod display_item;
 mod display_type;
 mod item;
 mod name;

@@ -1,0 +1,159 @@
+//! Runs the compiler to print one crate.
+
+use std::ffi::OsString;
+use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use crate::Error;
+
+/// A compiler and the arguments that select one crate, without any that select its outputs.
+#[derive(Clone, Debug)]
+pub(crate) struct Compiler {
+    pub program: PathBuf,
+    pub arguments: Vec<String>,
+    pub environment: Vec<(&'static str, OsString)>,
+}
+
+/// The options whose value is the next argument, unless it is attached.
+const WITH_VALUE: &[&str] = &[
+    "--cap-lints",
+    "--cfg",
+    "--check-cfg",
+    "--codegen",
+    "--color",
+    "--crate-name",
+    "--crate-type",
+    "--diagnostic-width",
+    "--edition",
+    "--emit",
+    "--error-format",
+    "--extern",
+    "--json",
+    "--out-dir",
+    "--remap-path-prefix",
+    "--remap-path-scope",
+    "--sysroot",
+    "--target",
+    "-C",
+    "-L",
+    "-Z",
+    "-l",
+    "-o",
+];
+
+/// Each option with its value; any other argument with none.
+pub(crate) fn options(arguments: &[String]) -> Vec<(&str, Option<&str>)> {
+    let mut rest = arguments.iter().map(String::as_str);
+    let mut found = Vec::new();
+    while let Some(argument) = rest.next() {
+        let attached = if argument.starts_with("--") {
+            argument.split_once('=')
+        } else {
+            argument.split_at_checked(2)
+        };
+        found.push(match attached {
+            _ if WITH_VALUE.contains(&argument) => (argument, rest.next()),
+            Some((option, value)) if WITH_VALUE.contains(&option) => (option, Some(value)),
+            _ => (argument, None),
+        });
+    }
+    found
+}
+
+impl Compiler {
+    /// The same compiler with only the options that pass the test.
+    pub fn keeping(&self, keep: impl Fn(&str, &str) -> bool) -> Self {
+        let arguments = options(&self.arguments)
+            .into_iter()
+            .filter(|(option, value)| keep(option, value.unwrap_or_default()))
+            .flat_map(|(option, value)| [Some(option), value])
+            .flatten()
+            .map(str::to_owned)
+            .collect();
+        Self {
+            arguments,
+            ..self.clone()
+        }
+    }
+
+    /// A run with the crate's own settings, in which unstable options are allowed.
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command
+            .args(&self.arguments)
+            .envs(self.environment.iter().cloned())
+            .env("RUSTC_BOOTSTRAP", "1")
+            .stdin(Stdio::null());
+        command
+    }
+
+    /// A run in which the macros describe their annotations and every overflow is checked.
+    pub fn printing(&self) -> Command {
+        let mut command = self.command();
+        command.env("ORHALT_ANALYSIS", "1").args([
+            "--cfg=orhalt_analysis",
+            "--cap-lints=allow",
+            "-Coverflow-checks=on",
+            "-Ztrim-diagnostic-paths=no",
+            "-Zspan-free-formats",
+        ]);
+        command
+    }
+
+    /// Writes each body's MIR under `directory/mir`, and gives every file that the compiler read.
+    pub fn dump_mir(&self, directory: &Path) -> Result<Vec<PathBuf>, Error> {
+        let joined = |option: &str, name: &str| {
+            let mut argument = OsString::from(option);
+            argument.push(directory.join(name));
+            argument
+        };
+        let mut command = self.printing();
+        command
+            .args(["--emit=metadata,dep-info", "-Zbinary-dep-depinfo"])
+            .args(["-Zdump-mir=built", "-Zmir-include-spans=on"])
+            .arg("-Zdump-mir-exclude-pass-number")
+            .arg(joined("-Zdump-mir-dir=", "mir"))
+            .arg(joined("--out-dir=", ""));
+        each_line(command, |_| {})?;
+        for entry in std::fs::read_dir(directory)? {
+            let path = entry?.path();
+            if path.extension().is_some_and(|extension| extension == "d") {
+                return Ok(inputs(&std::fs::read_to_string(path)?));
+            }
+        }
+        Err(Error::Compiler("it listed no inputs".to_owned()))
+    }
+}
+
+/// The files of a dependency list. Each has a rule of its own, with nothing after the colon.
+fn inputs(rules: &str) -> Vec<PathBuf> {
+    let targets = rules.lines().filter_map(|line| line.strip_suffix(':'));
+    targets
+        .filter(|target| !target.starts_with("# "))
+        .map(|target| target.replace("\\ ", " ").into())
+        .collect()
+}
+
+/// Runs the command and streams its output, which can be far larger than what is kept of it.
+pub(crate) fn each_line(mut command: Command, mut visit: impl FnMut(&str)) -> Result<(), Error> {
+    let mut messages = tempfile::tempfile()?;
+    let mut child = command
+        .stdout(Stdio::piped())
+        .stderr(messages.try_clone()?)
+        .spawn()
+        .map_err(|cause| Error::start(&command, cause))?;
+    let output = child.stdout.take().ok_or(io::Error::other("no pipe"))?;
+    let mut output = BufReader::with_capacity(1 << 16, output);
+    let mut line = String::new();
+    while output.read_line(&mut line)? > 0 {
+        visit(&line);
+        line.clear();
+    }
+    if child.wait()?.success() {
+        return Ok(());
+    }
+    messages.rewind()?;
+    messages.read_to_string(&mut line)?;
+    Err(Error::Compiler(line.trim_end().to_owned()))
+}

@@ -1,0 +1,258 @@
+//! Joins the three printouts into the functions of one item.
+
+use std::collections::HashMap;
+
+use orhalt_ir::{
+    Body, Declaration, Function, FunctionKind, Path, Predicate, Span, Type, Unsupported,
+};
+
+use crate::Error;
+use crate::descriptors::Annotations;
+use crate::hir::{Item, Lowering};
+use crate::mir::{self, Dump};
+use crate::printed::{Dialect, Reader};
+use crate::sources::{Sources, encloses};
+use crate::text::{self, Cursor, Definition};
+use crate::thir::Facts;
+
+/// What is known of the whole crate.
+pub(crate) struct Context<'a> {
+    pub lowering: &'a Lowering<'a>,
+    pub sources: &'a Sources,
+    pub pointer_bits: u16,
+    /// The text of each MIR file that belongs to one body alone, by the file's name.
+    pub dumps: &'a HashMap<String, String>,
+}
+
+/// An item with its bodies: its own, and those of its closures and unnamed constants.
+struct Family<'a> {
+    context: &'a Context<'a>,
+    item: &'a Item<'a>,
+    bodies: &'a [&'a Facts],
+    reader: Reader<'a>,
+    span: Span,
+}
+
+impl<'a> Context<'a> {
+    /// The functions of one item, and what its annotations declare.
+    pub fn functions(
+        &'a self,
+        item: &'a Item<'a>,
+        bodies: &[&Facts],
+    ) -> Result<(Vec<Function>, Vec<Declaration>), Error> {
+        let Lowering { names, outline, .. } = self.lowering;
+        let generics = self.lowering.generics(item);
+        let family = Family {
+            context: self,
+            item,
+            bodies,
+            reader: Reader::new(
+                names,
+                outline,
+                self.pointer_bits,
+                &generics.parameters,
+                bodies,
+            ),
+            span: self.span(item),
+        };
+        let dumps: Vec<_> = bodies.iter().map(|facts| family.dump(facts)).collect();
+        let mut arguments = bodies
+            .iter()
+            .flat_map(|it| &it.uses)
+            .flat_map(|it| &it.arguments);
+        if arguments.any(|text| text.contains("FnDef(")) {
+            for dump in dumps.iter().flatten() {
+                mir::introduce_functions(dump, &family.reader);
+            }
+        }
+        let path = self.path(&item.definition, item);
+        let mut annotations = family.annotations().ok_or(Error::Annotation(path))?;
+
+        let mut functions = Vec::new();
+        for (facts, dump) in bodies.iter().zip(&dumps) {
+            let is_own = facts.definition == item.definition;
+            if is_own && item.kind.head == "Static" {
+                continue;
+            }
+            let (kind, span) = (family.kind(facts), family.span(facts));
+            functions.push(Function {
+                name: names.of(&facts.definition),
+                path: self.path(&facts.definition, item),
+                kind,
+                body: family.body(facts, dump.as_ref(), kind, &span),
+                span,
+                generics: generics.clone(),
+                contract: annotations.contract.take_if(|_| is_own),
+            });
+        }
+        Ok((functions, annotations.declarations))
+    }
+
+    /// An item's signature; for one that another crate's macro wrote, the nearest own position.
+    fn span(&self, item: &Item<'_>) -> Span {
+        let mut found = Vec::new();
+        let parent = self.lowering.items.get(item.parent);
+        for item in [item].into_iter().chain(parent) {
+            found.extend(text::span(item.signature().field("span").text));
+            found.extend(text::span(item.node.field("span").text));
+        }
+        if !found.iter().any(|span| self.sources.is_own(span)) {
+            for item in [item].into_iter().chain(parent) {
+                item.node
+                    .walk(&mut |node| found.extend(text::span(node.field("span").text)));
+            }
+        }
+        let own = found.iter().find(|span| self.sources.is_own(span));
+        own.or(found.first()).cloned().unwrap_or(Span {
+            file: "".into(),
+            line: 1,
+            column: 1,
+            end_line: 1,
+            end_column: 1,
+        })
+    }
+
+    /// The path for users of a body within `item`.
+    fn path(&self, body: &Definition, item: &'a Item<'a>) -> String {
+        let Lowering { names, items, .. } = self.lowering;
+        let mut segments = vec![body.crate_name().to_owned()];
+        segments.extend(body.shown_segments().into_iter().map(str::to_owned));
+        if names.is_models {
+            "std".clone_into(&mut segments[0]);
+        }
+        if let Some(parent) = items.get(item.parent).filter(|it| it.kind.head == "Impl") {
+            let position = parent.definition.shown_segments().len();
+            match self.lowering.header(parent) {
+                (Type::Adt(name, _), None) if names.is_models => {
+                    segments.splice(..=position, [name.to_string()]);
+                }
+                (Type::Adt(name, _), None) => {
+                    segments[position] = Type::Adt(name, Vec::new()).to_string();
+                }
+                (ty, None) => segments[position] = format!("<{ty}>"),
+                (_, Some(owner)) => segments[position] = format!("<{owner}>"),
+            }
+        } else if names.is_models {
+            let length = item.definition.shown_segments().len();
+            segments.splice(..=length, [names.of(&item.definition).to_string()]);
+        }
+        segments.join("::")
+    }
+}
+
+impl<'a> Family<'a> {
+    /// The body's MIR, once its title confirms that no other body has overwritten the file.
+    fn dump(&self, facts: &Facts) -> Option<Dump<'a>> {
+        let dump = Dump::parse(self.context.dumps.get(&mir::file_name(&facts.definition))?)?;
+        let title = self.reader.path(&mut Cursor(dump.title), Dialect::Mir)?;
+        let matches = self.reader.could_print(&facts.definition, &title.segments);
+        matches.then_some(dump)
+    }
+
+    fn annotations(&self) -> Option<Annotations> {
+        let name = self.reader.names.of(&self.item.definition);
+        let own = Predicate {
+            callable: Type::Function(Path::Item(name, self.reader.identity()).into()),
+            inputs: Vec::new(),
+            span: self.span.clone(),
+        };
+        let markers: Vec<_> = self.bodies.iter().flat_map(|it| &it.markers).collect();
+        Annotations::read(&markers, &own, &self.reader)
+    }
+
+    fn kind(&self, facts: &Facts) -> FunctionKind {
+        if facts.definition.is_unnamed("closure") {
+            return FunctionKind::Closure;
+        }
+        if facts.definition != self.item.definition || self.item.kind.head != "Fn" {
+            return FunctionKind::Constant;
+        }
+        // Where another macro has wrapped the body in a future, the descriptors are inside that.
+        let is_deferred =
+            |other: &&Facts| !other.markers.is_empty() && other.definition != facts.definition;
+        let header = self.item.signature().field("header");
+        if header.field("asyncness").head == "Async" || self.bodies.iter().any(is_deferred) {
+            FunctionKind::Async
+        } else {
+            FunctionKind::Function
+        }
+    }
+
+    /// Where a closure is written, whether or not that is in the crate's own source.
+    fn written(&self, facts: &Facts) -> Option<&'a Span> {
+        let mut closures = self.bodies.iter().flat_map(|it| &it.closures);
+        let (_, span) = closures.find(|(it, _)| *it == facts.definition)?;
+        Some(span)
+    }
+
+    fn span(&self, facts: &Facts) -> Span {
+        let own = self
+            .written(facts)
+            .filter(|it| self.context.sources.is_own(it));
+        own.unwrap_or(&self.span).clone()
+    }
+
+    /// Whether the body is, or is inside, a closure that a descriptor was given.
+    fn is_predicate(&self, facts: &Facts) -> bool {
+        let markers = self.bodies.iter().flat_map(|it| &it.markers);
+        let mut given = markers.filter_map(|marker| Definition::find(marker.types.last()?));
+        given.any(|it| it.is_unnamed("closure") && facts.definition.path.starts_with(&it.path))
+    }
+
+    /// The unsafe code that the body holds or lies within.
+    fn unsafety(&self, facts: &Facts, span: &Span) -> Option<Unsupported> {
+        let sources = self.context.sources;
+        let safety = self.item.signature().field("header").field("safety");
+        let is_unsafe = safety.at(0).text == "Unsafe" || safety.text == "Unsafe";
+        if is_unsafe && !facts.definition.is_unnamed("constant") && !self.is_predicate(facts) {
+            return Some(Unsupported {
+                what: "an `unsafe` function".to_owned(),
+                span: self.span.clone(),
+            });
+        }
+        let parent = self.context.lowering.items.get(self.item.parent);
+        if parent.is_some_and(|it| self.context.lowering.is_derived(it)) {
+            return None;
+        }
+        let around = self
+            .bodies
+            .iter()
+            .flat_map(|it| &it.unsafe_blocks)
+            .filter(|block| {
+                self.written(facts)
+                    .is_some_and(|own| own.file != block.file || encloses(block, own))
+                    && !self.is_predicate(facts)
+            });
+        let block = facts
+            .unsafe_blocks
+            .iter()
+            .chain(around)
+            .find(|it| !sources.is_std(it))?;
+        Some(Unsupported {
+            what: "an `unsafe` block".to_owned(),
+            span: if sources.is_own(block) { block } else { span }.clone(),
+        })
+    }
+
+    fn body(
+        &self,
+        facts: &Facts,
+        dump: Option<&Dump<'_>>,
+        kind: FunctionKind,
+        span: &Span,
+    ) -> Result<Body, Unsupported> {
+        let refuse = |what: &str| Unsupported {
+            what: what.to_owned(),
+            span: span.clone(),
+        };
+        if kind == FunctionKind::Async {
+            return Err(refuse(mir::ASYNC));
+        }
+        if let Some(unsupported) = self.unsafety(facts, span) {
+            return Err(unsupported);
+        }
+        let dump =
+            dump.ok_or_else(|| refuse("a body that the compiler did not print on its own"))?;
+        mir::lower(dump, facts, &self.reader, self.context.sources, span)
+    }
+}

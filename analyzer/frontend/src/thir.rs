@@ -1,0 +1,217 @@
+//! What each name in a body means, from `-Zunpretty=thir-flat`.
+
+use orhalt_ir::Span;
+
+use crate::Error;
+use crate::compiler::{Compiler, each_line};
+use crate::names::RUNTIME;
+use crate::text::{self, Cursor, Definition, Node};
+
+/// What MIR's text does not tell about one body.
+#[derive(Debug, Default)]
+pub(crate) struct Facts {
+    pub definition: Definition,
+    /// The number of the item that holds the body.
+    pub owner: Option<u32>,
+    pub uses: Vec<Use>,
+    /// The closures that it makes.
+    pub closures: Vec<(Definition, Span)>,
+    pub unsafe_blocks: Vec<Span>,
+    /// The variables that the compiler introduced for `for` and `?`.
+    pub hidden_variables: Vec<Span>,
+    /// Its value, if it is a single literal.
+    pub literal: Option<u128>,
+    pub has_opaque_types: bool,
+    /// Its calls of the runtime's descriptors, in order.
+    pub markers: Vec<Marker>,
+}
+
+/// A mention of a function, constant or const parameter.
+#[derive(Debug)]
+pub(crate) struct Use {
+    pub definition: Definition,
+    pub kind: UseKind,
+    /// The text of each generic argument.
+    pub arguments: Vec<String>,
+    /// The text of a constant's type.
+    pub ty: String,
+    pub span: Option<Span>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum UseKind {
+    Function,
+    Constant,
+    Parameter,
+}
+
+/// A call of one of the runtime's descriptors.
+#[derive(Debug)]
+pub(crate) struct Marker {
+    pub name: String,
+    /// The text of each generic argument.
+    pub types: Vec<String>,
+    pub arguments: Vec<(Literal, Option<Span>)>,
+}
+
+/// An argument of a descriptor.
+#[derive(Debug)]
+pub(crate) enum Literal {
+    Text(String),
+    Number(u128),
+    Other,
+}
+
+/// The facts of every body in the crate.
+pub(crate) fn read(compiler: &Compiler) -> Result<Vec<Facts>, Error> {
+    let mut command = compiler.printing();
+    command.arg("-Zunpretty=thir-flat");
+    let mut bodies = Vec::new();
+    let mut chunk = String::new();
+    each_line(command, |line| {
+        chunk.push_str(line.trim_ascii_start());
+        if line.trim_ascii_end() == "}" {
+            bodies.extend(facts(&chunk));
+            chunk.clear();
+        }
+    })?;
+    Ok(bodies)
+}
+
+fn texts(list: &Node<'_>) -> Vec<String> {
+    list.children.iter().map(|it| it.text.to_owned()).collect()
+}
+
+fn span(node: &Node<'_>) -> Option<Span> {
+    text::span(node.field("span").text)
+}
+
+fn facts(chunk: &str) -> Option<Facts> {
+    let root = Node::parse(chunk);
+    let tree = root.child("Thir");
+    let definition = Definition::find(root.at(0).text)?;
+    let mut facts = Facts {
+        owner: definition.local,
+        definition,
+        has_opaque_types: chunk.contains("{opaque#"),
+        ..Facts::default()
+    };
+    let expressions = tree.field("exprs");
+    let mut substance = Vec::new();
+    for expression in &expressions.children {
+        let kind = expression.field("kind");
+        match kind.head {
+            "Scope" => {
+                let holder = kind
+                    .children
+                    .iter()
+                    .find_map(|it| Definition::find(it.text));
+                facts.owner = holder.map_or(facts.owner, |holder| holder.local);
+                continue;
+            }
+            "Closure" => {
+                let closure = Definition::find(kind.at(0).field("closure_id").text);
+                facts.closures.extend(closure.zip(span(expression)));
+            }
+            "Call" => facts.markers.extend(marker(kind, expressions)),
+            _ => facts.uses.extend(mention(expression)),
+        }
+        substance.push(kind);
+    }
+    if let [only] = substance[..]
+        && let Literal::Number(bits) = literal(only)
+    {
+        facts.literal = Some(bits);
+    }
+    for block in &tree.field("blocks").children {
+        if block.field("safety_mode").head == "ExplicitUnsafe" {
+            facts.unsafe_blocks.extend(span(block));
+        }
+    }
+    tree.field("arms").walk(&mut |node| {
+        let name = node.field("kind").field("name").text;
+        if matches!(name, "\"iter\"" | "\"val\"" | "\"residual\"")
+            && !node.field("span").text.ends_with("(#0)")
+        {
+            facts.hidden_variables.extend(span(node));
+        }
+    });
+    Some(facts)
+}
+
+fn mention(expression: &Node<'_>) -> Option<Use> {
+    let (kind, ty) = (expression.field("kind"), expression.field("ty"));
+    let (use_kind, definition, arguments) = match kind.head {
+        "ZstLiteral" if ty.head == "FnDef" => (UseKind::Function, ty.at(0), ty.at(1)),
+        "NamedConst" | "ConstBlock" => (UseKind::Constant, kind.at(0), kind.field("args")),
+        "ConstParam" => (UseKind::Parameter, kind.field("def_id"), kind.field("args")),
+        _ => return None,
+    };
+    Some(Use {
+        definition: Definition::find(definition.text)?,
+        kind: use_kind,
+        arguments: texts(arguments),
+        ty: match use_kind {
+            UseKind::Function => String::new(),
+            _ => ty.text.to_owned(),
+        },
+        span: span(expression),
+    })
+}
+
+fn literal(kind: &Node<'_>) -> Literal {
+    let value = kind.field("lit").field("node");
+    let content = value.at(0);
+    let number = match value.head {
+        "Str" => {
+            return Cursor(content.text)
+                .string()
+                .map_or(Literal::Other, Literal::Text);
+        }
+        "Int" => content.at(0).text.parse().ok(),
+        "Byte" => content.text.parse().ok(),
+        "Bool" => content.text.parse::<bool>().ok().map(u128::from),
+        "Char" => Cursor(content.text).character().map(u128::from),
+        _ => None,
+    };
+    match (number, kind.field("neg").text) {
+        (Some(number), "false") => Literal::Number(number),
+        (Some(number), "true") => Literal::Number(number.wrapping_neg()),
+        _ => Literal::Other,
+    }
+}
+
+fn marker(call: &Node<'_>, expressions: &Node<'_>) -> Option<Marker> {
+    let callee = call.field("ty");
+    let function = Definition::find(callee.at(0).text)?;
+    let segments: Vec<_> = function.segments().collect();
+    let ["__private", "analysis", name] = segments[..] else {
+        return None;
+    };
+    if function.local.is_some() || function.crate_name() != RUNTIME || name == "invariant" {
+        return None;
+    }
+    let find = |reference: &Node<'_>| {
+        let position = reference
+            .text
+            .strip_prefix('e')
+            .and_then(|it| it.parse().ok());
+        expressions.at(position.unwrap_or(usize::MAX))
+    };
+    let arguments = call.field("args").children.iter().map(|argument| {
+        let mut expression = find(argument);
+        loop {
+            let kind = expression.field("kind");
+            expression = match kind.head {
+                "Scope" => find(kind.field("value")),
+                "Borrow" | "Deref" => find(kind.field("arg")),
+                _ => return (literal(kind), span(expression)),
+            };
+        }
+    });
+    Some(Marker {
+        name: name.to_owned(),
+        types: texts(callee.at(1)),
+        arguments: arguments.collect(),
+    })
+}

@@ -1,0 +1,68 @@
+//! What is kept on disk for one compiled crate.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
+
+use orhalt_ir::{Crate, Target};
+use serde::{Deserialize, Serialize};
+
+use crate::hir::Outline;
+
+/// One crate as it was read.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Unit {
+    /// Comes first, so that the crates that depend on this one need not decode the rest.
+    pub outline: Outline,
+    pub target: Target,
+    pub toolchain: Toolchain,
+    pub content: Crate,
+}
+
+/// What it takes to compile another crate, such as the models, for the same machine.
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
+pub(crate) struct Toolchain {
+    pub compiler: PathBuf,
+    pub rustup_name: Option<String>,
+    /// `--target` and `--sysroot`.
+    pub arguments: Vec<String>,
+    /// The file of `core`, whose name tells compiler versions apart.
+    pub core: PathBuf,
+}
+
+/// Where the unit of the crate with this metadata file is kept.
+pub(crate) fn beside(metadata: &Path) -> PathBuf {
+    metadata.with_extension("orhalt")
+}
+
+/// Differs whenever this program does, so that nothing that another build stored is used.
+pub(crate) fn program_identity() -> io::Result<String> {
+    let file = std::env::current_exe()?.metadata()?;
+    let modified = file.modified()?.duration_since(UNIX_EPOCH);
+    let nanoseconds = modified.unwrap_or_default().as_nanos();
+    Ok(format!("{}-{nanoseconds}", file.len()))
+}
+
+/// Replaces the file in one step, so that no reader sees half of it.
+pub(crate) fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
+    let directory = path.parent().unwrap_or(Path::new("."));
+    std::fs::create_dir_all(directory)?;
+    let mut file = tempfile::NamedTempFile::new_in(directory)?;
+    file.write_all(content)?;
+    file.persist(path)?;
+    Ok(())
+}
+
+impl Unit {
+    pub fn store(&self, path: &Path) -> io::Result<()> {
+        replace(path, &postcard::to_stdvec(self).map_err(io::Error::other)?)
+    }
+
+    pub fn load(path: &Path) -> Option<Self> {
+        postcard::from_bytes(&std::fs::read(path).ok()?).ok()
+    }
+
+    pub fn load_outline(path: &Path) -> Option<Outline> {
+        postcard::from_bytes(&std::fs::read(path).ok()?).ok()
+    }
+}

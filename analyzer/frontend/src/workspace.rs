@@ -1,0 +1,193 @@
+//! Has cargo check a workspace, and collects the crates of that very build.
+
+use std::collections::BTreeSet;
+use std::io::BufReader;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use cargo_metadata::{Artifact, Message, Metadata, MetadataCommand};
+use orhalt_ir::{Program, Role};
+
+use crate::unit::{self, Unit};
+use crate::{Error, Request, models, names, wrapper};
+
+/// A workspace that was read.
+#[derive(Debug)]
+pub struct Loaded {
+    pub program: Program,
+    pub workspace_root: PathBuf,
+    /// The analysis's own directory, `obligations` under the workspace's target directory.
+    pub target_directory: PathBuf,
+}
+
+/// Checks the workspace with cargo and reads it.
+///
+/// Cargo starts the running program again for each crate, so its `main` must begin by calling
+/// [`wrapper_main`](crate::wrapper_main).
+pub fn load(request: &Request) -> Result<Loaded, Error> {
+    let metadata = metadata(request)?;
+    let target_directory = PathBuf::from(metadata.target_directory.join("obligations"));
+    let selected = selected_packages(request, &metadata)?;
+
+    let mut units = Vec::new();
+    for artifact in check(request, &target_directory)? {
+        let mut members = metadata.packages.iter();
+        let Some(package) = members.find(|package| package.id == artifact.package_id) else {
+            continue;
+        };
+        // What is built for the host has a library or an executable among its files.
+        let [file] = &artifact.filenames[..] else {
+            continue;
+        };
+        if file.extension() != Some("rmeta") || package.name.as_str() == names::RUNTIME {
+            continue;
+        }
+        let mut unit = Unit::load(&unit::beside(file.as_ref())).ok_or_else(|| Error::Damaged {
+            name: artifact.target.name,
+            directory: target_directory.clone(),
+        })?;
+        if selected.contains(package.name.as_str()) {
+            unit.content.role = Role::Selected;
+        }
+        units.push(unit);
+    }
+    // Cargo reports crates in the order in which they happen to finish.
+    units.sort_by(|a, b| a.content.id.cmp(&b.content.id));
+    if let Some([twin, _]) = units
+        .windows(2)
+        .find(|w| w[0].content.id == w[1].content.id)
+    {
+        return Err(Error::Namesakes(twin.content.id.to_string()));
+    }
+
+    let first = units.first().ok_or(Error::NothingSelected)?;
+    let target = first.target;
+    if !request.models.is_empty() {
+        units.push(models::load(
+            request.models,
+            &first.toolchain,
+            &target_directory,
+        )?);
+    }
+    Ok(Loaded {
+        program: Program {
+            target,
+            crates: units.into_iter().map(|unit| unit.content).collect(),
+        },
+        workspace_root: metadata.workspace_root.into(),
+        target_directory,
+    })
+}
+
+fn flags(command: &mut Command, flags: &[(&str, bool)]) {
+    command.args(flags.iter().filter(|(_, on)| *on).map(|(flag, _)| flag));
+}
+
+fn values(command: &mut Command, option: &str, values: &[String]) {
+    command.args(values.iter().map(|value| format!("{option}={value}")));
+}
+
+fn cargo(subcommand: &str, request: &Request) -> Command {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    command.arg(subcommand).stdin(Stdio::null());
+    if let Some(path) = &request.manifest_path {
+        command.arg("--manifest-path").arg(path);
+    }
+    let common = [
+        ("--locked", request.locked),
+        ("--offline", request.offline),
+        ("--frozen", request.frozen),
+    ];
+    flags(&mut command, &common);
+    command
+}
+
+fn select(command: &mut Command, request: &Request) {
+    values(command, "--package", &request.packages);
+    values(command, "--exclude", &request.exclude);
+    values(command, "--features", &request.features);
+    values(command, "--target", request.target.as_slice());
+    let selection = [
+        ("--workspace", request.workspace),
+        ("--all-features", request.all_features),
+        ("--no-default-features", request.no_default_features),
+    ];
+    flags(command, &selection);
+}
+
+/// What a query prints, or cargo's own words for why it failed.
+fn answer(mut command: Command) -> Result<String, Error> {
+    let output = command.arg("--color=never").output();
+    let output = output.map_err(|cause| Error::start(&command, cause))?;
+    if output.status.success() {
+        return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
+    }
+    let messages = String::from_utf8_lossy(&output.stderr);
+    let error = messages.split_once("error: ");
+    let error = error.map_or(&*messages, |(_, error)| error);
+    Err(Error::Cargo(error.trim_end().to_owned()))
+}
+
+fn metadata(request: &Request) -> Result<Metadata, Error> {
+    let mut command = cargo("metadata", request);
+    command.args(["--no-deps", "--format-version=1"]);
+    MetadataCommand::parse(answer(command)?).map_err(|error| Error::Cargo(error.to_string()))
+}
+
+/// The names of the members that the request selects.
+fn selected_packages(request: &Request, metadata: &Metadata) -> Result<BTreeSet<String>, Error> {
+    if request.packages.is_empty() && request.exclude.is_empty() {
+        let members = if request.workspace {
+            metadata.workspace_packages()
+        } else {
+            metadata.workspace_default_packages()
+        };
+        return Ok(members.iter().map(|it| it.name.to_string()).collect());
+    }
+    // A package can be named by a pattern or a URL, so cargo is asked what is meant.
+    let mut command = cargo("tree", request);
+    select(&mut command, request);
+    command.args(["--depth=0", "--prefix=none", "--edges=normal"]);
+    let roots = answer(command)?;
+    let names = roots.lines().filter_map(|line| line.split(' ').next());
+    Ok(names.map(str::to_owned).collect())
+}
+
+fn check(request: &Request, directory: &std::path::Path) -> Result<Vec<Artifact>, Error> {
+    let mut command = cargo("check", request);
+    select(&mut command, request);
+    let output = [
+        ("--quiet", request.quiet),
+        ("--color=always", request.color == Some(true)),
+        ("--color=never", request.color == Some(false)),
+    ];
+    flags(&mut command, &output);
+    command
+        .arg("--message-format=json-render-diagnostics")
+        .arg(format!("--profile={}", request.profile))
+        .args(request.jobs.map(|jobs| format!("--jobs={jobs}")))
+        .arg("--target-dir")
+        .arg(directory)
+        .env("RUSTC_WORKSPACE_WRAPPER", std::env::current_exe()?)
+        // A caching wrapper would skip ours, or replay its outputs without the unit.
+        .env("RUSTC_WRAPPER", "")
+        .env(wrapper::VARIABLE, unit::program_identity()?)
+        .env_remove("ORHALT_ANALYSIS")
+        .stdout(Stdio::piped());
+    let mut child = command
+        .spawn()
+        .map_err(|cause| Error::start(&command, cause))?;
+    let mut artifacts = Vec::new();
+    if let Some(output) = child.stdout.take() {
+        for message in Message::parse_stream(BufReader::new(output)) {
+            if let Message::CompilerArtifact(artifact) = message? {
+                artifacts.push(artifact);
+            }
+        }
+    }
+    if child.wait()?.success() {
+        Ok(artifacts)
+    } else {
+        Err(Error::Build)
+    }
+}

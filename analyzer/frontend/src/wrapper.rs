@@ -1,0 +1,117 @@
+//! Stands between cargo and the compiler for each of the workspace's crates.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::{Command, ExitCode};
+use std::{env, fs};
+
+use orhalt_ir::Role;
+
+use crate::compiler::{Compiler, options};
+use crate::{Error, read, unit};
+
+/// Marks a process as the wrapper. Its value is the identity of the program.
+pub(crate) const VARIABLE: &str = "ORHALT_WRAPPER";
+
+/// Does the work of the compiler wrapper, if this process was started as that.
+pub fn wrapper_main() -> Option<ExitCode> {
+    let identity = env::var(VARIABLE).ok()?;
+    let mut arguments = env::args_os().skip(1);
+    let program = PathBuf::from(arguments.next()?);
+    let arguments: Vec<_> = arguments.collect();
+    Some(
+        wrap(program, &arguments, &identity).unwrap_or_else(|error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }),
+    )
+}
+
+/// A crate that cargo checks for the target.
+struct Check {
+    metadata: PathBuf,
+    dependency_list: PathBuf,
+}
+
+impl Check {
+    /// Build scripts and macros are linked, and their probes lack cargo's variables and options.
+    fn recognise(arguments: &[String]) -> Option<Self> {
+        let options = options(arguments);
+        let values = |wanted| {
+            let matching = options.iter().filter(move |(option, _)| *option == wanted);
+            matching.filter_map(|(_, value)| *value)
+        };
+        let name = values("--crate-name").next()?;
+        let outputs: Vec<_> = values("--emit").flat_map(|list| list.split(',')).collect();
+        values("--json").next()?;
+        if env::var("CARGO_CRATE_NAME").ok()? != name
+            || outputs.contains(&"link")
+            || !outputs.contains(&"metadata")
+        {
+            return None;
+        }
+        let suffix = values("-C").find_map(|value| value.strip_prefix("extra-filename="));
+        let stem = format!("{name}{}", suffix.unwrap_or_default());
+        let directory = PathBuf::from(values("--out-dir").next()?);
+        Some(Self {
+            metadata: directory.join(format!("lib{stem}.rmeta")),
+            dependency_list: directory.join(format!("{stem}.d")),
+        })
+    }
+}
+
+/// The arguments, with each `@file` replaced by its lines.
+fn expand(arguments: &[OsString]) -> io::Result<Vec<String>> {
+    let mut expanded = Vec::new();
+    for argument in arguments {
+        let argument = argument.to_string_lossy();
+        match argument.strip_prefix('@') {
+            Some(file) => expanded.extend(fs::read_to_string(file)?.lines().map(str::to_owned)),
+            None => expanded.push(argument.into_owned()),
+        }
+    }
+    Ok(expanded)
+}
+
+fn selects_output(option: &str, value: &str) -> bool {
+    match option {
+        "--emit" | "--out-dir" | "-o" | "--error-format" | "--json" | "--color" => true,
+        "--cap-lints" | "--remap-path-prefix" | "--remap-path-scope" => true,
+        "-C" | "--codegen" => value.starts_with("incremental"),
+        _ => false,
+    }
+}
+
+fn wrap(program: PathBuf, arguments: &[OsString], identity: &str) -> Result<ExitCode, Error> {
+    let mut real = Command::new(&program);
+    let status = real.args(arguments).status();
+    let status = status.map_err(|cause| Error::start(&real, cause))?;
+    if !status.success() {
+        let code = status.code().and_then(|code| u8::try_from(code).ok());
+        return Ok(code.map_or(ExitCode::FAILURE, ExitCode::from));
+    }
+    let arguments = expand(arguments)?;
+    let Some(check) = Check::recognise(&arguments) else {
+        return Ok(ExitCode::SUCCESS);
+    };
+
+    // Cargo checks the crate again when a variable that is listed here has another value.
+    let mut list = fs::File::options()
+        .append(true)
+        .open(&check.dependency_list)?;
+    writeln!(list, "\n# env-dep:{VARIABLE}={identity}")?;
+
+    let package = env::var("CARGO_PKG_NAME").unwrap_or_default();
+    if package != crate::names::RUNTIME {
+        let compiler = Compiler {
+            program,
+            arguments,
+            environment: Vec::new(),
+        };
+        let compiler = compiler.keeping(|option, value| !selects_output(option, value));
+        read::read_crate(&compiler, &package, Role::Dependency)?
+            .store(&unit::beside(&check.metadata))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
