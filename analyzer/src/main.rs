@@ -50,7 +50,7 @@ fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
     let loaded = orhalt_frontend::load(&options.request(console.color_for_cargo()))
         .map_err(|error| anyhow::anyhow!("{error}"))?;
     if options.emit_ir {
-        console.print(&format!("{:#?}\n", loaded.program))?;
+        console.print(&loaded.program.to_string())?;
         return Ok(Exit::Success);
     }
     let report = analyse::analyse(loaded, &settings, console);
