@@ -32,6 +32,8 @@ pub struct Variables {
 }
 
 pub struct Parameter {
+    /// `None` for a pattern.
+    pub identifier: Option<String>,
     /// `None` for a pattern without `req_var`.
     pub variable: Option<String>,
     pub access: Access,
@@ -202,7 +204,8 @@ impl Parameter {
         };
         let conditions = attributes.iter().filter(|it| it.path().is_ident("cfg"));
         Ok(Self {
-            variable: req_var.map(variable_of).transpose()?.or(identifier),
+            variable: req_var.map(variable_of).transpose()?.or(identifier.clone()),
+            identifier,
             access,
             written_type,
             conditions: conditions.cloned().collect(),

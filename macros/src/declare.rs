@@ -16,7 +16,7 @@ use crate::types::{as_reference, referent, replace_impl_trait, ungrouped};
 
 pub fn prose(name: &Name) -> Result<TokenStream> {
     let span = name.span();
-    let binding = binding(name, &quote_spanned!(span=> OneTextPerObligation))?;
+    let binding = binding(name, "Text")?;
     Ok(quote_spanned!(span=> const _: () = { #binding };))
 }
 
@@ -29,11 +29,11 @@ pub fn predicate(
     let items = match declaration.role {
         Role::Extra => registration(name, signature, inputs)?,
         role => {
-            let relation = match role {
-                Role::Checker => quote_spanned!(span=> OneCheckerPerObligation),
-                _ => quote_spanned!(span=> OneDefinitionPerObligation),
+            let kind = match role {
+                Role::Checker => "Checker",
+                _ => "Definition",
             };
-            let mut items = binding(name, &relation)?;
+            let mut items = binding(name, kind)?;
             items.extend(bind_method(span, signature, inputs)?);
             items
         }
@@ -41,15 +41,16 @@ pub fn predicate(
     Ok(quote_spanned!(span=> const _: () = { #items };))
 }
 
-fn binding(name: &Name, relation: &TokenStream) -> Result<TokenStream> {
-    let marker = name.marker()?;
-    Ok(quote_spanned! {name.span()=>
+fn binding(name: &Name, kind: &str) -> Result<TokenStream> {
+    let (span, marker) = (name.span(), name.marker()?);
+    let relation = format_ident!("One{kind}PerObligation", span = span);
+    let unique = format_ident!("remove_all_but_one_{}", kind.to_lowercase(), span = span);
+    Ok(quote_spanned! {span=>
         pub struct __Declared;
         impl ::orhalt::__private::#relation<__Declared> for #marker {
             const DECLARATION: __Declared = __Declared;
         }
-        // Ambiguous, and so an error, if the name has a second declaration of this kind.
-        let _ = <#marker as ::orhalt::__private::#relation<_>>::DECLARATION;
+        ::orhalt::__private::#unique(&<#marker>::NAME);
     })
 }
 

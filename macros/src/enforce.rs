@@ -170,7 +170,7 @@ fn steps(
                 let (wants, call) = name.definitions().find().declaration.bind();
                 let all = &#described;
                 let kept = site.prepare::<::orhalt::__private::Defines<#phase>, _, _, _>(wants, all);
-                call(site, ::orhalt::__private::supply(&kept, all));
+                ::orhalt::__private::call(call, site, &kept, all);
             }
             let (wants, call) = { #bound };
             let kept = site.prepare::<#phase, _, _, _>(wants, &#available);
@@ -180,7 +180,7 @@ fn steps(
         };
     };
     let check = quote_spanned! {span=>
-        #state.0.guard(|| (#state.1)(#state.0, ::orhalt::__private::supply(&#state.2, current)));
+        #state.0.guard(|| ::orhalt::__private::call(#state.1, #state.0, &#state.2, current));
         #state.0.run_extras(&#state.3, current);
     };
     Ok((prepare, check))

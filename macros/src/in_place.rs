@@ -1,9 +1,12 @@
 //! Resolves the checker in `"name" = checker` against the function's variables.
 
 use syn::spanned::Spanned;
-use syn::{Error, Expr, ExprClosure, Pat, PatType, Result, Type, parse_quote};
+use syn::visit::{self, Visit};
+use syn::{
+    Error, Expr, ExprClosure, ExprPath, Ident, Pat, PatIdent, PatType, Result, Type, parse_quote,
+};
 
-use crate::contract::{Access, Variables};
+use crate::contract::{Access, Parameter, Variables};
 use crate::predicate::{Input, Moment, ungrouped};
 use crate::syntax::{ClauseKind, ReqVar, take_req_vars};
 use crate::types::{Mentions, referent};
@@ -43,6 +46,7 @@ impl InPlace {
         kind: ClauseKind,
         variables: &Variables,
     ) -> Result<Self> {
+        refuse_captures(&closure, variables)?;
         let mut inputs = Vec::new();
         for parameter in &mut closure.inputs {
             let (mut attributes, pattern, written_type) = split(parameter.clone());
@@ -104,6 +108,40 @@ impl InPlace {
         let callable = path.clone();
         Ok(Self { callable, inputs })
     }
+}
+
+/// Names the fix for the usual captures. rustc refuses the rest, such as one inside a macro.
+fn refuse_captures(closure: &ExprClosure, variables: &Variables) -> Result<()> {
+    #[derive(Default)]
+    struct Names<'a> {
+        bound: Vec<&'a Ident>,
+        used: Vec<&'a Ident>,
+    }
+    impl<'a> Visit<'a> for Names<'a> {
+        fn visit_pat_ident(&mut self, node: &'a PatIdent) {
+            self.bound.push(&node.ident);
+            visit::visit_pat_ident(self, node);
+        }
+
+        fn visit_expr_path(&mut self, node: &'a ExprPath) {
+            self.used.extend(node.path.get_ident());
+        }
+    }
+    let mut names = Names::default();
+    names.visit_expr_closure(closure);
+    for used in names.used.iter().filter(|it| !names.bound.contains(it)) {
+        let mut parameters = variables.parameters.iter();
+        let captures = |it: &Parameter| it.identifier.as_ref().is_some_and(|name| *used == name);
+        if parameters.any(captures) {
+            let fix = match *used == "self" {
+                true => "take `old_self` or `new_self` as a parameter",
+                false => "add its variable to the closure's parameters",
+            };
+            let message = format!("a checker cannot capture `{used}`; {fix}");
+            return Err(Error::new(used.span(), message));
+        }
+    }
+    Ok(())
 }
 
 /// Refuses the options that describe a variable, on a parameter that only reads one.

@@ -33,7 +33,9 @@ impl Function {
     pub fn nested_body(&self) -> TokenStream {
         let mut block = TokenStream::new();
         self.braces.surround(&mut block, |tokens| {
-            tokens.extend(quote!(use ::orhalt as _;));
+            tokens.extend(quote!(
+                use ::orhalt as _;
+            ));
             self.body.to_tokens(tokens);
         });
         block

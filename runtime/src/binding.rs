@@ -60,7 +60,10 @@ impl Fallback<Absent> {
 }
 
 macro_rules! search {
-    ($method:ident, $searcher:ident, $relation:ident) => {
+    ($method:ident, $searcher:ident, $relation:ident, $unique:ident) => {
+        /// Ambiguous, and so an error that shows this name, if there are two declarations.
+        pub const fn $unique<D>(_: &impl $relation<D>) {}
+
         pub struct $searcher<O, D>(PhantomData<O>, Fallback<D>);
 
         impl<const KEY: u128, Owner> Obligation<KEY, Owner> {
@@ -90,9 +93,19 @@ macro_rules! search {
     };
 }
 
-search!(checkers, Checkers, OneCheckerPerObligation);
-search!(definitions, Definitions, OneDefinitionPerObligation);
-search!(texts, Texts, OneTextPerObligation);
+search!(
+    checkers,
+    Checkers,
+    OneCheckerPerObligation,
+    remove_all_but_one_checker
+);
+search!(
+    definitions,
+    Definitions,
+    OneDefinitionPerObligation,
+    remove_all_but_one_definition
+);
+search!(texts, Texts, OneTextPerObligation, remove_all_but_one_text);
 
 impl<const KEY: u128, Owner> Obligation<KEY, Owner> {
     pub const NAME: Self = Self(PhantomData);

@@ -69,7 +69,8 @@ impl<'a> Value<'a> {
     ///
     /// Lifetimes inside `T` are not compared. So either both types must be `'static`, or the
     /// reference must go only to a function that accepts any lifetimes there. The macro ensures
-    /// the latter by refusing an `extra` checker that names one.
+    /// the latter by refusing an `extra` checker that names one. It cannot see a `'static` in a
+    /// type alias or in a snapshot function's signature, so the manual asks that of the user.
     #[inline]
     pub(crate) fn get<T: ?Sized>(self) -> Result<&'a T, String> {
         let found = self.own.get().or_else(|| self.borrowed?.get());

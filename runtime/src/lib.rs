@@ -121,7 +121,9 @@ pub mod __private {
 
     pub use crate::binding::{
         Obligation, OneCheckerPerObligation, OneDefinitionPerObligation, OneTextPerObligation,
-        Package, declarations, identity_of, require_checker, require_declared, require_no_checker,
+        Package, declarations, identity_of, remove_all_but_one_checker,
+        remove_all_but_one_definition, remove_all_but_one_text, require_checker, require_declared,
+        require_no_checker,
     };
     pub use crate::halting_test::expect_halt;
     pub use crate::pass::{ByBorrow, ByCopy, ByReference, Inferred, argument};
@@ -130,5 +132,9 @@ pub mod __private {
     pub use crate::site::{Returns, Site, consume};
     pub use crate::timing::{Defines, MomentType, OnEntry, OnExit, Requires, Satisfies, Unstated};
     pub use crate::variable::{Cons, End, Variable, kind};
-    pub use crate::want::{NoSnapshot, PathSnapshot, Snapshot, Want, supply};
+    pub use crate::want::{NoSnapshot, PathSnapshot, Snapshot, Want, call};
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/annotations.md")]
+struct Manual;

@@ -237,9 +237,12 @@ impl Arguments<'_> {
             Source::Kept => self.kept.lookup(input.key).map(|(_, value)| value),
             Source::Snapshot(stored) => Some(stored.value()),
         };
-        let fail = |problem: &dyn Display| -> ! { unsuitable(self.site, self.extra, input, problem) };
+        let fail =
+            |problem: &dyn Display| -> ! { unsuitable(self.site, self.extra, input, problem) };
         let value = value.unwrap_or_else(|| fail(&"it is not `Clone`, so it needs `snapshot`"));
-        value.get().unwrap_or_else(|mismatch| fail(&format_args!("it {mismatch}")))
+        value
+            .get()
+            .unwrap_or_else(|mismatch| fail(&format_args!("it {mismatch}")))
     }
 
     pub fn copied<T: Copy>(&self, index: usize) -> T {

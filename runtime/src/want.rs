@@ -166,13 +166,22 @@ macro_rules! unreadable {
         where
             P: $bound,
         {
-            type Prepared = End;
+            type Prepared = Unreadable;
 
-            fn read(_: &T) -> End {
-                End
+            fn read(_: &T) -> Unreadable {
+                unreachable!("nothing meets the bound")
             }
         }
     };
+}
+
+/// Supplies any argument, so that no second error follows the first.
+pub enum Unreadable {}
+
+impl<Variables, A> Supply<'_, Variables, End, A> for Unreadable {
+    fn supply(&self, _: &Variables) -> A {
+        match *self {}
+    }
 }
 
 unreadable!(NeedsSnapshot, HasSnapshot);
@@ -214,12 +223,16 @@ pub trait Supply<'a, Variables, Index, Argument> {
     fn supply(&'a self, variables: &'a Variables) -> Argument;
 }
 
+/// Calls a predicate. It comes first so that its parameter types are known before the variables'
+/// are, and a mismatch is reported in the words of [`Pass`].
 #[inline(always)]
-pub fn supply<'a, Variables, Index, Arguments>(
+pub fn call<'a, Variables, Index, Arguments>(
+    predicate: impl FnOnce(&Site, Arguments),
+    site: &Site,
     prepared: &'a impl Supply<'a, Variables, Index, Arguments>,
     variables: &'a Variables,
-) -> Arguments {
-    prepared.supply(variables)
+) {
+    predicate(site, prepared.supply(variables));
 }
 
 impl<Variables> Supply<'_, Variables, End, End> for End {

@@ -4,7 +4,9 @@ use std::process::Command;
 
 #[test]
 fn the_correct_sort_prints_its_list() {
-    let run = Command::new(env!("CARGO_BIN_EXE_correct")).output().unwrap();
+    let run = Command::new(env!("CARGO_BIN_EXE_correct"))
+        .output()
+        .unwrap();
     assert!(run.status.success());
     assert_eq!(String::from_utf8_lossy(&run.stdout), "[1, 2, 3, 4]\n");
 }

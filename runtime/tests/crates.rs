@@ -1,0 +1,229 @@
+//! Builds small workspaces with cargo: names across crates, old editions, and analysis mode.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+const RUNTIME: &str = env!("CARGO_MANIFEST_DIR");
+
+struct Workspace(PathBuf);
+
+impl Workspace {
+    fn new(name: &str, members: &[&str]) -> Self {
+        let root = scratch().join(name);
+        let _ = fs::remove_dir_all(&root);
+        let workspace = Self(root);
+        let manifest = format!("[workspace]\nresolver = \"2\"\nmembers = {members:?}\n");
+        workspace.write("Cargo.toml", &manifest);
+        // The same versions as this build's, which are therefore there offline.
+        let lock = fs::read_to_string(Path::new(RUNTIME).join("../Cargo.lock"));
+        workspace.write("Cargo.lock", &lock.unwrap());
+        workspace
+    }
+
+    fn write(&self, path: &str, text: &str) {
+        let path = self.0.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    fn package(&self, folder: &str, package: &str, dependencies: &str) {
+        let manifest = format!(
+            "[package]\n{package}\n[dependencies]\norhalt = {{ path = {RUNTIME:?} }}\n{dependencies}\n"
+        );
+        self.write(&format!("{folder}/Cargo.toml"), &manifest);
+    }
+
+    fn cargo(&self, arguments: &str) -> Command {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo
+            .args(["--offline", "--quiet"])
+            .args(arguments.split(' '));
+        cargo.env("CARGO_TARGET_DIR", scratch().join("target"));
+        // Cargo sets these for tests, and would hand them on to rustc.
+        cargo
+            .env_remove("CARGO_TARGET_TMPDIR")
+            .env_remove("RUSTFLAGS");
+        cargo.current_dir(&self.0);
+        cargo
+    }
+}
+
+fn scratch() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("orhalt crates")
+}
+
+fn errors(output: &Output) -> String {
+    String::from_utf8_lossy(&output.stderr).into_owned()
+}
+
+#[track_caller]
+fn assert_silent(command: &mut Command) {
+    let output = command.output().unwrap();
+    assert_eq!(errors(&output), "");
+    assert!(output.status.success());
+}
+
+#[track_caller]
+fn assert_fails(command: &mut Command, message: &str) {
+    let output = command.output().unwrap();
+    assert!(errors(&output).contains(message), "{}", errors(&output));
+    assert!(!output.status.success());
+}
+
+#[test]
+fn names_belong_to_one_crate_in_a_release_build() {
+    let workspace = Workspace::new("names", &["app"]);
+    workspace.package("rules", "name = 'rules'\nedition = '2021'", "");
+    workspace.write(
+        "rules/src/lib.rs",
+        r#"#[orhalt::checks("small")]
+        fn small(result: u8) -> Result<(), String> {
+            if result < 10 { Ok(()) } else { Err(format!("{result} is large")) }
+        }"#,
+    );
+    let dependency = "rules = { path = '../rules' }";
+    workspace.package("app", "name = 'app'\nedition = '2024'", dependency);
+    workspace.write(
+        "app/src/lib.rs",
+        r#"#[orhalt::checks("small")]
+        fn small(result: u8) -> bool { result != 1 }
+
+        #[orhalt::satisfies("small", "rules::small")]
+        pub fn library(x: u8) -> u8 { x }"#,
+    );
+    workspace.write(
+        "app/src/main.rs",
+        r#"#[orhalt::checks("small")]
+        fn small(result: u8) -> bool { result != 2 }
+
+        #[orhalt::checks("rules::small", extra)]
+        fn not_three(x: u8) -> bool { x != 3 }
+
+        #[orhalt::satisfies("small")]
+        fn program(x: u8) -> u8 { x }
+
+        fn main() {
+            let x = std::env::args().nth(1).unwrap().parse().unwrap();
+            let _ = std::panic::catch_unwind(|| program(app::library(x)));
+        }"#,
+    );
+    let run = |x: u8| workspace.cargo(&format!("run --release -- {x}"));
+    assert_silent(&mut run(0));
+    assert_fails(
+        &mut run(1),
+        "\"small\" was violated\n  function: app::library",
+    );
+    assert_fails(
+        &mut run(2),
+        "\"small\" was violated\n  function: app::program",
+    );
+    assert_fails(&mut run(3), "\"rules::small\" was violated");
+    assert_fails(&mut run(10), "message:  10 is large");
+}
+
+#[test]
+fn two_versions_of_a_crate_keep_their_own_checkers() {
+    let workspace = Workspace::new("versions", &["both"]);
+    workspace.write(
+        "Cargo.toml",
+        "[workspace]\nresolver = '2'\nmembers = ['both']\nexclude = ['v1', 'v2']",
+    );
+    for version in [1, 2] {
+        let package = format!("name = 'twin'\nversion = '{version}.0.0'\nedition = '2021'");
+        workspace.package(&format!("v{version}"), &package, "");
+        let source = r#"#[orhalt::checks("own")]
+            #[orhalt::checks("own", extra)]
+            fn own(result: u8) -> bool { result == VERSION }
+
+            #[orhalt::satisfies("own")]
+            pub fn version() -> u8 { VERSION }"#;
+        let source = source.replace("VERSION", &version.to_string());
+        workspace.write(&format!("v{version}/src/lib.rs"), &source);
+    }
+    workspace.package(
+        "both",
+        "name = 'both'\nedition = '2021'",
+        "v1 = { path = '../v1', package = 'twin' }\nv2 = { path = '../v2', package = 'twin' }",
+    );
+    let main = "fn main() { assert_eq!(v1::version() + v2::version(), 3); }";
+    workspace.write("both/src/main.rs", main);
+    assert_silent(&mut workspace.cargo("run --release"));
+}
+
+const STRICT_LIBRARY: &str = r#"//! Docs.
+#![no_std]
+#![forbid(unsafe_code, unused, missing_docs)]
+#![deny(warnings)]
+
+use core::cell::RefCell;
+
+orhalt::obligation!("prose", "Text.");
+
+#[orhalt::checks("prose", extra)]
+fn anything() -> bool { true }
+
+/// Docs.
+#[orhalt::satisfies("no_panic")]
+pub const fn constant((a, _): (u8, u8), #[cfg(any())] gone: u8, result: u8) -> u8 {
+    #![allow(clippy::all)]
+    orhalt::invariant!(a == a);
+    a ^ result
+}
+
+/// Before edition 2024 this temporary outlives the body's locals.
+#[orhalt::requires("free" = |cell| cell.try_borrow().is_ok())]
+#[orhalt::satisfies("prose")]
+#[req_var("out")]
+pub fn read(cell: RefCell<u8>) -> u8 { *cell.borrow() }
+"#;
+
+#[test]
+fn strict_crates_of_every_edition_compile_in_both_modes() {
+    let editions = ["2015", "2018", "2021", "2024"];
+    let workspace = Workspace::new("editions", &editions);
+    for edition in editions {
+        let package = format!("name = 'edition{edition}'\nedition = '{edition}'");
+        workspace.package(edition, &package, "");
+        workspace.write(&format!("{edition}/src/lib.rs"), STRICT_LIBRARY);
+    }
+    assert_silent(&mut workspace.cargo("build --release"));
+    for edition in editions {
+        assert_silent(&mut analyse(&workspace, &format!("-p edition{edition}")));
+    }
+}
+
+fn analyse(workspace: &Workspace, target: &str) -> Command {
+    let flags = "--cfg orhalt_analysis --cap-lints allow";
+    let mut cargo = workspace.cargo(&format!("rustc --release {target} -- {flags}"));
+    cargo.env("ORHALT_ANALYSIS", "1");
+    cargo
+}
+
+#[test]
+fn what_the_other_tests_check_compiles_for_analysis() {
+    let workspace = Workspace::new("analysis", &["cases"]);
+    workspace.package("cases", "name = 'cases'\nedition = '2024'", "");
+    workspace.write("cases/src/lib.rs", "");
+    for name in ["exits", "extras", "order", "variables"] {
+        let source = fs::read_to_string(format!("{RUNTIME}/tests/{name}.rs")).unwrap();
+        workspace.write(&format!("cases/tests/{name}.rs"), &source);
+        let mut cargo = analyse(&workspace, &format!("-p cases --test {name}"));
+        assert_silent(cargo.args(["-Copt-level=0"]));
+    }
+}
+
+#[test]
+fn neither_switch_alone_removes_a_check() {
+    let workspace = Workspace::new("switches", &["switches"]);
+    workspace.package("switches", "name = 'switches'\nedition = '2024'", "");
+    let main = r#"#[orhalt::satisfies("never" = || false)] fn main() {}"#;
+    workspace.write("switches/src/main.rs", main);
+    let mut with_variable = workspace.cargo("build --release");
+    with_variable.env("ORHALT_ANALYSIS", "1");
+    assert_fails(&mut with_variable, "only for `cargo obligations`; unset it");
+
+    assert_silent(&mut workspace.cargo("rustc --release -p switches -- --cfg orhalt_analysis"));
+    let mut program = Command::new(scratch().join("target/release/switches"));
+    assert_fails(&mut program, "\"never\" was violated");
+}

@@ -1,0 +1,156 @@
+//! Every way out of a function is checked, and every way for a checker to say no halts.
+
+#![deny(warnings)]
+
+use std::num::ParseIntError;
+use std::panic::catch_unwind;
+
+use orhalt::{checks, requires, satisfies};
+
+macro_rules! bail_if {
+    ($condition:expr, $value:expr) => {
+        if $condition {
+            return $value;
+        }
+    };
+}
+
+/// Leaves by the way that `text` names, with a value that is wrong unless `good`.
+#[satisfies("is_good" = |good| *good)]
+fn leave(text: &str, good: bool) -> Result<u8, ParseIntError> {
+    if text == "early" {
+        return Ok(1);
+    }
+    bail_if!(text == "macro", Ok(2));
+    let number: u8 = text.parse()?;
+    Ok(number + u8::from(good))
+}
+
+#[test]
+fn correct_exits_return_their_values() {
+    assert_eq!(leave("early", true), Ok(1));
+    assert_eq!(leave("macro", true), Ok(2));
+    assert!(leave("not a number", true).is_err());
+    assert_eq!(leave("6", true), Ok(7));
+}
+
+#[orhalt::test(halts = "is_good")]
+fn an_early_return_is_checked() {
+    let _ = leave("early", false);
+}
+
+#[orhalt::test(halts = "is_good")]
+fn a_return_inside_a_macro_is_checked() {
+    let _ = leave("macro", false);
+}
+
+#[orhalt::test(halts = "is_good")]
+fn a_question_mark_is_checked() -> Result<(), ParseIntError> {
+    leave("not a number", false)?;
+    Ok(())
+}
+
+#[orhalt::test(halts = "is_good")]
+fn the_last_expression_is_checked() {
+    let _ = leave("6", false);
+}
+
+#[orhalt::test(halts = "is_good")]
+fn catch_unwind_does_not_stop_a_halt() {
+    let _ = catch_unwind(|| leave("6", false));
+}
+
+#[orhalt::test(halts = "is_good")]
+fn a_thread_does_not_stop_a_halt() {
+    let _ = std::thread::spawn(|| leave("6", false)).join();
+}
+
+#[satisfies("even" = |result| result % 2 == 0)]
+fn doubled(x: u32) -> u32 {
+    let odd = || {
+        if x > 0 {
+            return 1;
+        }
+        3
+    };
+    assert!(x < 100, "too large");
+    x * 2 * odd()
+}
+
+#[test]
+fn a_closure_keeps_its_own_return() {
+    assert_eq!(doubled(4), 8);
+}
+
+#[test]
+fn a_panic_in_the_body_stays_a_panic() {
+    assert!(catch_unwind(|| doubled(100)).is_err());
+}
+
+#[checks("small")]
+fn small(x: u32) -> Result<(), String> {
+    assert!(x != 13, "unlucky");
+    match x < 10 {
+        true => Ok(()),
+        false => Err(format!("{x} is large")),
+    }
+}
+
+#[requires("small")]
+fn accept(x: u32) -> u32 {
+    if x > 10 {
+        std::process::exit(0);
+    }
+    x
+}
+
+#[test]
+fn an_ok_answer_passes() {
+    assert_eq!(accept(3), 3);
+}
+
+#[orhalt::test(halts = "small")]
+fn an_error_halts_before_the_body() {
+    accept(11);
+}
+
+#[orhalt::test(halts = "small")]
+fn a_panicking_checker_halts() {
+    let _ = catch_unwind(|| accept(13));
+}
+
+#[orhalt::test(halts = "by hand")]
+fn a_program_can_halt_itself() {
+    orhalt::halt("by hand", 7);
+}
+
+#[orhalt::test(halts = "by hand")]
+fn a_panicking_message_still_halts() {
+    struct Unprintable;
+    impl std::fmt::Display for Unprintable {
+        fn fmt(&self, _: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            panic!("no message")
+        }
+    }
+    let _ = catch_unwind(|| orhalt::halt("by hand", Unprintable));
+}
+
+mod the_test_attribute {
+    #[orhalt::test(halts = "small")]
+    #[should_panic(expected = "but it ran to its end")]
+    fn fails_without_a_halt() {
+        super::accept(1);
+    }
+
+    #[orhalt::test(halts = "is_good")]
+    #[should_panic(expected = "but \"small\" did")]
+    fn fails_on_another_obligation() {
+        super::accept(11);
+    }
+
+    #[orhalt::test(halts = "small")]
+    #[should_panic(expected = "but it ended with")]
+    fn fails_on_a_bare_abort() {
+        std::process::abort();
+    }
+}

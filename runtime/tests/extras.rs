@@ -1,0 +1,133 @@
+//! `extra` checkers all run, and one that does not fit halts.
+
+#![deny(warnings)]
+#![forbid(unsafe_code)]
+
+use orhalt::{checks, obligation, requires, satisfies};
+
+obligation!("appended", "The item is added at the end.");
+
+#[checks("appended", extra)]
+fn keeps_the_front(old_items: &[u8], new_items: &Vec<u8>) -> bool {
+    new_items.starts_with(old_items)
+}
+
+#[checks("appended", extra)]
+fn adds_one(#[req_var("items", snapshot = <[u8]>::len)] before: usize, result: usize) -> bool {
+    result == before + 1
+}
+
+#[checks("appended", extra)]
+fn ends_with_the_item(new_items: &[u8], item: u8) -> bool {
+    new_items.last() == Some(&item)
+}
+
+#[satisfies("appended")]
+fn append<T: Copy>(items: &mut Vec<T>, item: T, damage: fn(&mut Vec<T>)) -> usize {
+    items.push(item);
+    damage(items);
+    items.len()
+}
+
+#[test]
+fn correct_code_passes_them_all() {
+    let mut items = vec![1_u8];
+    assert_eq!(append(&mut items, 2, |_| ()), 2);
+    assert_eq!(append(&mut items, 3, |_| ()), 3);
+}
+
+#[orhalt::test(halts = "appended")]
+fn the_first_runs() {
+    append(&mut vec![1_u8], 2, |items| items[0] = 9);
+}
+
+#[orhalt::test(halts = "appended")]
+fn the_second_runs() {
+    append(&mut vec![1_u8], 2, |items| items.push(2));
+}
+
+#[orhalt::test(halts = "appended")]
+fn the_third_runs() {
+    append(&mut vec![1_u8], 2, |items| items[1] = 9);
+}
+
+#[orhalt::test(halts = "appended")]
+fn types_are_compared_for_each_instance() {
+    append(&mut vec![1_u8], 2, |_| ());
+    append(&mut vec![1_i8], 2, |_| ());
+}
+
+#[checks("word")]
+fn is_short(text: &str) -> bool {
+    text.len() < 9
+}
+
+#[checks("word", extra)]
+fn has_no_space(text: &str) -> bool {
+    !text.contains(' ')
+}
+
+#[requires("word")]
+fn length(text: String) -> usize {
+    text.len()
+}
+
+#[test]
+fn a_requirement_with_an_extra_can_be_met() {
+    assert_eq!(length("word".into()), 4);
+}
+
+#[orhalt::test(halts = "word")]
+fn an_extra_runs_on_entry_too() {
+    length("a b".into());
+}
+
+obligation!("found", "A word is found.");
+
+#[checks("found", extra)]
+fn is_found(result: Option<&str>) -> bool {
+    result.is_some()
+}
+
+#[satisfies("found")]
+fn first_word(text: &str) -> Option<&str> {
+    text.split_whitespace().next()
+}
+
+#[test]
+fn variables_need_not_be_static() {
+    assert_eq!(first_word(&String::from("a b")), Some("a"));
+}
+
+/// Each checker would return true if it ran.
+macro_rules! unsuitable {
+    ($($test:ident, $name:literal: ($($input:tt)*) on ($($parameter:tt)*) with $value:expr;)*) => {$(
+        #[orhalt::test(halts = $name)]
+        fn $test() {
+            obligation!($name, "Anything.");
+
+            #[checks($name, extra)]
+            fn checker($($input)*) -> bool {
+                true
+            }
+
+            #[satisfies($name)]
+            fn function($($parameter)*) {}
+
+            function($value);
+        }
+    )*};
+}
+
+struct Unique;
+
+unsuitable! {
+    unknown_variable, "a": (_y: u8) on (_x: u8) with 1;
+    wrong_type, "b": (_x: u16) on (_x: u8) with 1;
+    unstated_moment, "c": (_x: u8) on (_x: &mut u8) with &mut 1;
+    exit_of_a_value, "d": (#[req_var("_x'")] _x: u8) on (_x: u8) with 1;
+    not_clone, "e": (_x: &Unique) on (_x: Unique) with Unique;
+    output_without_snapshot, "f":
+        (#[req_var("x")] _x: u8) on (#[req_var("x", output)] _x: &u8) with &1;
+    wrong_snapshot, "g": (#[req_var("_x", snapshot = str::len)] _x: usize) on (_x: u8) with 1;
+}

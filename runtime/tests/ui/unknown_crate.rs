@@ -1,0 +1,4 @@
+#[orhalt::satisfies("nowhere::a")]
+fn function() {}
+
+fn main() {}
