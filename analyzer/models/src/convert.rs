@@ -101,22 +101,23 @@ impl From<f32> for f64 {
     }
 }
 
+// The supertraits make rustc check each listed pair against std.
+
 /// std has `From<Self>` for the integer type `T`.
-trait Widens<T> {}
+trait Widens<T>: core::convert::Into<T> {}
 
 /// std has `TryFrom<Self>` for the integer type `T`, but no `From<Self>`.
-trait Narrows<T> {}
+trait Narrows<T>: core::convert::TryInto<T, Error = core::num::TryFromIntError> {}
 
 /// std has `From<Self>` for the float type `T`.
-trait Floats<T> {}
+trait Floats<T>: core::convert::Into<T> {}
 
 macro_rules! pairs {
     ($relation:ident: $($from:ty => $($to:ty)*;)*) => {$($(impl $relation<$to> for $from {})*)*};
 }
 
-impl<T> Widens<Int<T>> for bool {}
-
 pairs! { Widens:
+    bool => u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize;
     char => u32 u64 u128;
     u8 => u16 u32 u64 u128 usize i16 i32 i64 i128 isize;
     u16 => u32 u64 u128 usize i32 i64 i128;

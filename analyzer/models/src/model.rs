@@ -22,6 +22,9 @@ pub struct Bounded<const MAX: u128>(());
 /// within ±2^130.
 pub struct Wide(());
 
+/// Stands for the elements of a `Vec`, which the prover knows by name.
+pub struct Elements<T>(PhantomData<T>);
+
 macro_rules! copy {
     ($([$($generics:tt)*] $ty:ty;)*) => {$(
         impl<$($generics)*> Copy for $ty {}

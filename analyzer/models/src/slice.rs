@@ -1,15 +1,17 @@
 //! The methods of slices, and the types of their iterators.
 
+pub mod change;
 mod compare;
 mod index;
 mod iterators;
+mod order;
 
-use crate::cmp::{Ord, PartialEq, PartialOrd};
+use crate::boxed::Box;
+use crate::cmp::PartialEq;
 use crate::model::{
-    arbitrary, assume, element, element_mut, forget, is_data, is_scalar, length, panic, part,
-    part_mut, read, reinterpret, tabulate, write, write_all,
+    assume, element, element_mut, forget, in_box, length, panic, part, part_mut, reinterpret,
 };
-use crate::support::{cloned, every_index, moved, require};
+use crate::support::{cloned, every_index, moved};
 use crate::vec::Vec;
 
 pub(crate) use self::index::Span;
@@ -317,88 +319,12 @@ pub fn chunks_exact_mut<T>(items: &mut [T], size: usize) -> ChunksExactMut<'_, T
     }
 }
 
-pub fn swap<T>(items: &mut [T], a: usize, b: usize) {
-    if a >= length(items) || b >= length(items) {
-        panic("`swap` with an index out of bounds")
-    }
-    let (at_a, at_b) = (read(element(items, a)), read(element(items, b)));
-    write(&mut items[a], at_b);
-    write(&mut items[b], at_a);
-}
-
-/// Moves to each index the element at the index that `source` gives for it.
-fn rearrange<T, F: Fn(usize) -> usize>(items: &mut [T], source: F) {
-    let old: &[T] = items;
-    let new = tabulate(length(old), |index| read(element(old, source(index))));
-    write_all(items, new);
-}
-
-pub fn reverse<T>(items: &mut [T]) {
-    let count = length(items);
-    rearrange(items, |index| count - 1 - index);
-}
-
-pub fn rotate_left<T>(items: &mut [T], middle: usize) {
-    if middle > length(items) {
-        panic("a rotation by more than the length")
-    }
-    let rest = length(items) - middle;
-    rearrange(items, |index| {
-        if index < rest {
-            index + middle
-        } else {
-            index - rest
-        }
-    });
-}
-
-pub fn rotate_right<T>(items: &mut [T], count: usize) {
-    if count > length(items) {
-        panic("a rotation by more than the length")
-    }
-    rotate_left(items, length(items) - count);
-}
-
-pub fn fill<T>(items: &mut [T], value: T) {
-    // Other types get `clone_from` or a copy, as std chooses.
-    require(is_scalar::<T>());
-    write_all(items, tabulate(length(items), |_| read(&value)));
-}
-
-pub fn copy_from_slice<T>(items: &mut [T], source: &[T]) {
-    if length(items) != length(source) {
-        panic("a copy between slices of different lengths")
-    }
-    write_all(items, moved(source));
-}
-
-pub fn clone_from_slice<T>(items: &mut [T], source: &[T]) {
-    require(is_scalar::<T>());
-    copy_from_slice(items, source);
-}
-
-pub fn copy_within<T, R: Span>(items: &mut [T], source: R, target: usize) {
-    let Some((start, count)) = source.within(length(items)) else {
-        panic("a range out of bounds")
-    };
-    if target > length(items) - count {
-        panic("`copy_within` to a place beyond the end")
-    }
-    rearrange(items, |index| {
-        if target <= index && index - target < count {
-            start + (index - target)
-        } else {
-            index
-        }
-    });
-}
-
 pub fn to_vec<T: Clone>(items: &[T]) -> Vec<T> {
     cloned(items)
 }
 
-pub fn into_vec<T>(items: crate::boxed::Box<[T]>) -> Vec<T> {
-    let all = moved(crate::model::in_box(&items));
+pub fn into_vec<T>(items: Box<[T]>) -> Vec<T> {
+    let all = moved(in_box(&items));
     forget(items);
     all
 }
@@ -418,49 +344,4 @@ pub fn ends_with<T: PartialEq>(items: &[T], suffix: &[T]) -> bool {
 
 pub fn is_ascii(bytes: &[u8]) -> bool {
     every_index(length(bytes), |index| *element(bytes, index) < 128)
-}
-
-pub fn is_sorted<T: Ord>(items: &[T]) -> bool {
-    require(T::is_lawful());
-    is_empty(items)
-        || every_index(length(items) - 1, |index| {
-            PartialOrd::le(element(items, index), element(items, index + 1))
-        })
-}
-
-/// Says that the result is in order and has only the old elements, but not how often each.
-pub fn sort<T: Ord>(items: &mut [T]) {
-    require(T::is_lawful() && is_data::<T>());
-    let count = length(items);
-    let sources: Vec<usize> = arbitrary();
-    let sources = sources.as_slice();
-    assume(length(sources) == count);
-    assume(every_index(count, |index| *element(sources, index) < count));
-    rearrange(items, |index| *element(sources, index));
-    assume(is_sorted(items));
-}
-
-pub fn sort_unstable<T: Ord>(items: &mut [T]) {
-    sort(items)
-}
-
-pub fn binary_search<T: Ord>(items: &[T], wanted: &T) -> Result<usize, usize> {
-    require(T::is_lawful());
-    let index: usize = arbitrary();
-    if arbitrary() {
-        assume(index < length(items) && T::cmp(element(items, index), wanted).is_eq());
-        return Ok(index);
-    }
-    assume(index <= length(items));
-    if is_sorted(items) {
-        assume(every_index(length(items), |other| {
-            let order = T::cmp(element(items, other), wanted);
-            if other < index {
-                order.is_lt()
-            } else {
-                order.is_gt()
-            }
-        }));
-    }
-    Err(index)
 }

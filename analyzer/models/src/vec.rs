@@ -2,17 +2,15 @@
 
 mod traits;
 
-use core::marker::PhantomData;
-
 use crate::mem::replace;
 use crate::model::{
-    arbitrary, assume, element, forget, is_data, is_scalar, length, panic, part, read, reinterpret,
-    tabulate, wide, write,
+    Elements, arbitrary, assume, element, forget, is_data, is_scalar, length, panic, part, read,
+    reinterpret, tabulate, wide, write,
 };
 use crate::support::capacity::{allocate, grow, reserve};
 use crate::support::{cloned, moved, require};
 
-pub struct Vec<T>(PhantomData<T>);
+pub struct Vec<T>(Elements<T>);
 
 pub struct IntoIter<T> {
     items: Vec<T>,

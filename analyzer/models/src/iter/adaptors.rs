@@ -184,7 +184,7 @@ impl<I: Iterator> Iterator for Take<I> {
     }
 
     fn discard_back(&mut self, count: Wide) {
-        self.left = exact(subtract(self.remaining(), count));
+        self.left = exact(subtract(Self::remaining(self), count));
     }
 
     fn item_at(&self, index: Wide) -> I::Item {
@@ -196,7 +196,7 @@ impl<I: DoubleEndedIterator> DoubleEndedIterator for Take<I> {
     fn next_back(&mut self) -> Option<I::Item> {
         require(I::is_counted());
         self.inner
-            .discard_back(subtract(self.inner.remaining(), self.remaining()));
+            .discard_back(subtract(self.inner.remaining(), Self::remaining(self)));
         self.inner.next_back()
     }
 }
@@ -246,7 +246,7 @@ impl<I: Iterator> Iterator for StepBy<I> {
         if !less(passed, self.inner.remaining()) {
             return None;
         }
-        let item = self.item_at(wide(0));
+        let item = Self::item_at(self, wide(0));
         self.front = add(self.front, wide(1));
         Some(item)
     }
@@ -291,12 +291,12 @@ impl<I: Iterator> Iterator for StepBy<I> {
 impl<I: Iterator> DoubleEndedIterator for StepBy<I> {
     fn next_back(&mut self) -> Option<I::Item> {
         require(Self::is_counted());
-        let last = subtract(self.remaining(), wide(1));
+        let last = subtract(Self::remaining(self), wide(1));
         if is_negative(last) {
             return None;
         }
         self.back = add(self.back, wide(1));
-        Some(self.item_at(last))
+        Some(Self::item_at(self, last))
     }
 }
 
@@ -341,7 +341,7 @@ impl<A: Iterator, B: Iterator> Iterator for Zip<A, B> {
     }
 
     fn discard_back(&mut self, count: Wide) {
-        let kept = subtract(self.remaining(), count);
+        let kept = subtract(Self::remaining(self), count);
         self.first
             .discard_back(subtract(self.first.remaining(), kept));
         self.second

@@ -19,7 +19,7 @@ impl<T> Iterator for Range<Int<T>> {
     }
 
     fn nth(&mut self, n: usize) -> Option<Int<T>> {
-        if less(wide(n), self.remaining()) {
+        if less(wide(n), Self::remaining(self)) {
             self.discard(wide(n));
         } else {
             self.start = self.end;
@@ -63,7 +63,7 @@ impl<T> DoubleEndedIterator for Range<Int<T>> {
     }
 
     fn nth_back(&mut self, n: usize) -> Option<Int<T>> {
-        if less(wide(n), self.remaining()) {
+        if less(wide(n), Self::remaining(self)) {
             self.discard_back(wide(n));
         } else {
             self.end = self.start;
