@@ -44,7 +44,16 @@ pub fn prose(name: &Name, text: &LitStr) -> TokenStream {
     let holder = format_ident!("__orhalt_obligation_{:x}", hash(&[&name.unqualified]));
     let name = name_arguments(name);
     let body = guarded(&quote!(::orhalt::__private::analysis::prose(#name, #text);));
-    quote!(#[allow(dead_code)] fn #holder() { #body })
+    let placeholder = placeholder();
+    quote!(#[allow(dead_code)] fn #holder() { #body } #placeholder)
+}
+
+/// Stands for the `const _` that a declaration is in a normal build. rustc numbers these, and other
+/// crates know the items inside later ones by the normal build's numbers.
+pub fn placeholder() -> TokenStream {
+    quote!(
+        const _: () = ();
+    )
 }
 
 fn guarded(calls: &TokenStream) -> TokenStream {

@@ -56,6 +56,7 @@ pub fn function(annotations: Annotations, mut function: Function) -> Result<Toke
         let descriptors = describe::function(&function, contract.as_ref(), &declarations, &inputs);
         let body = function.nested_body();
         function.body = quote!(#descriptors #body);
+        beside.extend(declarations.iter().map(|_| describe::placeholder()));
         if !declarations.is_empty() {
             function.attributes.push(parse_quote!(#[allow(dead_code)]));
         }

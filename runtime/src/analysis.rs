@@ -8,7 +8,8 @@
 //! does not bind names or check predicates against variables: the normal build of the same unit
 //! has done that.
 //!
-//! An annotated function keeps its signature and body, and gains one leading statement:
+//! An annotated function keeps its signature. Its body, as written, becomes a block after one
+//! leading statement:
 //!
 //! ```text
 //! if described() {
@@ -32,7 +33,9 @@
 //! coroutine's body. A function may have both a contract and declarations, the contract first.
 //!
 //! The predicate of a declaration is the function that holds it. `obligation!` expands to a
-//! function named `__orhalt_obligation_<hash>` that holds only a [`prose`] descriptor.
+//! function named `__orhalt_obligation_<hash>` that holds only a [`prose`] descriptor. Each
+//! declaration also has an empty `const _` beside it, and a function that uses `req_var` has one
+//! inside it, so that definition paths are those of the normal build.
 //!
 //! # Names
 //!

@@ -8,7 +8,7 @@ use orhalt::{checks, obligation, requires, satisfies};
 obligation!("appended", "The item is added at the end.");
 
 #[checks("appended", extra)]
-fn keeps_the_front(old_items: &[u8], new_items: &Vec<u8>) -> bool {
+fn keeps_the_front(old_items: &[u8], new_items: &[u8]) -> bool {
     new_items.starts_with(old_items)
 }
 
