@@ -1,0 +1,203 @@
+//! Calls of annotated functions: their checks run, and their obligations are lemmas.
+
+use std::collections::BTreeMap;
+
+use orhalt_ir::{ClauseKind, Name, Type};
+use orhalt_obligations::{Basis, Lemma, RowId};
+
+use super::call::Site;
+use super::predicate::Capacity;
+use super::variables::Variables;
+use super::{EventKind, Flow, Machine, Purpose, Stop};
+use crate::index::{Item, is_no_panic};
+use crate::memory::{Fault, State, Value};
+use crate::term::{Symbol, Term};
+
+/// What is known of a row, beyond that its checker runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// If it rests on its own function's checks, it only holds once they have passed.
+    Proved { rests_on_own_checks: bool },
+    /// It is being proved, and may be assumed of a recursive call.
+    Supposed,
+    /// Its checker implies its definition.
+    Verified,
+}
+
+/// By function and position of the clause.
+pub type Standings = BTreeMap<(Name, usize), Standing>;
+
+impl<'p> Machine<'_, 'p> {
+    fn standing(&self, item: Item<'p>, clause: usize) -> Option<Standing> {
+        let standing = self.standings.get(&(item.function.name.clone(), clause)).copied();
+        // Induction is over the calls that a body makes, not those of a predicate about it.
+        standing.filter(|it| self.is_proof() && (*it != Standing::Supposed || self.predicates == 0))
+    }
+
+    /// The boolean that puts a lemma in force. A search follows what really runs, and has none.
+    pub(super) fn switch_for(&mut self, item: Item<'p>, clause: usize, basis: Basis) -> Term {
+        if !self.is_proof() {
+            return Term::TRUE;
+        }
+        let function = item.function.name.to_string();
+        let lemma = Lemma {
+            row: RowId { function, clause },
+            basis,
+        };
+        self.switches.entry(lemma).or_insert_with(Symbol::bool).term()
+    }
+
+    /// The boolean under which a call cannot panic once its `requires` have passed.
+    fn never_panics(&mut self, item: Item<'p>) -> Term {
+        // A predicate must also end and have no effects, of which `no_panic` says nothing.
+        if !self.mode.overflow_panics || self.predicates > 0 {
+            return Term::FALSE;
+        }
+        let clause = item.clauses().iter().position(is_no_panic);
+        match clause.and_then(|at| Some((at, self.standing(item, at)?))) {
+            Some((at, Standing::Supposed)) => self.switch_for(item, at, Basis::Induction),
+            Some((at, _)) => self.switch_for(item, at, Basis::Proof),
+            None => Term::FALSE,
+        }
+    }
+
+    pub(super) fn call_annotated(
+        &mut self,
+        state: &mut State,
+        site: &Site<'p>,
+        item: Item<'p>,
+        arguments: &[Type],
+        values: Vec<Value>,
+    ) -> Flow<Value> {
+        self.callees.insert(item.function.name.clone());
+        let mut variables = Variables::new(item, arguments, &site.inputs, &values, state)?;
+        for at in clauses(item, ClauseKind::Requires) {
+            let passes = self.enforce(state, &variables, at, true);
+            state.path.assume(passes)?;
+        }
+        let (first_event, is_safe) = (self.trace.events.len(), self.never_panics(item));
+        let result = self.call_checked(state, site, &mut variables, values, is_safe);
+        for event in &mut self.trace.events[first_event..] {
+            event.condition = event.condition & !is_safe;
+        }
+        result
+    }
+
+    fn call_checked(
+        &mut self,
+        state: &mut State,
+        site: &Site<'p>,
+        variables: &mut Variables<'p>,
+        values: Vec<Value>,
+        is_safe: Term,
+    ) -> Flow<Value> {
+        let item = variables.item;
+        self.keep(state, variables)?;
+        let (before, checkpoint) = (state.clone(), self.trace.checkpoint());
+        let result = self.follow(state, item, &variables.arguments, values.clone());
+        let says_enough = match self.mode.overflow_panics {
+            true => is_safe != Term::FALSE,
+            false => clauses(item, ClauseKind::Satisfies).next().is_some(),
+        };
+        let gives_way = self.mode.purpose == Purpose::Proof { modular: true }
+            && says_enough
+            && self.trace.loops.len() > checkpoint.0[1];
+        let cause = match result {
+            Ok(_) if gives_way && self.predicates == 0 => {
+                self.was_modular = true;
+                let path = &item.function.path;
+                self.cause("weak-callee", format!("only the obligations of `{path}` are known here"))
+            }
+            Ok(result) => {
+                variables.add_result(&site.output, &result, state)?;
+                self.leave(state, variables, true)?;
+                return Ok(result);
+            }
+            Err(Stop::Fault(Fault::Infeasible)) => return result,
+            Err(stop) => self.why_unknown(site, stop),
+        };
+        *state = before;
+        self.trace.roll_back(checkpoint);
+        self.report(state, EventKind::Unknown, Term::TRUE, cause.clone());
+        let result = self.stand_in(state, &values, &site.output, cause.clone())?;
+        variables.add_result(&site.output, &result, state)?;
+        self.leave(state, variables, false)?;
+        // A borrow that outlives the call may still be written through, which the lemmas know nothing of.
+        let mut holders = site.inputs.iter().filter_map(Type::pointee).chain([&site.output]);
+        if holders.any(|ty| self.typing.may_borrow(ty)) {
+            self.stand_in(state, &values, &Type::UNIT, cause)?;
+        }
+        Ok(result)
+    }
+
+    /// Runs the checks of a return, and assumes what is known after it. The ways in which the
+    /// checks fail are recorded if `is_followed`; otherwise an event already covers the whole call.
+    pub(super) fn leave(&mut self, state: &mut State, variables: &Variables<'p>, is_followed: bool) -> Flow<()> {
+        let item = variables.item;
+        let mut afterwards = Vec::new();
+        for at in clauses(item, ClauseKind::Satisfies) {
+            let (basis, is_early) = match self.standing(item, at) {
+                Some(Standing::Proved { rests_on_own_checks }) => (Basis::Proof, !rests_on_own_checks),
+                Some(Standing::Supposed) => (Basis::Induction, false),
+                Some(Standing::Verified) if item.owner.fail_stop => (Basis::Check, false),
+                _ => continue,
+            };
+            let holds = self.meaning(state, variables, at).map_or(Term::TRUE, |it| it.holds);
+            let lemma = self.switch_for(item, at, basis).implies(holds);
+            match is_early {
+                true => state.path.assume(lemma)?,
+                false => afterwards.push(lemma),
+            }
+        }
+        for at in clauses(item, ClauseKind::Satisfies) {
+            let is_proved = matches!(self.standing(item, at), Some(Standing::Proved { .. } | Standing::Supposed));
+            let failures_count = is_followed && (self.mode.overflow_panics || self.predicates > 0);
+            if !is_proved || failures_count {
+                afterwards.push(self.enforce(state, variables, at, is_followed));
+            }
+        }
+        Ok(state.path.assume(Term::all(afterwards))?)
+    }
+
+    /// Runs one clause's checkers, and gives what may be assumed afterwards.
+    fn enforce(&mut self, state: &State, variables: &Variables<'p>, at: usize, is_followed: bool) -> Term {
+        let item = variables.item;
+        let clause = &item.clauses()[at];
+        let meaning = self.typing.index.meaning(clause, item.owner);
+        let extras = meaning.extras.iter().map(|(predicate, _)| (*predicate, false));
+        let mut known = Vec::new();
+        for (predicate, is_own) in meaning.checker.map(|it| (it, true)).into_iter().chain(extras) {
+            let judgement = self.judge(state, variables, predicate, Capacity::Check);
+            if is_followed {
+                self.trace.events.extend(judgement.events.iter().cloned());
+                let message = format!("the check of `{}` in `{}` fails", clause.written, item.function.path);
+                let mut cause = (*self.cause("halt", message)).clone();
+                if self.stack.is_empty() {
+                    cause.span = clause.span.clone();
+                }
+                self.report(state, EventKind::Failure, judgement.fails, cause.into());
+            }
+            // Where every failure must be shown impossible anyway, passing needs no lemma.
+            if !self.is_proof() || (is_followed && self.mode.overflow_panics) {
+                known.push(judgement.holds);
+            } else if is_own && item.owner.fail_stop {
+                known.push(self.switch_for(item, at, Basis::Check).implies(judgement.lemma()));
+            }
+        }
+        Term::all(known)
+    }
+
+    /// Evaluates what a clause means: its definition, or else its checker.
+    pub(super) fn meaning(&mut self, state: &State, variables: &Variables<'p>, at: usize) -> Option<super::Judgement> {
+        let item = variables.item;
+        let meaning = self.typing.index.meaning(&item.clauses()[at], item.owner);
+        let predicate = meaning.definition.or(meaning.checker)?;
+        Some(self.judge(state, variables, predicate, Capacity::Meaning))
+    }
+}
+
+/// The positions of a function's clauses of one kind, without `no_panic`.
+pub fn clauses(item: Item<'_>, kind: ClauseKind) -> impl Iterator<Item = usize> {
+    let all = item.clauses().iter().enumerate();
+    all.filter(move |(_, it)| it.kind == kind && !is_no_panic(it)).map(|(at, _)| at)
+}

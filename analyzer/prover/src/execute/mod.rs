@@ -1,0 +1,330 @@
+//! Runs functions on symbolic values.
+//!
+//! Paths are joined where they meet, so a function yields one state at its return. Every way of not
+//! getting there is an [`Event`]. Each real execution is covered: what is not understood is replaced
+//! by new symbols, and never left out.
+
+mod builtin;
+mod call;
+mod constant;
+mod contract;
+mod drop;
+mod frame;
+mod fresh;
+mod graph;
+mod loops;
+mod permutation;
+mod place;
+mod predicate;
+mod primitive;
+mod root;
+mod rvalue;
+mod summary;
+mod tabulate;
+mod variables;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use orhalt_ir::{Name, Path, Span, Type};
+use orhalt_obligations::Lemma;
+use rustc_hash::FxHashMap;
+
+pub use contract::{Standing, Standings, clauses};
+pub use root::{Inputs, Run};
+pub use predicate::Judgement;
+pub use summary::Loop;
+
+use crate::index::Item;
+use crate::memory::{Cell, Fault, Kind, Lifetime, State, Value};
+use crate::term::{Interval, Symbol, Term};
+use crate::typing::Typing;
+
+/// How an execution treats loops, calls and overflow.
+#[derive(Clone, Copy, Debug)]
+pub struct Mode {
+    pub purpose: Purpose,
+    /// Whether overflow panics whatever the profile says, as `no_panic` has it.
+    pub overflow_panics: bool,
+}
+
+/// What an execution is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// To cover every execution. If `modular`, a callee with loops gives way to its obligations.
+    Proof { modular: bool },
+    /// To follow real executions, with this many undecided turns of each loop and recursion.
+    Search { turns: usize },
+}
+
+/// Something to tell the user about a place in the source.
+#[derive(Clone, Debug)]
+pub struct Cause {
+    /// A stable name for the kind of cause.
+    pub code: &'static str,
+    pub message: String,
+    pub span: Span,
+}
+
+/// Why a piece of code has no state after it.
+#[derive(Clone, Debug)]
+pub enum Stop {
+    Fault(Fault),
+    /// It cannot be analysed.
+    Stuck(Rc<Cause>),
+}
+
+pub type Flow<T> = Result<T, Stop>;
+
+const INFEASIBLE: Stop = Stop::Fault(Fault::Infeasible);
+
+/// Something other than plain progress, and the condition under which it happens.
+#[derive(Clone, Debug)]
+pub struct Event {
+    pub kind: EventKind,
+    pub condition: Term,
+    pub cause: Rc<Cause>,
+}
+
+/// What happens at an event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EventKind {
+    /// A panic or a halt.
+    Failure,
+    /// An overflow that wraps and goes on.
+    Wrap,
+    /// Code that may do anything.
+    Unknown,
+    /// A loop that is not known to end.
+    Endless,
+}
+
+/// An `invariant!`, as it was met.
+#[derive(Clone, Debug)]
+pub struct Hint {
+    pub path: Term,
+    pub claim: Term,
+    pub span: Span,
+}
+
+/// Where the symbols from `first` up to `end` stand for something that was not followed.
+#[derive(Clone, Debug)]
+pub struct Guess {
+    pub first: Symbol,
+    pub end: Symbol,
+    pub cause: Rc<Cause>,
+}
+
+/// What an execution leaves behind, beside its state.
+#[derive(Debug, Default)]
+pub struct Trace {
+    pub events: Vec<Event>,
+    pub loops: Vec<Loop>,
+    pub hints: Vec<Hint>,
+    pub guesses: Vec<Guess>,
+}
+
+/// The length of each list of a trace.
+#[derive(Clone, Copy)]
+struct Checkpoint([usize; 4]);
+
+/// A call that has not returned.
+struct Activation<'p> {
+    item: Item<'p>,
+    arguments: Vec<Type>,
+    span: &'p Span,
+}
+
+/// One execution of one function, and of the predicates about it.
+pub struct Machine<'a, 'p> {
+    typing: &'a Typing<'p>,
+    standings: &'a Standings,
+    /// The function that is being analysed.
+    root: Item<'p>,
+    mode: Mode,
+    pub trace: Trace,
+    /// A boolean for each lemma. The lemma is in force where it is true.
+    pub switches: BTreeMap<Lemma, Symbol>,
+    /// The annotated functions that were called.
+    pub callees: BTreeSet<Name>,
+    /// Whether a callee that could be followed gave way to its obligations.
+    pub was_modular: bool,
+    /// Whether a recursive call was not followed.
+    pub was_recursive: bool,
+    stack: Vec<Activation<'p>>,
+    /// How many predicates are being evaluated, one inside another.
+    predicates: usize,
+    /// The value of each parameter of the root, should it be a `const` one of type `usize`.
+    parameters: Vec<Term>,
+    cells: u32,
+    /// How many more statements may be run.
+    fuel: usize,
+    instances: FxHashMap<(Name, Vec<Type>), Rc<frame::Instance<'p>>>,
+    constants: FxHashMap<Path, Value>,
+    drops: FxHashMap<Type, bool>,
+}
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+/// Turns a path that no execution takes into `None`.
+pub fn feasible<T>(flow: Flow<T>) -> Flow<Option<T>> {
+    match flow {
+        Err(Stop::Fault(Fault::Infeasible)) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+impl Trace {
+    fn checkpoint(&self) -> Checkpoint {
+        let (events, loops) = (self.events.len(), self.loops.len());
+        Checkpoint([events, loops, self.hints.len(), self.guesses.len()])
+    }
+
+    fn roll_back(&mut self, Checkpoint([events, loops, hints, guesses]): Checkpoint) {
+        self.events.truncate(events);
+        self.loops.truncate(loops);
+        self.hints.truncate(hints);
+        self.guesses.truncate(guesses);
+    }
+}
+
+impl<'a, 'p> Machine<'a, 'p> {
+    pub fn new(typing: &'a Typing<'p>, standings: &'a Standings, root: Item<'p>, mode: Mode) -> Self {
+        let length = Interval::machine(false, typing.index.target.pointer_bits.into());
+        let parameters = root.function.generics.parameters.iter();
+        Self {
+            parameters: parameters.map(|_| Symbol::int(length.clone()).term()).collect(),
+            typing,
+            standings,
+            root,
+            mode,
+            trace: Trace::default(),
+            switches: BTreeMap::new(),
+            callees: BTreeSet::new(),
+            was_modular: false,
+            was_recursive: false,
+            stack: Vec::new(),
+            predicates: 0,
+            cells: 0,
+            fuel: frame::FUEL,
+            instances: FxHashMap::default(),
+            constants: FxHashMap::default(),
+            drops: FxHashMap::default(),
+        }
+    }
+
+    fn is_proof(&self) -> bool {
+        matches!(self.mode.purpose, Purpose::Proof { .. })
+    }
+
+    fn kind(&self, ty: &Type) -> Option<Kind> {
+        Kind::of(ty, self.typing.index.target.pointer_bits)
+    }
+
+    fn usize(&self, term: Term) -> Value {
+        let bits = self.typing.index.target.pointer_bits;
+        let signed = false;
+        Value::Scalar(term, Kind::Machine { signed, bits })
+    }
+
+    /// The most elements of a sequence of this type.
+    fn most(&self, element: &Type) -> u64 {
+        u64::try_from(self.typing.most_elements(element)).unwrap_or(u64::MAX)
+    }
+
+    fn allocate(&mut self, state: &mut State, value: Value) -> Cell {
+        let cell = Cell {
+            number: self.cells,
+            lifetime: Lifetime::Outside,
+        };
+        self.cells += 1;
+        state.cells.insert(cell, value);
+        cell
+    }
+
+    /// A cause at the line of the user's code that is running.
+    fn cause(&self, code: &'static str, message: impl Into<String>) -> Rc<Cause> {
+        let caller = self.stack.iter().rev().find(|it| !it.item.is_model());
+        Rc::new(Cause {
+            code,
+            message: message.into(),
+            span: caller.map_or(&self.root.function.span, |it| it.span).clone(),
+        })
+    }
+
+    /// Why a stop that is not for infeasibility leaves the code unanalysed.
+    pub fn cause_of(&self, stop: Stop) -> Rc<Cause> {
+        match stop {
+            Stop::Stuck(cause) => cause,
+            Stop::Fault(Fault::Beyond(what)) => self.cause("unsupported", format!("cannot analyse {what}")),
+            Stop::Fault(Fault::Infeasible) => self.cause("vacuous", "this never returns"),
+        }
+    }
+
+    /// Records that something happens on this path where the condition holds.
+    fn report(&mut self, state: &State, kind: EventKind, condition: Term, cause: Rc<Cause>) {
+        let condition = state.path.term() & condition;
+        if condition != Term::FALSE {
+            self.trace.events.push(Event {
+                kind,
+                condition,
+                cause,
+            });
+        }
+    }
+
+    /// Goes on where `holds` does, and fails elsewhere.
+    fn demand(&mut self, state: &mut State, holds: Term, code: &'static str, what: &str) -> Flow<()> {
+        if state.path.decide(holds) != Some(true) {
+            self.report(state, EventKind::Failure, !holds, self.cause(code, what));
+            state.path.assume(holds)?;
+        }
+        Ok(())
+    }
+
+    /// Whether overflow panics here. Std's code takes that from the crate that it is compiled into,
+    /// so in a model it only counts if every caller agrees.
+    fn overflow_panics(&self) -> bool {
+        let checks = |it: &Activation<'_>| it.item.is_model() || it.item.owner.overflow_checks;
+        self.mode.overflow_panics
+            || match self.stack.last() {
+                Some(top) if !top.item.is_model() => checks(top),
+                _ => self.stack.iter().all(checks),
+            }
+    }
+
+    fn overflow_if(&mut self, state: &mut State, overflows: Term) -> Flow<()> {
+        const WHAT: &str = "the arithmetic overflows";
+        if self.overflow_panics() {
+            return self.demand(state, !overflows, "overflow", WHAT);
+        }
+        if state.path.decide(overflows) != Some(false) {
+            self.report(state, EventKind::Wrap, overflows, self.cause("overflow", WHAT));
+        }
+        Ok(())
+    }
+
+    /// Does some work on the paths where the condition holds.
+    fn when(
+        &mut self,
+        state: &mut State,
+        condition: Term,
+        work: impl FnOnce(&mut Self, &mut State) -> Flow<()>,
+    ) -> Flow<()> {
+        let Some(mut inside) = state.given(condition) else {
+            return Ok(());
+        };
+        let inside = feasible(work(self, &mut inside))?.map(|()| inside);
+        *state = State::join(inside.into_iter().chain(state.given(!condition)).collect())?;
+        Ok(())
+    }
+
+    /// Whether a symbol has one value for the whole of whatever began at `mark`.
+    fn is_fixed(&self, symbol: Symbol, mark: Symbol) -> bool {
+        symbol < mark || self.switches.values().any(|switch| *switch == symbol)
+    }
+}

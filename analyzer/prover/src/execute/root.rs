@@ -1,0 +1,125 @@
+//! Runs the function under analysis, and evaluates its own predicates.
+
+use orhalt_ir::{ClauseKind, FunctionKind, Type};
+use orhalt_obligations::Basis;
+
+use super::contract::clauses;
+use super::predicate::Capacity;
+use super::variables::Variables;
+use super::{Event, Flow, Judgement, Machine, feasible};
+use crate::memory::{Fault, State, Value};
+use crate::term::Term;
+
+/// The arguments of a call, and the memory that they point to.
+#[derive(Clone)]
+pub struct Inputs {
+    pub state: State,
+    pub values: Vec<Value>,
+    pub types: Vec<Type>,
+}
+
+/// The root's body, from the `requires` to the return.
+pub struct Run<'p> {
+    /// The path on which the `requires` pass.
+    pub admitted: Term,
+    /// What the `requires` do beside returning.
+    pub admission: Vec<Event>,
+    /// The state and the result before the checks of `satisfies`, unless it never gets there.
+    pub exit: Option<(State, Value)>,
+    variables: Variables<'p>,
+}
+
+impl<'p> Machine<'_, 'p> {
+    /// The root's own type parameters, as its arguments.
+    fn own_arguments(&self) -> Vec<Type> {
+        let parameters = self.root.function.generics.parameters.iter().zip(0..);
+        parameters.map(|(name, at)| Type::Parameter(at, name.clone())).collect()
+    }
+
+    /// Arbitrary arguments. If `longest` is given, their sequences have that length at most.
+    pub fn inputs(&mut self, longest: Option<u64>) -> Flow<Inputs> {
+        let instance = self.instance(self.root, &self.own_arguments())?;
+        let parameters = &instance.locals[1..=instance.body.parameter_count as usize];
+        let types: Vec<Type> = parameters.iter().map(|(ty, _)| ty.clone()).collect();
+        let mut state = State::default();
+        let values = types.iter().map(|ty| self.fresh(&mut state, ty, longest)).collect();
+        Ok(Inputs {
+            state,
+            values,
+            types,
+        })
+    }
+
+    pub fn start(&mut self, inputs: &Inputs) -> Flow<Run<'p>> {
+        let (item, arguments, mut state) = (self.root, self.own_arguments(), inputs.state.clone());
+        if item.function.kind == FunctionKind::Async {
+            return Err(Fault::Beyond("an `async fn`").into());
+        }
+        self.cells = state.cells.keys().map(|cell| cell.number + 1).max().unwrap_or(0);
+        let instance = self.instance(item, &arguments)?;
+        let variables = Variables::new(item, &arguments, &inputs.types, &inputs.values, &state)?;
+        let mut run = Run {
+            admitted: Term::FALSE,
+            admission: Vec::new(),
+            exit: None,
+            variables,
+        };
+        for at in clauses(item, ClauseKind::Requires) {
+            // What is required is what the checker accepts, with the profile's own arithmetic.
+            let overflow_panics = std::mem::take(&mut self.mode.overflow_panics);
+            let judgement = self.check_in(&state, &run, at);
+            self.mode.overflow_panics = overflow_panics;
+            let Some(judgement) = judgement else {
+                continue;
+            };
+            let lemma = self.switch_for(item, at, Basis::Check).implies(judgement.lemma());
+            run.admission.extend(judgement.events);
+            if state.path.assume(lemma).is_err() {
+                return Ok(run);
+            }
+        }
+        run.admitted = state.path.term();
+        let body = |this: &mut Self| {
+            this.keep(&mut state, &mut run.variables)?;
+            let result = this.run(&mut state, instance.clone(), inputs.values.clone())?;
+            run.variables.add_result(&instance.locals[0].0, &result, &state)?;
+            Ok(result)
+        };
+        run.exit = feasible({ body }(self))?.map(|result| (state, result));
+        Ok(run)
+    }
+
+    /// Evaluates what one of the root's clauses means at its return.
+    pub fn own_meaning(&mut self, run: &Run<'p>, clause: usize) -> Option<Judgement> {
+        self.meaning(&run.exit.as_ref()?.0, &run.variables, clause)
+    }
+
+    /// Runs the checker of one of the root's clauses at its return.
+    pub fn own_check(&mut self, run: &Run<'p>, clause: usize) -> Option<Judgement> {
+        self.check_in(&run.exit.as_ref()?.0, run, clause)
+    }
+
+    fn check_in(&mut self, state: &State, run: &Run<'p>, clause: usize) -> Option<Judgement> {
+        let meaning = self.typing.index.meaning(&self.root.clauses()[clause], self.root.owner);
+        Some(self.judge(state, &run.variables, meaning.checker?, Capacity::Check))
+    }
+
+    /// Runs all the checks of the root's return, and gives the path on which they pass.
+    pub fn finish(&mut self, run: &Run<'p>) -> Flow<Term> {
+        let Some((mut state, _)) = run.exit.clone() else {
+            return Ok(Term::FALSE);
+        };
+        let left = feasible(self.leave(&mut state, &run.variables, true))?;
+        Ok(left.map_or(Term::FALSE, |()| state.path.term()))
+    }
+
+    /// The boolean that puts one of the root's own rows in force as a lemma.
+    pub fn own_switch(&mut self, clause: usize, basis: Basis) -> Term {
+        self.switch_for(self.root, clause, basis)
+    }
+
+    /// The text of a string constant of a model, such as how to write one of its values.
+    pub fn text_constant(&mut self, path: &orhalt_ir::Path) -> Option<String> {
+        super::builtin::text(&self.named(path, None)?)
+    }
+}

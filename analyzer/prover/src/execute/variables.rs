@@ -1,0 +1,180 @@
+//! The variables that predicates see, and the copies that the runtime keeps of them.
+
+use orhalt_ir::{ClauseKind, Input, Moment, Mutability, Name, Path, Predicate, TraitRef, Type};
+
+use super::place::Located;
+use super::{Flow, Machine};
+use crate::index::Item;
+use crate::memory::{Fault, State, Value};
+
+/// A value that no write changes, with its type.
+pub(super) type Typed = (Value, Type);
+
+/// The variables of one call.
+pub struct Variables<'p> {
+    pub(super) item: Item<'p>,
+    pub(super) arguments: Vec<Type>,
+    all: Vec<Variable<'p>>,
+    /// What the runtime kept on entry for an input of a check, by the input's address.
+    kept: Vec<(&'p Input, Typed)>,
+}
+
+struct Variable<'p> {
+    name: &'p str,
+    /// How it is passed, if by reference. The types are then those of the target.
+    reference: Option<Mutability>,
+    is_generic: bool,
+    ty: Type,
+    entry: Value,
+    passed: Value,
+}
+
+impl<'p> Variable<'p> {
+    fn new(name: &'p str, declared: &Type, ty: &Type, passed: &Value, state: &State) -> Flow<Self> {
+        let (reference, ty, entry) = match (declared, ty) {
+            (Type::Reference(..), Type::Reference(kind, target)) => {
+                (Some(*kind), &**target, Located::behind(passed)?.read(state)?)
+            }
+            _ => (None, ty, passed.clone()),
+        };
+        Ok(Self {
+            name,
+            reference,
+            is_generic: declared.contains(&|it| matches!(it, Type::Parameter(..) | Type::Unknown(_))),
+            ty: ty.clone(),
+            entry: state.freeze(&entry)?,
+            passed: passed.clone(),
+        })
+    }
+}
+
+impl<'p> Variables<'p> {
+    pub(super) fn new(
+        item: Item<'p>,
+        arguments: &[Type],
+        types: &[Type],
+        values: &[Value],
+        state: &State,
+    ) -> Flow<Self> {
+        let parameters = item.function.contract.iter().flat_map(|it| &it.parameters);
+        let mut all = Vec::new();
+        for (at, (parameter, (ty, value))) in parameters.zip(types.iter().zip(values)).enumerate() {
+            if let Some(parameter) = parameter {
+                let declared = declared(item, at + 1, ty);
+                all.push(Variable::new(&parameter.name, &declared, ty, value, state)?);
+            }
+        }
+        Ok(Self {
+            item,
+            arguments: arguments.to_vec(),
+            all,
+            kept: Vec::new(),
+        })
+    }
+
+    pub(super) fn add_result(&mut self, ty: &Type, value: &Value, state: &State) -> Flow<()> {
+        if let Some(contract) = &self.item.function.contract {
+            let mut result = Variable::new(&contract.result, &declared(self.item, 0, ty), ty, value, state)?;
+            result.reference = Some(Mutability::Shared);
+            self.all.push(result);
+        }
+        Ok(())
+    }
+
+    fn find(&self, input: &Input) -> Result<&Variable<'p>, Fault> {
+        let found = self.all.iter().find(|it| it.name == input.variable);
+        found.ok_or(Fault::Beyond("a predicate over a variable that the function lacks"))
+    }
+
+    /// The variable itself, at the input's moment.
+    pub(super) fn value(&self, input: &Input, state: &State) -> Flow<Typed> {
+        let variable = self.find(input)?;
+        let value = match (input.moment, variable.reference) {
+            (Moment::Exit, Some(Mutability::Mutable)) => {
+                state.freeze(&Located::behind(&variable.passed)?.read(state)?)?
+            }
+            _ => variable.entry.clone(),
+        };
+        Ok((value, variable.ty.clone()))
+    }
+
+    pub(super) fn kept(&self, input: &Input) -> Option<&Typed> {
+        let found = self.kept.iter().find(|(own, _)| std::ptr::eq(*own, input));
+        found.map(|(_, kept)| kept)
+    }
+
+    /// The type arguments under which the predicate is written, if it is written in the attribute.
+    pub(super) fn scope_of(&self, predicate: &Predicate) -> Option<&[Type]> {
+        let mut in_place = self.item.clauses().iter().flat_map(|it| &it.in_place);
+        in_place.any(|it| std::ptr::eq(it, predicate)).then_some(&self.arguments)
+    }
+}
+
+/// The type of a local as the signature has it. Where the body is unread, that of the call, made
+/// to look generic if the function is.
+fn declared(item: Item<'_>, local: usize, actual: &Type) -> Type {
+    let unknown = || Type::Unknown("_".into());
+    match (&item.function.body, actual) {
+        (Ok(body), _) => body.locals.get(local).map_or_else(unknown, |it| it.ty.clone()),
+        _ if item.function.generics.parameters.is_empty() => actual.clone(),
+        (_, Type::Reference(kind, _)) => Type::Reference(*kind, unknown().into()),
+        _ => unknown(),
+    }
+}
+
+impl<'p> Machine<'_, 'p> {
+    /// Takes the snapshots and clones that the checks of `satisfies` need, as the runtime does.
+    pub(super) fn keep(&mut self, state: &mut State, variables: &mut Variables<'p>) -> Flow<()> {
+        let item = variables.item;
+        for clause in item.clauses().iter().filter(|it| it.kind == ClauseKind::Satisfies) {
+            let meaning = self.typing.index.meaning(clause, item.owner);
+            for predicate in meaning.checker.into_iter().chain(meaning.extras.iter().map(|it| it.0)) {
+                for input in predicate.inputs.iter().filter(|it| it.moment == Moment::Entry) {
+                    let Ok(variable) = variables.find(input) else {
+                        continue;
+                    };
+                    let entry = (variable.entry.clone(), variable.ty.clone());
+                    let kept = match &input.snapshot {
+                        Some(snapshot) => self.apply(state, snapshot, variables.scope_of(predicate), &[entry])?,
+                        None if variable.reference == Some(Mutability::Shared) => continue,
+                        None => (self.clone_of(state, variable)?, entry.1),
+                    };
+                    variables.kept.push((input, kept));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn clone_of(&mut self, state: &mut State, variable: &Variable<'p>) -> Flow<Value> {
+        let ty = &variable.ty;
+        let is_copy = self.typing.implements(ty, "std::marker::Copy");
+        let is_rigid = ty.contains(&|it| matches!(it, Type::Parameter(..)));
+        if self.typing.clones_exactly(ty) || (is_copy && (!variable.is_generic || is_rigid)) {
+            return Ok(variable.entry.clone());
+        }
+        let (path, output) = match ty {
+            Type::Slice(element) => {
+                let arguments = vec![(**element).clone()];
+                let vector = Type::Adt(Name::new("std::vec::Vec"), arguments.clone());
+                (Path::Item(Name::new("std::slice::to_vec"), arguments), vector)
+            }
+            _ => {
+                let owner = TraitRef {
+                    name: Name::new("std::clone::Clone"),
+                    arguments: vec![ty.clone()],
+                };
+                (Path::Trait(owner, "clone".into(), Vec::new()), ty.clone())
+            }
+        };
+        let site = self.site_of(Type::Function(path.into()), vec![ty.clone().shared()], output);
+        if is_copy {
+            // The function's own bounds decide between a copy and a clone.
+            let cause = self.cause("unknown-call", format!("a `{ty}` may be copied or cloned"));
+            self.report(state, super::EventKind::Unknown, crate::term::Term::TRUE, cause.clone());
+            return self.stand_in(state, &[], ty, cause);
+        }
+        let clone = self.call(state, &site, vec![variable.entry.clone().shared()])?;
+        Ok(state.freeze(&clone)?)
+    }
+}

@@ -1,0 +1,76 @@
+//! Quantifiers, searches and sums.
+//!
+//! A binder's variable gets a number above that of every binder inside it, so two binders that
+//! were built alike are one term. Outside this module and `rewrite`, a body is only seen with its
+//! variable replaced, which rules out capture.
+
+use super::{Binder, Fold, Node, Symbol, Term, store};
+
+/// A binder over this many numbers at most is written out.
+const WRITTEN_OUT: usize = 8;
+
+impl Term {
+    /// The fold of `body` as `variable` goes from zero up to, but without, `length`.
+    pub fn fold(fold: Fold, length: Term, variable: Symbol, body: Term) -> Self {
+        let number = store::entry(body, |entry| entry.height) + 1;
+        let body = body.replace(variable.term(), store::intern(Node::Bound(number)));
+        Binder {
+            fold,
+            length,
+            number,
+            body,
+        }
+        .term()
+    }
+
+    /// Like [`Term::fold`], with the body as a function.
+    pub fn fold_with(fold: Fold, length: Term, body: impl FnOnce(Term) -> Term) -> Self {
+        let variable = Symbol::position();
+        Self::fold(fold, length, variable, body(variable.term()))
+    }
+
+    /// Whether `body` holds of each number from zero up to, but without, `length`.
+    pub fn every(length: Term, body: impl FnOnce(Term) -> Term) -> Self {
+        Self::fold_with(Fold::Every, length, body)
+    }
+}
+
+impl Binder {
+    /// The body for one value of the variable.
+    pub fn at(&self, value: Term) -> Term {
+        let variable = store::intern(Node::Bound(self.number));
+        self.body.replace(variable, value)
+    }
+
+    pub(super) fn term(self) -> Term {
+        let zero = Term::int(0);
+        let most = usize::try_from(&self.length.interval().high.clone().max(0.into()));
+        if let Some(most) = most.ok().filter(|most| *most <= WRITTEN_OUT) {
+            return self.written_out(most);
+        }
+        if store::entry(self.body, |body| body.free) & (1 << self.number) == 0 {
+            let count = self.length.greatest(zero);
+            return match self.fold {
+                Fold::Every => self.length.at_most(zero) | self.body,
+                Fold::Prefix => self.body.choose(count, zero),
+                Fold::Sum => self.body * count,
+            };
+        }
+        store::intern(Node::Binder(self))
+    }
+
+    /// The same value without a binder, for a length of `most` or less.
+    pub fn written_out(&self, most: usize) -> Term {
+        let numbers = (0..most).map(Term::int);
+        let cases = numbers.map(|at| (at, at.less(self.length), self.at(at)));
+        match self.fold {
+            Fold::Every => Term::all(cases.map(|(_, inside, body)| inside.implies(body))),
+            Fold::Prefix => cases.rfold(Term::int(most), |later, (at, inside, body)| {
+                (inside & body).choose(later, at)
+            }),
+            Fold::Sum => cases.fold(Term::int(0), |total, (_, inside, body)| {
+                total + inside.choose(body, Term::int(0))
+            }),
+        }
+    }
+}
