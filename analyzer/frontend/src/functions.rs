@@ -151,10 +151,12 @@ impl<'a> Family<'a> {
 
     fn annotations(&self) -> Option<Annotations> {
         let name = self.reader.names.of(&self.item.definition);
+        let whole =
+            text::span(self.item.node.field("span").text).filter(|it| encloses(it, &self.span));
         let own = Predicate {
             callable: Type::Function(Path::Item(name, self.reader.identity()).into()),
             inputs: Vec::new(),
-            span: self.span.clone(),
+            span: whole.unwrap_or_else(|| self.span.clone()),
         };
         let markers: Vec<_> = self.bodies.iter().flat_map(|it| &it.markers).collect();
         Annotations::read(&markers, &own, &self.reader)

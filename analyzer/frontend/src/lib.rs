@@ -17,6 +17,7 @@ mod names;
 mod printed;
 mod read;
 mod request;
+mod sites;
 mod sources;
 mod text;
 mod thir;

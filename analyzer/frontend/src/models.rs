@@ -21,7 +21,7 @@ pub(crate) fn load(
     fallback: &Path,
 ) -> Result<Unit, Error> {
     let mut hasher = DefaultHasher::new();
-    (files, toolchain, unit::program_identity()?).hash(&mut hasher);
+    (files, toolchain, unit::READER).hash(&mut hasher);
     let key = format!("{:016x}", hasher.finish());
 
     let shared = user_cache().map(|cache| cache.join("orhalt").join("models"));

@@ -5,6 +5,7 @@ use orhalt_ir::Span;
 use crate::Error;
 use crate::compiler::{Compiler, each_line};
 use crate::names::RUNTIME;
+use crate::sites::Nesting;
 use crate::text::{self, Cursor, Definition, Node};
 
 /// What MIR's text does not tell about one body.
@@ -24,6 +25,8 @@ pub(crate) struct Facts {
     pub has_opaque_types: bool,
     /// Its calls of the runtime's descriptors, in order.
     pub markers: Vec<Marker>,
+    /// Empty unless a macro from another file wrote some of its calls.
+    pub nesting: Nesting,
 }
 
 /// A mention of a function, constant or const parameter.
@@ -136,6 +139,11 @@ fn facts(chunk: &str) -> Option<Facts> {
             facts.hidden_variables.extend(span(node));
         }
     });
+    let file = |span: &Option<Span>| span.as_ref().map(|it| it.file.clone());
+    let own_file = file(&expressions.children.last().and_then(span));
+    if facts.uses.iter().any(|it| file(&it.span) != own_file) {
+        facts.nesting = Nesting::new(tree);
+    }
     Some(facts)
 }
 

@@ -2,12 +2,14 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::UNIX_EPOCH;
 
 use orhalt_ir::{Crate, Target};
 use serde::{Deserialize, Serialize};
 
 use crate::hir::Outline;
+
+/// A hash of the front end's and the IR's sources, so that no unit of another version is used.
+pub(crate) const READER: &str = env!("ORHALT_READER");
 
 /// One crate as it was read.
 #[derive(Debug, Serialize, Deserialize)]
@@ -33,14 +35,6 @@ pub(crate) struct Toolchain {
 /// Where the unit of the crate with this metadata file is kept.
 pub(crate) fn beside(metadata: &Path) -> PathBuf {
     metadata.with_extension("orhalt")
-}
-
-/// Differs whenever this program does, so that nothing that another build stored is used.
-pub(crate) fn program_identity() -> io::Result<String> {
-    let file = std::env::current_exe()?.metadata()?;
-    let modified = file.modified()?.duration_since(UNIX_EPOCH);
-    let nanoseconds = modified.unwrap_or_default().as_nanos();
-    Ok(format!("{}-{nanoseconds}", file.len()))
 }
 
 /// Replaces the file in one step, so that no reader sees half of it.

@@ -171,7 +171,7 @@ fn check(request: &Request, directory: &std::path::Path) -> Result<Vec<Artifact>
         .env("RUSTC_WORKSPACE_WRAPPER", std::env::current_exe()?)
         // A caching wrapper would skip ours, or replay its outputs without the unit.
         .env("RUSTC_WRAPPER", "")
-        .env(wrapper::VARIABLE, unit::program_identity()?)
+        .env(wrapper::VARIABLE, unit::READER)
         .env_remove("ORHALT_ANALYSIS")
         .stdout(Stdio::piped());
     let mut child = command

@@ -11,7 +11,7 @@ use orhalt_ir::Role;
 use crate::compiler::{Compiler, options};
 use crate::{Error, read, unit};
 
-/// Marks a process as the wrapper. Its value is the identity of the program.
+/// Marks a process as the wrapper. Its value is [`unit::READER`].
 pub(crate) const VARIABLE: &str = "ORHALT_WRAPPER";
 
 /// Does the work of the compiler wrapper, if this process was started as that.

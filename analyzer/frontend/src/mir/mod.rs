@@ -6,7 +6,7 @@ mod statements;
 mod terminators;
 mod vectors;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use orhalt_ir::{
     Block, BlockId, Body, Local, LocalDeclaration, Place, Span, Statement, Type, Unsupported,
@@ -16,6 +16,7 @@ pub(crate) use dump::Dump;
 use dump::Line;
 
 use crate::printed::{Dialect, Reader};
+use crate::sites::Sites;
 use crate::sources::Sources;
 use crate::text::{Cursor, Definition};
 use crate::thir::Facts;
@@ -60,6 +61,8 @@ struct Lowering<'a, 'r> {
     numbers: BTreeMap<usize, BlockId>,
     /// The latest position in the crate's own source.
     span: Span,
+    /// The macro use behind each block's call, where another crate's macro wrote that.
+    call_sites: BTreeMap<usize, Span>,
     /// The pointers that only serve to take a length, with their targets.
     measured: BTreeMap<Local, Place>,
     /// The condition that guards the macros' descriptors.
@@ -98,6 +101,7 @@ pub(crate) fn lower(
         reached: Vec::new(),
         numbers: BTreeMap::new(),
         span: start.clone(),
+        call_sites: call_sites(dump, &facts.nesting.sites(sources)),
         measured: BTreeMap::new(),
         descriptor_guard: None,
     };
@@ -105,7 +109,7 @@ pub(crate) fn lower(
     let mut blocks = Vec::new();
     while let Some((number, span)) = lowering.reached.get(blocks.len()).cloned() {
         lowering.span = span;
-        let block = lowering.block(dump.blocks.get(number).map_or(&[], Vec::as_slice));
+        let block = lowering.block(number, dump);
         blocks.push(block.map_err(|what| refuse(what, &lowering.span))?);
     }
     let mut body = Body {
@@ -116,6 +120,30 @@ pub(crate) fn lower(
     forget_unused(&mut body, &lowering.is_used);
     vectors::restore_literals(&mut body).map_err(|span| refuse(UNKNOWN_SYNTAX, &span))?;
     Ok(body)
+}
+
+/// Pairs the calls from one place in a macro with the uses of that macro. Temporaries are numbered
+/// in source order, whereas blocks are not.
+fn call_sites(dump: &Dump<'_>, sites: &Sites) -> BTreeMap<usize, Span> {
+    let mut calls = HashMap::<_, Vec<_>>::new();
+    for (number, lines) in dump.blocks.iter().enumerate() {
+        if let Some(call) = lines.last()
+            && let Some(span) = call.notes.first().and_then(|note| note.span.as_ref())
+        {
+            let words = call.code.split([' ', '(', ')', ',']);
+            let locals = words.filter_map(|word| operands::local(&mut Cursor(word)));
+            calls.entry(span).or_default().push((locals.max(), number));
+        }
+    }
+    let mut found = BTreeMap::new();
+    for (span, mut calls) in calls {
+        calls.sort_unstable();
+        if let Some(uses) = sites.get(span).filter(|uses| uses.len() == calls.len()) {
+            let pairs = calls.iter().zip(uses);
+            found.extend(pairs.filter_map(|((_, block), site)| Some((*block, site.clone()?))));
+        }
+    }
+    found
 }
 
 /// The locals, and how many of them are parameters.
@@ -188,13 +216,17 @@ impl Lowering<'_, '_> {
         }
     }
 
-    fn block(&mut self, lines: &[Line<'_>]) -> Result<Block, Refusal> {
+    fn block(&mut self, number: usize, dump: &Dump<'_>) -> Result<Block, Refusal> {
+        let lines = dump.blocks.get(number).required()?;
         let (last, others) = lines.split_last().ok_or(UNKNOWN_SYNTAX)?;
         let mut statements = Vec::new();
         for line in others {
             statements.extend(self.statement(line)?);
         }
         self.advance(last);
+        if let Some(site) = self.call_sites.remove(&number) {
+            self.span = site;
+        }
         let terminator = self.terminator(last)?;
         self.mark_debug_assertions(others, last, &mut statements);
         Ok(Block {

@@ -110,6 +110,13 @@ impl Reader<'_> {
     /// Whether the compiler could print this item of the crate with these segments.
     pub fn could_print(&self, item: &Definition, segments: &[Segment<'_>]) -> bool {
         let shown = item.shown_segments();
+        // What is inside a default method is printed under `<Self as Trait>`.
+        if let [Segment::Qualified(_, Some(owner)), rest @ ..] = segments
+            && item.name().starts_with('{')
+            && self.could_print(item, &[&owner.segments, rest].concat())
+        {
+            return true;
+        }
         let last_impl = shown.iter().rposition(|it| it.starts_with("{impl#"));
         let tail = &shown[last_impl.map_or(0, |position| position + 1)..];
         let Some(split) = segments.len().checked_sub(tail.len()) else {

@@ -180,6 +180,10 @@ impl<'a> Reader<'a> {
                 .any(|it| it == actual)
                 .then_some(name);
         }
+        // The macros can number a crate's `const _` items differently when it is analysed.
+        if item.shown_segments().contains(&"_") {
+            return None;
+        }
         match (std_owner(&owner), &owner) {
             (Some(prefix), _) if is_std => {
                 let is_default = |ty: &Type| {
@@ -240,6 +244,15 @@ impl<'a> Reader<'a> {
             if let Some(form) = self.fit(path, result, mention, &arguments) {
                 fitting.push((&mention.definition, form, arguments));
             }
+        }
+        // Among the methods of std that share a name, those from the printed type's module win.
+        let is_at_home = |(item, form, _): &(&Definition, Form, _)| matches!(form, Form::Item(name) if name.as_str().split("::").nth(1) == item.segments().next());
+        if fitting
+            .iter()
+            .all(|(it, ..)| self.names.is_std(it) && it.is_in_impl())
+            && fitting.iter().any(is_at_home)
+        {
+            fitting.retain(is_at_home);
         }
         if let Some((first, form, _)) = fitting.first()
             && fitting.iter().all(|(other, ..)| other == first)
