@@ -73,7 +73,7 @@ pub trait PassToPath<'a, Passing, Argument>: Pass<'a, (), Passing, Argument> {}
 impl<'a, T: ?Sized + Borrow<U>, U: ?Sized> PassToPath<'a, ByBorrow, &'a U> for T {}
 impl<T: Copy> PassToPath<'_, ByCopy, T> for T {}
 
-/// Passes by whichever mode of [`PassToPath`] fits.
+/// Passes by whichever mode of `PassToPath` fits.
 pub struct Inferred<Passing>(Passing);
 
 #[diagnostic::do_not_recommend]

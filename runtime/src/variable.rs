@@ -28,7 +28,7 @@ pub enum Kind {
     Returned,
 }
 
-/// [`Kind`] as types.
+/// Each `Kind` as a type.
 pub mod kind {
     pub trait KindType {
         const KIND: super::Kind;

@@ -224,7 +224,7 @@ pub trait Supply<'a, Variables, Index, Argument> {
 }
 
 /// Calls a predicate. It comes first so that its parameter types are known before the variables'
-/// are, and a mismatch is reported in the words of [`Pass`].
+/// are, and a mismatch is reported in the words of `Pass`.
 #[inline(always)]
 pub fn call<'a, Variables, Index, Arguments>(
     predicate: impl FnOnce(&Site, Arguments),

@@ -40,10 +40,7 @@ impl Workspace {
             .args(["--offline", "--quiet"])
             .args(arguments.split(' '));
         cargo.env("CARGO_TARGET_DIR", scratch().join("target"));
-        // Cargo sets these for tests, and would hand them on to rustc.
-        cargo
-            .env_remove("CARGO_TARGET_TMPDIR")
-            .env_remove("RUSTFLAGS");
+        cargo.env_remove("RUSTFLAGS");
         cargo.current_dir(&self.0);
         cargo
     }

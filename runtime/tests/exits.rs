@@ -65,7 +65,7 @@ fn a_thread_does_not_stop_a_halt() {
     let _ = std::thread::spawn(|| leave("6", false)).join();
 }
 
-#[satisfies("even" = |result| result % 2 == 0)]
+#[satisfies("even" = |result| result.is_multiple_of(2))]
 fn doubled(x: u32) -> u32 {
     let odd = || {
         if x > 0 {
