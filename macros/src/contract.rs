@@ -10,6 +10,7 @@ use syn::{
 
 use crate::in_place::InPlace;
 use crate::name::Name;
+use crate::predicate::split_prefix;
 use crate::syntax::{ClauseKind, ReqVar, WrittenClause};
 use crate::types::{Mentions, as_reference};
 
@@ -144,6 +145,20 @@ impl Variables {
     pub fn find(&self, variable: &str) -> Option<&Parameter> {
         let mut parameters = self.parameters.iter();
         parameters.find(|parameter| parameter.variable.as_deref() == Some(variable))
+    }
+
+    /// The variables `old_x` and `new_x` of a function that also has an `x`.
+    pub fn ambiguous(&self) -> impl Iterator<Item = &str> {
+        self.names().filter(|name| {
+            split_prefix(name).is_some_and(|(_, stem)| self.names().any(|other| other == stem))
+        })
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> {
+        let parameters = self.parameters.iter();
+        parameters
+            .filter_map(|parameter| parameter.variable.as_deref())
+            .chain([self.result.as_str()])
     }
 
     fn require_distinct(&self) -> Result<()> {

@@ -81,6 +81,7 @@ fn bind_method(span: Span, signature: &Signature, inputs: &[(Input, Type)]) -> R
     }
 
     let labels = labels(span, inputs.iter().map(|(input, _)| input));
+    let prefixed = inputs.iter().filter_map(|(input, _)| input.prefixed_key());
     let want_types = list_type(span, want_types.into_iter());
     let wants = list(span, wants.into_iter());
     let parameter_types = list_type(span, parameter_types.into_iter());
@@ -93,6 +94,7 @@ fn bind_method(span: Span, signature: &Signature, inputs: &[(Input, Type)]) -> R
     let enforce = enforce_answer(signature, &answer);
     Ok(quote_spanned! {span=>
         #labels
+        #(impl ::orhalt::__private::HasPrefixed<#prefixed> for __Declared {})*
         impl __Declared {
             #[inline(always)]
             pub fn bind #generics (
@@ -218,10 +220,15 @@ fn registration(
         };
         let (variable, key) = (&input.variable, input.variable_key());
         let moment = input.moment_type(span);
+        let prefixed_key = match input.prefixed_key() {
+            Some(key) => quote_spanned!(span=> Some(#key)),
+            None => quote_spanned!(span=> None),
+        };
         wanted.push(quote_spanned! {span=>
             ::orhalt::__private::ExtraInput {
                 variable: #variable,
                 key: #key,
+                prefixed_key: ::orhalt::__private::Option::#prefixed_key,
                 moment: <#moment as ::orhalt::__private::MomentType>::MOMENT,
                 snapshot: ::orhalt::__private::Option::#snapshot,
             }

@@ -40,10 +40,11 @@ pub fn contract(function: &mut Function, contract: &Contract) -> Result<()> {
     }
     let body = &function.nested_body();
     if !wrapped {
-        function.body = match bindings.is_empty() {
-            true => quote_spanned!(span=> { #code } #body),
-            false => quote_spanned!(span=> { #code } #bindings return #body;),
+        let body = match bindings.is_empty() {
+            true => body,
+            false => &wrap::after_bindings(&bindings, body),
         };
+        function.body = quote_spanned!(span=> { #code } #body);
         return Ok(());
     }
 
@@ -159,12 +160,14 @@ fn steps(
         (None, ClauseKind::Satisfies) => ("require_declared", declared),
     };
     let look_up = clause.name.look_up(requirement)?;
+    let unambiguous = require_unambiguous(span, variables);
     let prepare = quote_spanned! {span=>
         let #state = {
             static __ORHALT_SITE: ::orhalt::__private::Site =
                 ::orhalt::__private::Site::new::<__OrhaltHere>(#literal, #location);
             let site = &__ORHALT_SITE;
             #look_up
+            #unambiguous
             if false {
                 // Only rustc ever looks at a definition.
                 let (wants, call) = name.definitions().find().declaration.bind();
@@ -184,6 +187,20 @@ fn steps(
         #state.0.run_extras(&#state.3, current);
     };
     Ok((prepare, check))
+}
+
+/// Refuses a declared predicate whose parameter `old_x` or `new_x` could mean two variables.
+fn require_unambiguous(span: Span, variables: &Variables) -> TokenStream {
+    let keys = variables.ambiguous().map(|variable| hash(&[variable]));
+    let statements = keys.map(|key| {
+        quote_spanned! {span=>
+            ::orhalt::__private::require_unambiguous((
+                name.checkers().find().prefixed::<#key>().find(),
+                name.definitions().find().prefixed::<#key>().find(),
+            ));
+        }
+    });
+    statements.collect()
 }
 
 /// What `bind` gives for a declared checker: what it wants, and a function to call it.

@@ -97,6 +97,7 @@ impl InPlace {
                 moment: Moment::Entry,
                 snapshot: None,
                 label: "argument".to_owned(),
+                is_prefixed: false,
                 span: path.span(),
             };
             inputs.push(InPlaceInput {
@@ -178,7 +179,19 @@ fn join(attributes: Vec<syn::Attribute>, pattern: Pat, written_type: Type) -> Pa
 
 /// Checks that the function has the variable at the moment asked for.
 fn type_of_variable(input: &Input, kind: ClauseKind, variables: &Variables) -> Result<Type> {
-    let name = &input.variable;
+    let (name, label) = (&input.variable, &input.label);
+    if input.is_prefixed && variables.ambiguous().any(|it| it == label) {
+        let prime = if input.moment == Moment::Exit {
+            "'"
+        } else {
+            ""
+        };
+        let message = format!(
+            "this function has both `{name}` and `{label}`; choose with `#[req_var(\"{label}\")]` \
+             or `#[req_var(\"{name}{prime}\")]`"
+        );
+        return Err(Error::new(input.span, message));
+    }
     let written = match variables.find(name) {
         Some(parameter) => match wrong_moment(input, kind, parameter.access) {
             Some(message) => Err(message),

@@ -25,6 +25,8 @@ pub struct Input {
     pub snapshot: Option<Expr>,
     /// Stands for the parameter in messages.
     pub label: String,
+    /// Whether `label` is `old_x` or `new_x`, and that is what chose the variable.
+    pub is_prefixed: bool,
     pub span: Span,
 }
 
@@ -42,10 +44,9 @@ impl Input {
                     None => (written, Moment::Entry, req_var.name.span()),
                 }
             }
-            (None, Some(name)) => match (name.strip_prefix("old_"), name.strip_prefix("new_")) {
-                (Some(stem), _) => (stem.to_owned(), Moment::Entry, pattern.span()),
-                (_, Some(stem)) => (stem.to_owned(), Moment::Exit, pattern.span()),
-                _ => (name.clone(), Moment::Unstated, pattern.span()),
+            (None, Some(name)) => match split_prefix(name) {
+                Some((moment, stem)) => (stem.to_owned(), moment, pattern.span()),
+                None => (name.clone(), Moment::Unstated, pattern.span()),
             },
             (None, None) => {
                 return Err(Error::new_spanned(
@@ -72,6 +73,7 @@ impl Input {
             moment,
             snapshot: snapshot.as_ref().map(ungrouped).cloned(),
             label: identifier.unwrap_or_else(|| "pattern".to_owned()),
+            is_prefixed: req_var.is_none() && moment != Moment::Unstated,
             span,
         })
     }
@@ -85,12 +87,26 @@ impl Input {
         hash(&[&self.variable])
     }
 
+    /// The key of the variable that a prefixed parameter could be mistaken for.
+    pub fn prefixed_key(&self) -> Option<u128> {
+        self.is_prefixed.then(|| hash(&[&self.label]))
+    }
+
     pub fn moment_type(&self, span: Span) -> TokenStream {
         match self.moment {
             Moment::Unstated => quote_spanned!(span=> ::orhalt::__private::Unstated),
             Moment::Entry => quote_spanned!(span=> ::orhalt::__private::OnEntry),
             Moment::Exit => quote_spanned!(span=> ::orhalt::__private::OnExit),
         }
+    }
+}
+
+/// The moment and the `x` of `old_x` or `new_x`.
+pub fn split_prefix(name: &str) -> Option<(Moment, &str)> {
+    match name.split_once('_')? {
+        ("old", stem) => Some((Moment::Entry, stem)),
+        ("new", stem) => Some((Moment::Exit, stem)),
+        _ => None,
     }
 }
 

@@ -107,11 +107,13 @@ pub fn run_body(
     bindings: &TokenStream,
     body: &TokenStream,
 ) -> TokenStream {
-    // As the operand of `return`, the body's last temporaries die before the parameters do.
-    quote_spanned! {Span::mixed_site()=>
-        #returned.run(|| -> #result_type {
-            #bindings
-            return #body;
-        })
-    }
+    let body = after_bindings(bindings, body);
+    quote_spanned!(Span::mixed_site()=> #returned.run(|| -> #result_type { #body }))
+}
+
+/// The contents of a block that binds the parameters again and then runs the body.
+pub fn after_bindings(bindings: &TokenStream, body: &TokenStream) -> TokenStream {
+    // In a match arm, the body's last temporaries die before the parameters do. `return` would do
+    // that too, but is reported as unreachable when the body never reaches its end.
+    quote_spanned!(Span::mixed_site()=> #bindings match () { () => #body })
 }

@@ -48,7 +48,7 @@ impl Absent {
 }
 
 /// The end of every search.
-pub struct Fallback<D>(PhantomData<D>);
+pub struct Fallback<D>(pub(crate) PhantomData<D>);
 
 impl Fallback<Absent> {
     #[inline(always)]

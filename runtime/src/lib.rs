@@ -40,6 +40,7 @@
 //! for the return value, and `old_x` or `new_x` for a `&mut` parameter on entry or on exit.
 //! `docs/annotations.md` in the repository is the full reference.
 
+mod ambiguity;
 mod binding;
 mod erased;
 mod halt;
@@ -119,6 +120,7 @@ pub mod __private {
     pub use inventory;
     pub use orhalt_macros::gathered;
 
+    pub use crate::ambiguity::{HasPrefixed, require_unambiguous};
     pub use crate::binding::{
         Obligation, OneCheckerPerObligation, OneDefinitionPerObligation, OneTextPerObligation,
         Package, declarations, identity_of, remove_all_but_one_checker,

@@ -29,6 +29,8 @@ type SnapshotFunction = fn(Value<'_>) -> Result<Box<dyn Stored>, String>;
 pub struct ExtraInput {
     pub variable: &'static str,
     pub key: u128,
+    /// Of the parameter's own name, if that is `old_x` or `new_x` and chose the variable.
+    pub prefixed_key: Option<u128>,
     pub moment: Moment,
     pub snapshot: Option<SnapshotFunction>,
 }
@@ -190,6 +192,15 @@ fn source_of(
 ) -> Result<Source, String> {
     let found = variables.lookup(input.key);
     let (kind, value) = found.ok_or("the function has no such variable")?;
+    if input
+        .prefixed_key
+        .and_then(|key| variables.lookup(key))
+        .is_some()
+    {
+        let problem = "the function also has a variable with the parameter's whole name, so the \
+                       parameter needs `req_var`";
+        return Err(problem.into());
+    }
     if let Some(snapshot) = input.snapshot {
         if kind == Kind::Returned {
             return Err("there is no return value to take a snapshot of on entry".into());

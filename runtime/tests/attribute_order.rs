@@ -51,6 +51,26 @@ orders! {
         #[requires("pre" = |x| *x > 0)];
 }
 
+mod renamed {
+    use orhalt::{requires, satisfies as ensures};
+
+    #[ensures("post" = |result| *result > 0)]
+    #[requires("pre" = |x| *x > 0)]
+    fn halve(x: u8) -> u8 {
+        x / 2
+    }
+
+    #[orhalt::test(halts = "pre")]
+    fn checks_on_entry() {
+        halve(0);
+    }
+
+    #[orhalt::test(halts = "post")]
+    fn checks_on_exit() {
+        halve(1);
+    }
+}
+
 /// Outside any macro, where rustc reports every unused import.
 mod imported_for_a_parameter {
     use orhalt::{checks, defines, req_var, requires, satisfies};

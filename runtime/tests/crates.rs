@@ -120,6 +120,28 @@ fn names_belong_to_one_crate_in_a_release_build() {
 }
 
 #[test]
+fn the_faulty_sort_aborts_in_a_release_build() {
+    let workspace = Workspace::new("sort", &["sort"]);
+    workspace.package("sort", "name = 'sort'\nedition = '2024'", "");
+    for file in ["src/lib.rs", "src/bin/faulty.rs"] {
+        let source = fs::read_to_string(format!("{RUNTIME}/../examples/sort/{file}")).unwrap();
+        workspace.write(&format!("sort/{file}"), &source);
+    }
+    assert_silent(&mut workspace.cargo("build --release"));
+    let mut faulty = Command::new(scratch().join("target/release/faulty"));
+    let output = faulty.output().unwrap();
+    assert!(errors(&output).contains("\"sort::sortedOrder\" was violated"));
+    assert_eq!(output.stdout, b"");
+    assert!(!output.status.success());
+    #[cfg(unix)]
+    {
+        use std::os::unix::process::ExitStatusExt;
+        const SIGABRT: i32 = 6;
+        assert_eq!(output.status.signal(), Some(SIGABRT));
+    }
+}
+
+#[test]
 fn two_versions_of_a_crate_keep_their_own_checkers() {
     let workspace = Workspace::new("versions", &["both"]);
     workspace.write(
@@ -202,7 +224,7 @@ fn what_the_other_tests_check_compiles_for_analysis() {
     let workspace = Workspace::new("analysis", &["cases"]);
     workspace.package("cases", "name = 'cases'\nedition = '2024'", "");
     workspace.write("cases/src/lib.rs", "");
-    for name in ["exits", "extras", "order", "variables"] {
+    for name in ["binding", "exits", "extras", "order", "variables"] {
         let source = fs::read_to_string(format!("{RUNTIME}/tests/{name}.rs")).unwrap();
         workspace.write(&format!("cases/tests/{name}.rs"), &source);
         let mut cargo = analyse(&workspace, &format!("-p cases --test {name}"));

@@ -65,6 +65,37 @@ fn a_thread_does_not_stop_a_halt() {
     let _ = std::thread::spawn(|| leave("6", false)).join();
 }
 
+#[satisfies("found" = |result| result.is_some())]
+fn search(mut items: &[u8]) -> Option<u8> {
+    loop {
+        match items.split_first()? {
+            (0, rest) => items = rest,
+            (item, _) => return Some(*item),
+        }
+    }
+}
+
+#[requires("ordered" = |range| range.0 <= range.1)]
+fn first_even(#[req_var("range")] (mut low, high): (u8, u8)) -> u8 {
+    loop {
+        if low == high || low.is_multiple_of(2) {
+            return low;
+        }
+        low += 1;
+    }
+}
+
+#[test]
+fn a_body_need_not_reach_its_end() {
+    assert_eq!(search(&[0, 4]), Some(4));
+    assert_eq!(first_even((1, 5)), 2);
+}
+
+#[orhalt::test(halts = "found")]
+fn leaving_an_endless_loop_is_checked() {
+    search(&[0]);
+}
+
 #[satisfies("even" = |result| result.is_multiple_of(2))]
 fn doubled(x: u32) -> u32 {
     let odd = || {

@@ -57,6 +57,23 @@ fn types_are_compared_for_each_instance() {
     append(&mut vec![1_i8], 2, |_| ());
 }
 
+obligation!("grows", "The length grows.");
+
+#[checks("grows", extra)]
+fn grows(old_len: u8, len: u8) -> bool {
+    old_len <= len
+}
+
+#[satisfies("grows")]
+fn growth(old_len: u8, len: u8) -> u8 {
+    len - old_len
+}
+
+#[orhalt::test(halts = "grows")]
+fn a_parameter_that_could_mean_two_variables_halts() {
+    growth(1, 2);
+}
+
 #[checks("word")]
 fn is_short(text: &str) -> bool {
     text.len() < 9

@@ -234,6 +234,18 @@ fn items(items: &[u8], good: bool) -> impl ExactSizeIterator<Item = &u8> {
 
 case!(impl_trait_result, "three_left", |good| items(&[0; 4], good));
 
+#[checks("raises")]
+fn raises(result: &impl Fn(&u8) -> u8) -> bool {
+    result(&1) > 1
+}
+
+#[satisfies("raises")]
+fn adder(good: bool) -> impl Fn(&u8) -> u8 {
+    move |x: &u8| x.saturating_add(u8::from(good))
+}
+
+case!(returned_closure, "raises", |good| adder(good)(&0));
+
 #[satisfies("shown" = |result| result.to_string() == "1")]
 fn boxed(good: bool) -> Box<dyn Display> {
     if good {
@@ -356,3 +368,17 @@ case!(requires_on_async, "wanted", |good| {
     }
     poll(later(good))
 });
+
+#[checks("stored")]
+fn stored(#[req_var("new_value")] wanted: u8, #[req_var("value'")] new_value: u8) -> bool {
+    wanted == new_value
+}
+
+#[satisfies("stored", "raised" = |old_value, #[req_var("new_value")] wanted| old_value < wanted)]
+fn store(value: &mut u8, new_value: u8, good: bool) {
+    *value = new_value - u8::from(!good);
+}
+
+case!(a_parameter_with_a_prefix, "stored", |good| store(
+    &mut 0, 2, good
+));
