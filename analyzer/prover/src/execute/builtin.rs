@@ -84,6 +84,7 @@ impl<'p> Machine<'_, 'p> {
         self.trace.hints.push(Hint {
             path: state.path.term(),
             claim,
+            is_on_entry: None,
             span: self.cause("hint", "").span.clone(),
         });
         Ok(Value::unit())

@@ -170,6 +170,7 @@ impl<'p> Machine<'_, 'p> {
             Purpose::Search { turns } => {
                 let is_open = !state.path.conditions.is_empty() && !item.is_model();
                 if is_open && active.count() > turns {
+                    self.was_cut = true;
                     return Err(INFEASIBLE);
                 }
                 self.stack.len() > DEEPEST_SEARCH

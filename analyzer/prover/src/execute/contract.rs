@@ -117,6 +117,7 @@ impl<'p> Machine<'_, 'p> {
             Err(stop) => self.why_unknown(site, stop),
         };
         *state = before;
+        self.opaque.insert(item.function.name.clone());
         self.trace.roll_back(checkpoint);
         self.report(state, EventKind::Unknown, Term::TRUE, cause.clone());
         let result = self.stand_in(state, &values, &site.output, cause.clone())?;

@@ -65,10 +65,7 @@ impl<'p> Machine<'_, 'p> {
 
     fn drop_parts(&mut self, state: &mut State, value: &Value, ty: &Type) -> Flow<()> {
         // The private fields of a model are not those of std, which may drop other things.
-        let is_real = self.typing.adt(ty).is_none_or(|adt| {
-            let mut fields = adt.variants.iter().flat_map(|variant| &variant.fields);
-            adt.is_enum || !adt.name.is_std() || fields.all(|field| field.public)
-        });
+        let is_real = !self.typing.is_opaque(ty);
         match (value, self.typing.element(ty), ty.pointee()) {
             (Value::Boxed(inner), _, Some(target)) => self.drop_value(state, inner, target),
             (Value::List(items, _), Some(element), _) => {

@@ -3,7 +3,7 @@
 use orhalt_ir::BlockId;
 
 use super::frame::Frame;
-use super::{Flow, Machine, Purpose, feasible};
+use super::{Flow, Hint, Machine, Purpose, feasible};
 use crate::memory::State;
 
 /// The most turns, and statements, that a proof spends on writing a loop out.
@@ -18,18 +18,29 @@ impl<'p> Machine<'_, 'p> {
         if let Purpose::Search { turns } = self.mode.purpose {
             return self.search_loop(frame, head, entry, turns);
         }
-        let checkpoint = self.trace.checkpoint();
-        if let Some(exits) = self.write_out(frame, head, entry.clone())? {
-            return Ok(exits);
+        let (checkpoint, mut on_entry) = (self.trace.checkpoint(), Vec::new());
+        let exits = match self.write_out(frame, head, entry.clone(), &mut on_entry)? {
+            Some(exits) => exits,
+            None => {
+                self.trace.roll_back(checkpoint);
+                self.trace.hints.extend(on_entry);
+                self.summarise(frame, head, entry)?
+            }
+        };
+        for hint in &mut self.trace.hints[checkpoint.0[2]..] {
+            hint.is_on_entry.get_or_insert(false);
         }
-        self.trace.roll_back(checkpoint);
-        self.summarise(frame, head, entry)
+        Ok(exits)
     }
 
     /// Follows the executions that leave within so many turns whose tests are not known.
     fn search_loop(&mut self, frame: &Frame<'p>, head: BlockId, entry: State, turns: usize) -> Flow<Exits> {
         let (mut exits, mut next, mut taken) = (Vec::new(), Some(entry), 0);
-        while let Some(state) = next.take().filter(|_| taken <= turns) {
+        while let Some(state) = next.take() {
+            if taken > turns {
+                self.was_cut = true;
+                break;
+            }
             let known = state.path.conditions.len();
             let pass = self.pass(frame, Some(head), state)?;
             exits.extend(pass.exits);
@@ -41,10 +52,16 @@ impl<'p> Machine<'_, 'p> {
     }
 
     /// Runs every turn, if a known test in each shows that there are few.
-    fn write_out(&mut self, frame: &Frame<'p>, head: BlockId, mut state: State) -> Flow<Option<Exits>> {
-        let (mut exits, fuel) = (Vec::new(), self.fuel);
-        for _ in 0..MOST_TURNS {
+    fn write_out(&mut self, frame: &Frame<'p>, head: BlockId, mut state: State, on_entry: &mut Vec<Hint>) -> Flow<Option<Exits>> {
+        let (mut exits, fuel, first_hint) = (Vec::new(), self.fuel, self.trace.hints.len());
+        for turn in 0..MOST_TURNS {
             let pass = self.pass(frame, Some(head), state)?;
+            for hint in &mut self.trace.hints[first_hint..] {
+                if turn == 0 && hint.is_on_entry.is_none() {
+                    hint.is_on_entry = Some(true);
+                    on_entry.push(hint.clone());
+                }
+            }
             exits.extend(pass.exits);
             if pass.ends.is_empty() {
                 return Ok(Some(exits));

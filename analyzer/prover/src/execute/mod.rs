@@ -104,6 +104,8 @@ pub enum EventKind {
 pub struct Hint {
     pub path: Term,
     pub claim: Term,
+    /// Whether it was met in the first turn of its loop. `None` until that loop has said.
+    pub is_on_entry: Option<bool>,
     pub span: Span,
 }
 
@@ -149,6 +151,10 @@ pub struct Machine<'a, 'p> {
     pub callees: BTreeSet<Name>,
     /// Whether a callee that could be followed gave way to its obligations.
     pub was_modular: bool,
+    /// The annotated functions of which a call was not followed.
+    pub opaque: BTreeSet<Name>,
+    /// Whether a search left out executions with more turns.
+    pub was_cut: bool,
     /// Whether a recursive call was not followed.
     pub was_recursive: bool,
     stack: Vec<Activation<'p>>,
@@ -206,6 +212,8 @@ impl<'a, 'p> Machine<'a, 'p> {
             switches: BTreeMap::new(),
             callees: BTreeSet::new(),
             was_modular: false,
+            opaque: BTreeSet::new(),
+            was_cut: false,
             was_recursive: false,
             stack: Vec::new(),
             predicates: 0,

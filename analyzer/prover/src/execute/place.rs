@@ -104,7 +104,14 @@ impl<'p> Machine<'_, 'p> {
                         continue;
                     }
                 },
-                Projection::Field(at, _) => Step::Field(at as usize),
+                Projection::Field(at, _) => {
+                    // A constant pattern reads the private fields of std, which a model need not share.
+                    let is_foreign = || self.typing.is_opaque(&self.type_after(frame, place, count));
+                    if !frame.instance.item.is_model() && is_foreign() {
+                        return Err(Fault::Beyond("a match on a constant of a type of std").into());
+                    }
+                    Step::Field(at as usize)
+                }
                 Projection::Variant(ref name) => {
                     let adt = self.typing.adt(&self.type_after(frame, place, count));
                     match adt.and_then(|adt| adt.variants.iter().position(|it| it.name == *name)) {

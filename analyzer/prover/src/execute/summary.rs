@@ -23,6 +23,8 @@ pub struct Loop {
     pub invariant: Term,
     /// An invariant may mention the symbols before this one, which the loop does not change.
     pub mark: Symbol,
+    /// The first symbol that was made after the loop.
+    pub end: Symbol,
     /// The number of turns so far.
     pub count: Symbol,
     /// The most turns that there can be.
@@ -61,6 +63,20 @@ struct Course {
     others: Term,
     /// Whether nothing else decides that a turn goes on.
     is_complete: bool,
+}
+
+impl Loop {
+    /// Whether the symbol is the count or a hole.
+    pub fn owns(&self, symbol: Symbol) -> bool {
+        symbol == self.count || self.holes.iter().any(|hole| hole.symbol == symbol)
+    }
+
+    /// Every term that says how the loop runs.
+    pub fn terms(&self) -> Vec<Term> {
+        let values = |hole: &Hole| [self.start.get(hole.symbol), self.step.get(hole.symbol)];
+        let values = self.holes.iter().flat_map(values).flatten().map(|it| it.body);
+        values.chain([self.entry, self.back]).collect()
+    }
 }
 
 impl Counter {
@@ -256,6 +272,7 @@ impl<'p> Machine<'_, 'p> {
         self.trace.loops.push(Loop {
             invariant,
             mark,
+            end: Symbol::mark(),
             count,
             limit: course.limit,
             holes: widening.holes,

@@ -69,6 +69,15 @@ impl Kind {
         }
     }
 
+    /// Whether an index or a length can be of this kind.
+    pub fn is_position(self) -> bool {
+        match self {
+            Self::Machine { signed, bits } => !signed && bits > 8,
+            Self::UpTo(most) => most > u64::from(u8::MAX),
+            Self::Bool | Self::Wide => false,
+        }
+    }
+
     pub fn symbol(self) -> Symbol {
         match self {
             Self::Bool => Symbol::bool(),

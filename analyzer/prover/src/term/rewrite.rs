@@ -161,6 +161,10 @@ impl Term {
         found
     }
 
+    pub fn symbols(self) -> BTreeSet<Symbol> {
+        self.symbols_since(Symbol(0))
+    }
+
     /// The symbols in this term from `mark` on.
     pub fn symbols_since(self, mark: Symbol) -> BTreeSet<Symbol> {
         let mut symbols = BTreeSet::new();

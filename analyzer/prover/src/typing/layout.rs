@@ -36,6 +36,14 @@ impl<'p> Typing<'p> {
         }
     }
 
+    /// Whether the type is a model with private fields, which are not those of std.
+    pub fn is_opaque(&self, ty: &Type) -> bool {
+        self.adt(ty).is_some_and(|adt| {
+            let mut fields = adt.variants.iter().flat_map(|variant| &variant.fields);
+            adt.name.is_std() && !adt.is_enum && fields.any(|field| !field.public)
+        })
+    }
+
     /// What a `Vec` or a `Box` holds.
     fn contents<'t>(&self, ty: &'t Type) -> Option<&'t Type> {
         let arguments = ty.arguments_of("std::vec::Vec");

@@ -1,0 +1,156 @@
+//! Learns from the samples where a statement holds: everywhere, or under one or two conditions.
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+
+use super::mine::{Freedom, Mined};
+use super::sample::{Moment, Samples};
+use super::shape::{Claim, Shape};
+use crate::term::{Symbol, Term};
+
+/// How many values a variable takes at one visit, and how many points there are in all.
+const MOST_VALUES: i128 = 8;
+const MOST_POINTS: usize = 2500;
+/// A guard must add this many points, or it is likely an accident.
+const FEWEST_POINTS: usize = 4;
+const MOST_GUARDS: usize = 4;
+/// The most claims about one loop, without quantifiers and with them.
+const MOST_PLAIN: usize = 240;
+const MOST_QUANTIFIED: usize = 48;
+
+type Variables = Vec<(Symbol, Term)>;
+
+/// The visits to one loop, with each value of some variables.
+struct Domain {
+    points: Vec<(Moment, Vec<(Symbol, i128)>)>,
+    /// Each condition that may serve as a guard, and where it holds.
+    guards: Option<Vec<(Term, FixedBitSet)>>,
+}
+
+/// Remembers what the samples said.
+#[derive(Default)]
+pub struct Learner {
+    domains: FxHashMap<(usize, Variables), Domain>,
+    guards: FxHashMap<(usize, Shape, Freedom), Vec<Term>>,
+}
+
+impl Learner {
+    /// The claims that no sample breaks.
+    pub fn learn(&mut self, samples: &mut Samples<'_>, at: usize, mined: &Mined) -> Vec<Claim> {
+        let (mut plain, mut quantified) = (Vec::new(), Vec::new());
+        for (shape, freedom) in &mined.shapes {
+            let (claims, most) = match shape.is_plain() {
+                true => (&mut plain, MOST_PLAIN),
+                false => (&mut quantified, MOST_QUANTIFIED),
+            };
+            if claims.len() >= most {
+                continue;
+            }
+            let guards = self.guards.entry((at, shape.clone(), *freedom)).or_insert_with(|| {
+                let domain = self.domains.entry((at, shape.variables.clone()));
+                let domain = domain.or_insert_with(|| Domain::new(samples, at, &shape.variables));
+                domain.guards_for(samples, shape, *freedom, mined)
+            });
+            claims.extend(guards.iter().map(|guard| Claim {
+                shape: shape.clone(),
+                guard: *guard,
+            }));
+        }
+        [plain, quantified].concat()
+    }
+}
+
+impl Domain {
+    fn new(samples: &mut Samples<'_>, at: usize, variables: &[(Symbol, Term)]) -> Self {
+        let mut points: Vec<_> = samples.visits[at].iter().map(|it| (*it, Vec::new())).collect();
+        for (variable, length) in variables {
+            let mut longer = Vec::new();
+            for (moment, values) in points {
+                let length = samples.evaluate(moment, &values, *length).unwrap_or(0);
+                let values = (0..length.min(MOST_VALUES)).map(|it| [&values[..], &[(*variable, it)]].concat());
+                longer.extend(values.map(|values| (moment, values)));
+            }
+            longer.truncate(MOST_POINTS);
+            points = longer;
+        }
+        Self {
+            points,
+            guards: None,
+        }
+    }
+
+    fn guards_for(&mut self, samples: &mut Samples<'_>, shape: &Shape, freedom: Freedom, mined: &Mined) -> Vec<Term> {
+        let mut fails = self.points.iter().map(|(moment, values)| samples.evaluate(*moment, values, shape.body) == Some(0));
+        if freedom == Freedom::None {
+            return Vec::from_iter((!fails.any(|it| it)).then_some(Term::TRUE));
+        }
+        let fails = set_of(fails);
+        if fails.is_clear() {
+            return vec![Term::TRUE];
+        }
+        if fails.count_zeroes(..) < FEWEST_POINTS {
+            return Vec::new();
+        }
+        if self.guards.is_none() {
+            self.guards = Some(self.conditions(samples, shape, mined));
+        }
+        let guards = self.guards.as_deref().unwrap_or_default();
+        let (safe, unsafe_): (Vec<_>, Vec<_>) = guards.iter().partition(|(_, set)| set.is_disjoint(&fails));
+        let mut found: Vec<(Vec<Term>, FixedBitSet)> = safe.iter().map(|(it, set)| (vec![*it], set.clone())).collect();
+        if freedom == Freedom::Two {
+            for (at, (first, own)) in unsafe_.iter().enumerate() {
+                let broken = own & &fails;
+                let partners = unsafe_[..at].iter().filter(|(_, set)| set.is_disjoint(&broken) && !set.is_disjoint(own));
+                found.extend(partners.map(|(second, set)| (vec![*first, *second], own & set)));
+            }
+        }
+        // The widest first, and the simplest among equals.
+        found.sort_by_cached_key(|(_, set)| std::cmp::Reverse(set.count_ones(..)));
+        let (mut covered, mut chosen) = (FixedBitSet::with_capacity(fails.len()), Vec::new());
+        for (parts, set) in found {
+            if chosen.len() < MOST_GUARDS && set.difference_count(&covered) >= FEWEST_POINTS {
+                covered.union_with(&set);
+                chosen.push(Term::all(parts));
+            }
+        }
+        chosen.retain(|guard| guard.implies(shape.body) != Term::TRUE);
+        chosen
+    }
+
+    /// Each test of the loop's state, and each comparison of a variable with a position.
+    fn conditions(&self, samples: &mut Samples<'_>, shape: &Shape, mined: &Mined) -> Vec<(Term, FixedBitSet)> {
+        let mut values = |term: Term| -> Vec<Option<i128>> {
+            self.points.iter().map(|(moment, _)| samples.evaluate(*moment, &[], term)).collect()
+        };
+        let mut conditions = Vec::new();
+        let mut add = |term: Term, set: FixedBitSet| {
+            let mut opposite = set.clone();
+            opposite.toggle_range(..);
+            if !set.is_clear() && !opposite.is_clear() && conditions.iter().all(|(_, known)| *known != set) {
+                conditions.extend([(term, set), (!term, opposite)]);
+            }
+        };
+        for (at, (variable, _)) in shape.variables.iter().enumerate() {
+            for &position in &mined.positions {
+                let (own, others) = (variable.term(), values(position));
+                let set = |test: fn(&i128, &i128) -> bool| {
+                    let pairs = self.points.iter().zip(&others);
+                    set_of(pairs.map(|((_, own), other)| other.is_some_and(|other| test(&own[at].1, &other))))
+                };
+                add(own.less(position), set(i128::lt));
+                add(own.at_most(position), set(i128::le));
+                add(own.equals(position), set(i128::eq));
+            }
+        }
+        for &test in &mined.tests {
+            add(test, set_of(values(test).into_iter().map(|it| it == Some(1))));
+        }
+        conditions
+    }
+}
+
+fn set_of(members: impl ExactSizeIterator<Item = bool>) -> FixedBitSet {
+    let mut set = FixedBitSet::with_capacity(members.len());
+    members.enumerate().for_each(|(at, is_member)| set.set(at, is_member));
+    set
+}

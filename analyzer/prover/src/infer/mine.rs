@@ -1,0 +1,346 @@
+//! Guesses what a loop keeps true, from what is wished of it and from what it tests.
+
+use std::collections::BTreeSet;
+
+use num_traits::{One, Signed};
+use rustc_hash::FxHashSet;
+
+use super::shape::{Claim, Shape, Tier};
+use super::templates;
+use crate::execute::{Loop, Trace};
+use crate::term::{Definition, Fold, Linear, Node, Substitution, Symbol, Term};
+
+/// The most parts of a statement, of a test and of a position.
+const LARGEST: usize = 160;
+const LARGEST_TEST: usize = 16;
+const MOST_SHAPES: usize = 1200;
+const MOST_TESTS: usize = 24;
+const MOST_POSITIONS: usize = 14;
+const MOST_BOUNDARIES: usize = 4;
+/// How many choices in one comparison are tried both ways.
+const MOST_SPLITS: usize = 3;
+
+/// How many conditions a statement's guard may have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Freedom {
+    None,
+    One,
+    Two,
+}
+
+/// The guesses about one loop, the likeliest first.
+#[derive(Default)]
+pub struct Mined {
+    pub shapes: Vec<(Shape, Freedom)>,
+    /// Conditions on the loop's state, and positions in its sequences, for guards.
+    pub tests: Vec<Term>,
+    pub positions: Vec<Term>,
+}
+
+/// Goes through the loops from the last to the first.
+pub struct Miner<'t> {
+    trace: &'t Trace,
+    switches: &'t Substitution,
+    tier: Tier,
+    variables: [Symbol; 2],
+    wishes: Vec<Shape>,
+}
+
+/// What is in sight at one loop's head.
+pub(super) struct View<'t> {
+    pub own: &'t Loop,
+    switches: &'t Substitution,
+    /// The variables of every shape.
+    pub variables: [Symbol; 2],
+}
+
+/// Collects the statements inside formulas.
+struct Gatherer<'v> {
+    view: &'v View<'v>,
+    seen: FxHashSet<Shape>,
+    found: Vec<Shape>,
+}
+
+impl View<'_> {
+    /// Whether the term has a value at the head.
+    pub fn sees(&self, term: Term) -> bool {
+        let is_known = |it: Symbol| self.own.owns(it) || self.variables.contains(&it) || self.switches.get(it).is_some();
+        term.is_closed() && term.symbols_since(self.own.mark).into_iter().all(is_known)
+    }
+
+    pub fn varies(&self, term: Term) -> bool {
+        term.symbols_since(self.own.mark).into_iter().any(|it| self.own.owns(it))
+    }
+
+    fn has_hole(&self, term: Term) -> bool {
+        let mut symbols = term.symbols_since(self.own.mark).into_iter();
+        symbols.any(|it| it != self.own.count && self.own.owns(it))
+    }
+
+    /// What the loop does, with the first variable for the index of each sequence.
+    fn code(&self) -> Vec<Term> {
+        let steps = self.own.holes.iter().filter(|it| it.lengths.len() <= 1).map(|hole| {
+            let index = hole.lengths.iter().map(|_| self.variables[0].term());
+            self.own.step.apply(hole.symbol.apply(index.collect()))
+        });
+        let conditions = self.own.back.conjuncts().into_iter().chain(self.own.exits.iter().copied());
+        conditions.chain(steps).filter(|it| !it.predates(self.own.mark)).collect()
+    }
+
+    /// Puts each hole in the place of the symbol that it starts as.
+    fn renaming(&self) -> Substitution {
+        let mut renaming = Substitution::default();
+        for hole in &self.own.holes {
+            let parameters: Vec<_> = self.variables.iter().copied().take(hole.lengths.len()).collect();
+            let arguments: Vec<Term> = parameters.iter().map(|it| it.term()).collect();
+            if parameters.len() == hole.lengths.len()
+                && let body = hole.symbol.apply(arguments.clone())
+                && let Node::Apply(old, own) = &*self.own.start.apply(body).node()
+                && *own == arguments
+            {
+                renaming.define(*old, Definition { parameters, body });
+            }
+        }
+        renaming
+    }
+
+    /// Each fixed term that a test runs up against, with what equals it when the test just fails.
+    fn boundaries(&self) -> Vec<(Term, Term)> {
+        let mut found = Vec::new();
+        for test in self.own.back.conjuncts() {
+            let edge = match *(!test).node() {
+                Node::IsZero(difference) => Some(difference),
+                _ => test.as_inequality().map(|slack| slack.term() - Term::int(1)),
+            };
+            let Some(edge) = edge.filter(|it| self.sees(*it) && self.varies(*it)) else {
+                continue;
+            };
+            for (part, factor) in Linear::of(edge).terms {
+                if factor.abs().is_one() && !self.varies(part) {
+                    found.push((part, part - edge.scaled(&factor)));
+                }
+            }
+        }
+        for (part, factor) in self.own.limit.iter().flat_map(|it| Linear::of(*it).terms) {
+            let counted = self.own.limit.map(|limit| part - limit + self.own.count.term());
+            found.extend(counted.filter(|_| factor.is_one()).map(|it| (part, it)));
+        }
+        distinct(found, MOST_BOUNDARIES)
+    }
+}
+
+impl<'t> Miner<'t> {
+    pub fn new(trace: &'t Trace, switches: &'t Substitution, cases: &[Term], variables: [Symbol; 2], tier: Tier) -> Self {
+        let hints = trace.hints.iter().map(|hint| hint.claim);
+        let wishes = hints.chain(cases.iter().copied()).map(|it| Shape::plain(switches.apply(it)));
+        Self {
+            trace,
+            switches,
+            tier,
+            variables,
+            wishes: wishes.collect(),
+        }
+    }
+
+    fn view(&self, own: &'t Loop) -> View<'t> {
+        View {
+            own,
+            switches: self.switches,
+            variables: self.variables,
+        }
+    }
+
+    pub fn mine(&self, at: usize) -> Mined {
+        let view = self.view(&self.trace.loops[at]);
+        let (own, renaming) = (view.own, view.renaming());
+        let code: Vec<Term> = view.code().into_iter().map(|it| self.switches.apply(it)).collect();
+        let before = Shape::plain(self.switches.apply(own.entry));
+        let renamed = self.wishes.iter().chain([&before]).map(|it| it.map(|it| renaming.apply(it)));
+        let wished = view.gather(self.wishes.iter().cloned().chain(renamed));
+        let tested = view.gather(code.iter().map(|it| Shape::plain(*it)));
+
+        let mut shapes: Vec<(Shape, Freedom)> = self.hinted(&view).map(|it| (it, Freedom::None)).collect();
+        let boundaries = view.boundaries();
+        for shape in &wished {
+            let moved = boundaries.iter().map(|(fixed, moving)| shape.map(|it| it.replace(*fixed, *moving)));
+            let freedom = if shape.variables.is_empty() { Freedom::One } else { Freedom::Two };
+            shapes.extend(forms(shape, freedom));
+            // A guard can say all that a shorter range of the variables does.
+            let moved = moved.filter(|it| it.body != shape.body || shape.variables.len() == 1);
+            shapes.extend(moved.flat_map(|it| forms(&it, if it.body == shape.body { Freedom::None } else { freedom })));
+        }
+        let atoms = || wished.iter().chain(&tested).filter(|it| is_atom(it.body));
+        shapes.extend(tested.iter().filter(|it| it.is_plain() && is_atom(it.body)).flat_map(|it| forms(it, Freedom::One)));
+        let plain: Vec<Term> = atoms().filter(|it| it.is_plain()).map(|it| it.body).collect();
+        shapes.extend(templates::bounds(&view, &plain));
+        shapes.extend(templates::contents(&view));
+        if self.tier == Tier::Code {
+            let general = atoms().flat_map(|it| templates::generalise(&view, it.body));
+            shapes.extend(general.flat_map(|it| forms(&it, Freedom::Two)));
+        }
+        shapes.retain(|(it, _)| (it.is_plain() || self.tier > Tier::Plain) && view.has_hole(it.body));
+
+        let flags = own.holes.iter().map(|it| it.symbol.term()).filter(|it| it.is_bool());
+        let flags = flags.filter(|it| own.holes.iter().any(|hole| hole.symbol.term() == *it && hole.lengths.is_empty()));
+        let tests = plain.iter().copied().filter(|it| it.size() <= LARGEST_TEST);
+        let is_first = own.count.term().equals(Term::int(0));
+        Mined {
+            shapes: distinct(shapes, MOST_SHAPES),
+            tests: distinct(flags.chain([is_first]).chain(tests), MOST_TESTS),
+            positions: self.positions(&view, &code),
+        }
+    }
+
+    /// Each hint, where the loop's own test lets a turn come to it.
+    fn hinted(&self, view: &View<'_>) -> impl Iterator<Item = Shape> {
+        self.trace.hints.iter().flat_map(|hint| {
+            let way = hint.path.conjuncts().into_iter().filter(|it| view.varies(*it) && !it.has_binder());
+            let way = Term::all(way.filter(|it| view.sees(*it)));
+            let parts = hint.claim.conjuncts().into_iter().filter(|it| view.sees(*it));
+            parts.map(|it| Shape::plain(way.implies(it))).collect::<Vec<_>>()
+        })
+    }
+
+    /// The indices, counters and lengths of the loop and of those around it.
+    fn positions(&self, view: &View<'_>, code: &[Term]) -> Vec<Term> {
+        let mut found = Vec::new();
+        let around = self.trace.loops.iter().filter(|it| it.mark <= view.own.mark && view.own.end <= it.end);
+        for own in around {
+            let holes = own.holes.iter().filter(|it| it.lengths.is_empty() && it.kind.is_position());
+            found.extend(own.counters.iter().copied().chain(holes.map(|it| it.symbol.term())));
+            found.push(own.count.term());
+            found.extend(own.limit.map(|limit| limit - own.count.term()));
+        }
+        let mut indices = BTreeSet::new();
+        for root in code {
+            root.walk(&mut |_, node| {
+                match node {
+                    Node::Apply(_, arguments) => indices.extend(arguments),
+                    Node::IsZero(sum) => indices.extend(solve(*sum, view.variables[0].term())),
+                    _ => {}
+                }
+                true
+            });
+        }
+        let ends = view.boundaries().into_iter().flat_map(|(fixed, moving)| [moving, fixed]);
+        let is_fit = |it: &Term| {
+            view.sees(*it) && !it.is_constant() && it.size() <= LARGEST_TEST && it.predates(view.variables[0])
+        };
+        distinct(indices.into_iter().chain(found).chain(ends).filter(is_fit), MOST_POSITIONS)
+    }
+
+    /// Wishes for what would make the claims hold on entry and after a turn.
+    pub fn pass_on(&mut self, at: usize, claims: &[Claim]) {
+        let own = &self.trace.loops[at];
+        let shapes = distinct(claims.iter().map(|it| &it.shape), usize::MAX);
+        for shape in shapes {
+            let moved = [&own.step, &own.start].map(|values| shape.map(|it| self.switches.apply(values.apply(it))));
+            self.wishes.extend([shape.clone()].into_iter().chain(moved));
+        }
+    }
+}
+
+impl View<'_> {
+    /// The statements inside the formulas that say something of the loop.
+    fn gather(&self, formulas: impl Iterator<Item = Shape>) -> Vec<Shape> {
+        let mut gatherer = Gatherer {
+            view: self,
+            seen: FxHashSet::default(),
+            found: Vec::new(),
+        };
+        formulas.for_each(|it| gatherer.visit(it, MOST_SPLITS));
+        distinct(gatherer.found, MOST_SHAPES)
+    }
+}
+
+impl Gatherer<'_> {
+    fn visit(&mut self, shape: Shape, splits: usize) {
+        let (view, term) = (self.view, shape.body);
+        if term.predates(view.own.mark) || !self.seen.insert(shape.clone()) {
+            return;
+        }
+        let node = term.node();
+        if term.is_bool() && !matches!(*node, Node::Not(_)) && view.varies(term) && term.size() <= LARGEST {
+            if view.sees(term) {
+                self.keep(&shape);
+            } else if is_atom(term) && splits > 0 && let Some(condition) = unseen_choice(view, term) {
+                for value in [Term::TRUE, Term::FALSE] {
+                    self.visit(shape.with(term.replace(condition, value)), splits - 1);
+                }
+            }
+        }
+        match &*node {
+            Node::Binder(binder) if binder.fold != Fold::Sum => {
+                if let Some(&variable) = view.variables.get(shape.variables.len()) {
+                    let mut inner = shape.with(binder.at(variable.term()));
+                    inner.variables.push((variable, binder.length));
+                    self.visit(inner, splits);
+                }
+            }
+            Node::Binder(_) => {}
+            _ => node.children().into_iter().for_each(|child| self.visit(shape.with(child), splits)),
+        }
+    }
+
+    fn keep(&mut self, shape: &Shape) {
+        let uses = |at: usize| shape.body.contains(self.view.variables[at].term());
+        let count = (0..2).rfind(|at| uses(*at)).map_or(0, |last| last + 1);
+        if let Some(variables) = shape.variables.get(..count)
+            && variables.iter().all(|(_, length)| self.view.sees(*length))
+        {
+            let variables = variables.to_vec();
+            self.found.push(Shape { variables, body: shape.body });
+        }
+    }
+}
+
+/// A condition inside the term that has no value at the head.
+fn unseen_choice(view: &View<'_>, term: Term) -> Option<Term> {
+    let mut found = None;
+    term.walk(&mut |_, node| {
+        if let Node::Choice(condition, ..) = node && condition.is_closed() && !view.sees(*condition) {
+            found.get_or_insert(*condition);
+        }
+        found.is_none()
+    });
+    found
+}
+
+fn is_atom(term: Term) -> bool {
+    match *term.node() {
+        Node::Not(inner) => is_atom(inner),
+        Node::AtMostZero(_) | Node::IsZero(_) | Node::Apply(..) => term.is_bool(),
+        _ => false,
+    }
+}
+
+/// The statement and its denial, each also just weaker. The parts of a conjunction come on their own.
+fn forms(shape: &Shape, freedom: Freedom) -> Vec<(Shape, Freedom)> {
+    let (term, zero, one) = (shape.body, Term::int(0), Term::int(1));
+    let mut forms = vec![(term, freedom), (!term, freedom)];
+    match *term.node() {
+        Node::All(_) => forms = vec![(!term, if shape.variables.is_empty() { Freedom::None } else { freedom })],
+        Node::Binder(_) => forms = vec![(!term, freedom)],
+        Node::AtMostZero(sum) if shape.variables.len() != 1 => {
+            let freedom = if shape.variables.is_empty() { Freedom::None } else { freedom };
+            forms.extend([(sum.at_most(one), freedom), (zero.at_most(sum), freedom)]);
+        }
+        Node::IsZero(sum) if shape.is_plain() => {
+            forms.extend([(sum.at_most(zero), Freedom::None), (zero.at_most(sum), Freedom::None)]);
+        }
+        _ => {}
+    }
+    forms.into_iter().map(|(body, freedom)| (shape.with(body), freedom)).collect()
+}
+
+/// The value of `part` at which the sum is zero.
+pub(super) fn solve(sum: Term, part: Term) -> Option<Term> {
+    let (factor, rest) = sum.linear_in(part).filter(|(factor, _)| factor.abs().is_one())?;
+    Some(-rest.scaled(&factor))
+}
+
+/// The first so many items, without repeats.
+pub(super) fn distinct<T: Clone + Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>, most: usize) -> Vec<T> {
+    let mut seen = FxHashSet::default();
+    items.into_iter().filter(|it| seen.insert(it.clone())).take(most).collect()
+}

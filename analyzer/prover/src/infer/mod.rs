@@ -1,0 +1,68 @@
+//! Finds loop invariants.
+//!
+//! Guesses are mined from the goal and the code, tried on sample runs, and then proved by induction.
+//! Only that last step, in [`induction`], has to be right: a bad guess costs time and nothing else.
+
+mod guards;
+mod induction;
+mod mine;
+mod sample;
+mod shape;
+mod templates;
+
+pub use induction::Invariants;
+
+use crate::execute::Trace;
+use crate::smt::{Answer, Effort, Oracle};
+use crate::term::{Substitution, Symbol, Term};
+use guards::Learner;
+use mine::Miner;
+use sample::Samples;
+use shape::Tier;
+
+/// Invariants under which no case is possible, or else all that were found.
+///
+/// `switches` gives each lemma's switch its value.
+pub fn infer<'t>(
+    oracle: &mut Oracle<'_>,
+    trace: &'t Trace,
+    switches: &Substitution,
+    cases: &[Term],
+) -> Result<Invariants<'t>, Invariants<'t>> {
+    let mut known = Invariants::none(&trace.loops, switches.clone());
+    let failure = Term::any(cases.iter().copied());
+    let loops = known.loops_behind(failure);
+    if loops.is_empty() {
+        return Err(known);
+    }
+    let mut samples = Samples::take(&trace.loops, &loops, switches, failure);
+    // No invariant rules out what a run has done, but a plain one may narrow down the cause.
+    let last = if samples.has_failed { Tier::Plain } else { Tier::Code };
+    let (mut learner, mut size) = (Learner::default(), 0);
+    let variables = [Symbol::position(), Symbol::position()];
+    for tier in [Tier::Plain, Tier::Goal, Tier::Code] {
+        let mut hoped = known.clone();
+        let mut miner = Miner::new(trace, switches, cases, variables, tier);
+        // A loop's guesses are what is wished of the loops inside it and before it.
+        for &at in loops.iter().rev() {
+            let mined = miner.mine(at);
+            let claims = learner.learn(&mut samples, at, &mined);
+            miner.pass_on(at, &claims);
+            hoped.add(at, claims);
+        }
+        let is_new = std::mem::replace(&mut size, hoped.len()) != size;
+        let is_hopeless = |oracle: &mut Oracle<'_>| {
+            matches!(hoped.ask(oracle, failure, Effort::Light), Answer::Possible(_))
+        };
+        if is_new && (tier == Tier::Plain || !is_hopeless(oracle)) {
+            known = hoped.prove(oracle);
+            if !samples.has_failed && known.first_possible(oracle, cases, Effort::Full).is_none() {
+                return Ok(known);
+            }
+        }
+        if tier == last {
+            break;
+        }
+    }
+    Err(known)
+}
