@@ -89,7 +89,7 @@ impl Compiler {
     }
 
     /// A run in which the macros describe their annotations and every overflow is checked.
-    pub fn printing(&self) -> Command {
+    fn printing(&self) -> Command {
         let mut command = self.command();
         command.env("ORHALT_ANALYSIS", "1").args([
             "--cfg=orhalt_analysis",
@@ -99,6 +99,13 @@ impl Compiler {
             "-Zspan-free-formats",
         ]);
         command
+    }
+
+    /// Streams one of the formats of `-Zunpretty`.
+    pub fn print(&self, format: &str, visit: impl FnMut(&str)) -> Result<(), Error> {
+        let mut command = self.printing();
+        command.arg(format!("-Zunpretty={format}"));
+        each_line(command, visit)
     }
 
     /// Writes each body's MIR under `directory/mir`, and gives every file that the compiler read.

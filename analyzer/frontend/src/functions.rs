@@ -183,8 +183,8 @@ impl<'a> Family<'a> {
     /// Where a closure is written, whether or not that is in the crate's own source.
     fn written(&self, facts: &Facts) -> Option<&'a Span> {
         let mut closures = self.bodies.iter().flat_map(|it| &it.closures);
-        let (_, span) = closures.find(|(it, _)| *it == facts.definition)?;
-        Some(span)
+        let closure = closures.find(|it| it.definition == facts.definition)?;
+        closure.span.as_ref()
     }
 
     fn span(&self, facts: &Facts) -> Span {

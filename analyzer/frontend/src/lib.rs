@@ -22,10 +22,12 @@ mod sources;
 mod text;
 mod thir;
 mod unit;
+mod version;
 mod workspace;
 mod wrapper;
 
 pub use error::Error;
 pub use request::Request;
+pub use version::CompilerVersion;
 pub use workspace::{Loaded, load};
 pub use wrapper::wrapper_main;

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs, thread};
 
 use orhalt_ir::{Crate, Name, Role, Target};
@@ -9,7 +10,7 @@ use orhalt_ir::{Crate, Name, Role, Target};
 use crate::compiler::{Compiler, each_line};
 use crate::functions::Context;
 use crate::hir::{self, Items, Lowering, Outline};
-use crate::names::{Names, Probe, library_name};
+use crate::names::{Foreign, Names, Probe, library_name};
 use crate::sources::Sources;
 use crate::text::Node;
 use crate::thir::{self, Facts};
@@ -17,10 +18,23 @@ use crate::unit::{self, Toolchain, Unit};
 use crate::{Error, mir};
 
 /// What the crate's real build is configured with.
-struct Settings {
+#[derive(Clone, Debug)]
+pub(crate) struct Settings {
     target: Target,
     overflow_checks: bool,
     fail_stop: bool,
+    toolchain: Toolchain,
+}
+
+/// What the compiler printed about one crate.
+pub(crate) struct Printouts {
+    pub bodies: Vec<Facts>,
+    pub items: String,
+    /// The text of each MIR file that belongs to one body alone, by the file's name.
+    pub dumps: HashMap<String, String>,
+    /// Every file that the compiler read.
+    pub inputs: Vec<PathBuf>,
+    pub settings: Settings,
 }
 
 fn settings(compiler: &Compiler) -> Result<Settings, Error> {
@@ -33,7 +47,18 @@ fn settings(compiler: &Compiler) -> Result<Settings, Error> {
     let pointer_bits = widths
         .find(|bits| has(&format!("target_pointer_width=\"{bits}\"")))
         .ok_or_else(|| Error::Compiler("it gave no pointer width".to_owned()))?;
+    let mut command = Command::new(&compiler.program);
+    command.arg("--version").envs(compiler.environment.clone());
+    let mut version = String::new();
+    each_line(command, |line| version.push_str(line.trim()))?;
+    let locates = |option: &str, _: &str| matches!(option, "--target" | "--sysroot");
     Ok(Settings {
+        toolchain: Toolchain {
+            compiler: compiler.program.clone(),
+            rustup_name: env::var("RUSTUP_TOOLCHAIN").ok(),
+            arguments: compiler.keeping(locates).arguments,
+            version,
+        },
         target: Target {
             pointer_bits,
             big_endian: has("target_endian=\"big\""),
@@ -75,31 +100,77 @@ fn join<T>(handle: thread::ScopedJoinHandle<'_, T>) -> T {
 /// Reads the crate that the compiler's arguments select.
 pub(crate) fn read_crate(compiler: &Compiler, package: &str, role: Role) -> Result<Unit, Error> {
     let scratch = tempfile::Builder::new().prefix("orhalt-").tempdir()?;
-    let (inputs, bodies, item_text, settings) = thread::scope(|scope| {
-        let inputs = scope.spawn(|| compiler.dump_mir(scratch.path()));
-        let bodies = scope.spawn(|| thir::read(compiler));
-        let (items, settings) = (hir::print(compiler), settings(compiler));
-        Ok::<_, Error>((join(inputs)?, join(bodies)?, items?, settings?))
-    })?;
-    let dumps = dumps(&bodies, &scratch.path().join("mir"));
-    let tree = Node::parse(&item_text);
+    let printouts = Printouts::new(compiler, scratch.path())?;
+    let tree = Node::parse(&printouts.items);
     let items = Items::new(&tree);
-    // Only the sysroot has the compiler's built-ins, whereas any package can be called `core`.
-    let find = |name, beside: Option<&Path>| {
-        let mut files = inputs.iter().filter(|it| library_name(it) == Some(name));
-        files.find(|it| beside.is_none_or(|other| it.parent() == other.parent()))
-    };
-    let core = find("compiler_builtins", None).and_then(|it| find("core", Some(it)));
-    let core = core.ok_or_else(|| Error::Compiler("it did not load `core`".to_owned()))?;
+    let foreign = printouts
+        .probe(compiler, &items)?
+        .run(compiler, scratch.path())?;
+    assemble(&printouts, &items, foreign, package, role)
+}
 
-    let mut probe = Probe::new(compiler, &inputs, core, &items.extern_crates());
-    let mentions = bodies.iter().flat_map(|body| &body.uses);
-    let types = mentions.flat_map(|it| it.arguments.iter().chain([&it.ty]));
-    types
-        .chain(dumps.values())
-        .for_each(|text| probe.scan(text));
-    let foreign = probe.run(compiler, scratch.path())?;
+impl Printouts {
+    /// Has the compiler print the crate, working in `directory`.
+    pub fn new(compiler: &Compiler, directory: &Path) -> Result<Self, Error> {
+        let (mut facts, mut items) = (thir::Collector::default(), hir::Collector::default());
+        let (inputs, settings) = thread::scope(|scope| {
+            let inputs = scope.spawn(|| compiler.dump_mir(directory));
+            let thir = scope.spawn(|| compiler.print("thir-flat", |line| facts.push(line)));
+            let hir = compiler.print("hir-tree", |line| items.push(line));
+            let settings = settings(compiler);
+            let inputs = join(inputs)?;
+            join(thir).and(hir)?;
+            Ok::<_, Error>((inputs, settings?))
+        })?;
+        Ok(Self {
+            dumps: dumps(&facts.bodies, &directory.join("mir")),
+            bodies: facts.bodies,
+            items: items.text,
+            inputs,
+            settings,
+        })
+    }
 
+    /// The file of `core`. Any package can have that name, but only the sysroot has the compiler's
+    /// built-ins.
+    fn core(&self) -> Result<&Path, Error> {
+        let named = |name| {
+            self.inputs
+                .iter()
+                .filter(move |it| library_name(it) == Some(name))
+        };
+        let sysroot = named("compiler_builtins").next().map(|it| it.parent());
+        let core = named("core").find(|it| Some(it.parent()) == sysroot);
+        Ok(core.ok_or_else(|| Error::Compiler("it did not load `core`".to_owned()))?)
+    }
+
+    /// The question of what the printed paths into other crates mean.
+    pub fn probe(&self, compiler: &Compiler, items: &Items<'_>) -> Result<Probe, Error> {
+        let mut probe = Probe::new(compiler, &self.inputs, self.core()?, &items.extern_crates());
+        let mentions = self.bodies.iter().flat_map(|body| &body.uses);
+        let types = mentions.flat_map(|it| it.arguments.iter().chain([&it.ty]));
+        types
+            .chain(self.dumps.values())
+            .for_each(|text| probe.scan(text));
+        Ok(probe)
+    }
+}
+
+/// Puts the printouts together, without running the compiler again.
+pub(crate) fn assemble(
+    printouts: &Printouts,
+    items: &Items<'_>,
+    foreign: Foreign,
+    package: &str,
+    role: Role,
+) -> Result<Unit, Error> {
+    let Printouts {
+        bodies,
+        dumps,
+        inputs,
+        settings,
+        ..
+    } = printouts;
     let named = items
         .all
         .iter()
@@ -116,7 +187,7 @@ pub(crate) fn read_crate(compiler: &Compiler, package: &str, role: Role) -> Resu
     let literals = bodies
         .iter()
         .filter_map(|body| body.definition.local.zip(body.literal));
-    let mut lowering = Lowering::new(&items, &names, known_outline(&inputs), literals.collect());
+    let mut lowering = Lowering::new(items, &names, known_outline(inputs), literals.collect());
     let outline = lowering.outline_crate();
 
     let mut content = Crate {
@@ -139,21 +210,19 @@ pub(crate) fn read_crate(compiler: &Compiler, package: &str, role: Role) -> Resu
     };
     let context = Context {
         lowering: &lowering,
-        sources: &Sources::new(&inputs, core),
+        sources: &Sources::new(inputs, printouts.core()?),
         pointer_bits: settings.target.pointer_bits,
-        dumps: &dumps,
+        dumps,
     };
-    add_functions(&context, &bodies, &mut content)?;
-    let locates = |option: &str, _: &str| matches!(option, "--target" | "--sysroot");
+    add_functions(&context, bodies, &mut content)?;
+    let libraries = inputs.iter().filter(|it| library_name(it).is_some());
     Ok(Unit {
         outline,
         target: settings.target,
-        toolchain: Toolchain {
-            compiler: compiler.program.clone(),
-            rustup_name: env::var("RUSTUP_TOOLCHAIN").ok(),
-            arguments: compiler.keeping(locates).arguments,
-            core: core.clone(),
-        },
+        toolchain: settings.toolchain.clone(),
+        libraries: libraries
+            .filter_map(|it| Some(it.file_stem()?.to_str()?.to_owned()))
+            .collect(),
         content,
     })
 }

@@ -4,7 +4,7 @@
 //! outside that expression's own source is an expansion, and expansions come in the order of the
 //! macro uses. The result serves messages only, and is at worst a nearby position.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use orhalt_ir::Span;
 
@@ -77,9 +77,10 @@ impl Nesting {
     /// The use behind each function that a foreign macro mentions.
     pub fn sites(&self, sources: &Sources) -> Sites {
         let mut sites = Sites::new();
+        let mut seen = HashSet::new();
         let mut pending = vec![(self.root, None)];
         while let Some((position, site)) = pending.pop() {
-            let Some(part) = self.parts.get(position) else {
+            let Some(part) = self.parts.get(position).filter(|_| seen.insert(position)) else {
                 continue;
             };
             let own = part.span.as_ref().filter(|it| sources.is_own(it));

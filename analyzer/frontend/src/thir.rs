@@ -2,8 +2,6 @@
 
 use orhalt_ir::Span;
 
-use crate::Error;
-use crate::compiler::{Compiler, each_line};
 use crate::names::RUNTIME;
 use crate::sites::Nesting;
 use crate::text::{self, Cursor, Definition, Node};
@@ -16,7 +14,7 @@ pub(crate) struct Facts {
     pub owner: Option<u32>,
     pub uses: Vec<Use>,
     /// The closures that it makes.
-    pub closures: Vec<(Definition, Span)>,
+    pub closures: Vec<Closure>,
     pub unsafe_blocks: Vec<Span>,
     /// The variables that the compiler introduced for `for` and `?`.
     pub hidden_variables: Vec<Span>,
@@ -27,6 +25,15 @@ pub(crate) struct Facts {
     pub markers: Vec<Marker>,
     /// Empty unless a macro from another file wrote some of its calls.
     pub nesting: Nesting,
+}
+
+/// A closure expression.
+#[derive(Debug)]
+pub(crate) struct Closure {
+    pub definition: Definition,
+    pub span: Option<Span>,
+    /// Whether each capture is by reference.
+    pub borrows: Vec<bool>,
 }
 
 /// A mention of a function, constant or const parameter.
@@ -65,20 +72,21 @@ pub(crate) enum Literal {
     Other,
 }
 
-/// The facts of every body in the crate.
-pub(crate) fn read(compiler: &Compiler) -> Result<Vec<Facts>, Error> {
-    let mut command = compiler.printing();
-    command.arg("-Zunpretty=thir-flat");
-    let mut bodies = Vec::new();
-    let mut chunk = String::new();
-    each_line(command, |line| {
-        chunk.push_str(line.trim_ascii_start());
+/// Takes the printout line by line, and keeps only the facts.
+#[derive(Debug, Default)]
+pub(crate) struct Collector {
+    pub bodies: Vec<Facts>,
+    chunk: String,
+}
+
+impl Collector {
+    pub fn push(&mut self, line: &str) {
+        self.chunk.push_str(line.trim_ascii_start());
         if line.trim_ascii_end() == "}" {
-            bodies.extend(facts(&chunk));
-            chunk.clear();
+            self.bodies.extend(facts(&self.chunk));
+            self.chunk.clear();
         }
-    })?;
-    Ok(bodies)
+    }
 }
 
 fn texts(list: &Node<'_>) -> Vec<String> {
@@ -112,10 +120,7 @@ fn facts(chunk: &str) -> Option<Facts> {
                 facts.owner = holder.map_or(facts.owner, |holder| holder.local);
                 continue;
             }
-            "Closure" => {
-                let closure = Definition::find(kind.at(0).field("closure_id").text);
-                facts.closures.extend(closure.zip(span(expression)));
-            }
+            "Closure" => facts.closures.extend(closure(expression, expressions)),
             "Call" => facts.markers.extend(marker(kind, expressions)),
             _ => facts.uses.extend(mention(expression)),
         }
@@ -145,6 +150,23 @@ fn facts(chunk: &str) -> Option<Facts> {
         facts.nesting = Nesting::new(tree);
     }
     Some(facts)
+}
+
+/// The expression that a reference such as `e3` stands for.
+fn follow<'n, 'a>(reference: &Node<'_>, expressions: &'n Node<'a>) -> &'n Node<'a> {
+    let number = reference.text.strip_prefix('e');
+    expressions.at(number.and_then(|it| it.parse().ok()).unwrap_or(usize::MAX))
+}
+
+fn closure(expression: &Node<'_>, expressions: &Node<'_>) -> Option<Closure> {
+    let parts = expression.field("kind").at(0);
+    let captures = Some(parts.field("upvars")).filter(|it| !it.is_missing())?;
+    let is_borrow = |it| follow(it, expressions).field("kind").head == "Borrow";
+    Some(Closure {
+        definition: Definition::find(parts.field("closure_id").text)?,
+        span: span(expression),
+        borrows: captures.children.iter().map(is_borrow).collect(),
+    })
 }
 
 fn mention(expression: &Node<'_>) -> Option<Use> {
@@ -199,23 +221,17 @@ fn marker(call: &Node<'_>, expressions: &Node<'_>) -> Option<Marker> {
     if function.local.is_some() || function.crate_name() != RUNTIME || name == "invariant" {
         return None;
     }
-    let find = |reference: &Node<'_>| {
-        let position = reference
-            .text
-            .strip_prefix('e')
-            .and_then(|it| it.parse().ok());
-        expressions.at(position.unwrap_or(usize::MAX))
-    };
     let arguments = call.field("args").children.iter().map(|argument| {
-        let mut expression = find(argument);
-        loop {
+        let mut expression = follow(argument, expressions);
+        for _ in &expressions.children {
             let kind = expression.field("kind");
             expression = match kind.head {
-                "Scope" => find(kind.field("value")),
-                "Borrow" | "Deref" => find(kind.field("arg")),
-                _ => return (literal(kind), span(expression)),
+                "Scope" => follow(kind.field("value"), expressions),
+                "Borrow" | "Deref" => follow(kind.field("arg"), expressions),
+                _ => break,
             };
         }
+        (literal(expression.field("kind")), span(expression))
     });
     Some(Marker {
         name: name.to_owned(),

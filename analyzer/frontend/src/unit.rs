@@ -18,6 +18,8 @@ pub(crate) struct Unit {
     pub outline: Outline,
     pub target: Target,
     pub toolchain: Toolchain,
+    /// The file stem of each crate that it depends on, directly or not.
+    pub libraries: Vec<String>,
     pub content: Crate,
 }
 
@@ -28,8 +30,8 @@ pub(crate) struct Toolchain {
     pub rustup_name: Option<String>,
     /// `--target` and `--sysroot`.
     pub arguments: Vec<String>,
-    /// The file of `core`, whose name tells compiler versions apart.
-    pub core: PathBuf,
+    /// What `--version` prints, which includes the commit.
+    pub version: String,
 }
 
 /// Where the unit of the crate with this metadata file is kept.

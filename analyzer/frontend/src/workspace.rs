@@ -9,7 +9,7 @@ use cargo_metadata::{Artifact, Message, Metadata, MetadataCommand};
 use orhalt_ir::{Program, Role};
 
 use crate::unit::{self, Unit};
-use crate::{Error, Request, models, names, wrapper};
+use crate::{CompilerVersion, Error, Request, models, names, wrapper};
 
 /// A workspace that was read.
 #[derive(Debug)]
@@ -18,6 +18,8 @@ pub struct Loaded {
     pub workspace_root: PathBuf,
     /// The analysis's own directory, `obligations` under the workspace's target directory.
     pub target_directory: PathBuf,
+    /// The compiler that printed it.
+    pub compiler: CompilerVersion,
 }
 
 /// Checks the workspace with cargo and reads it.
@@ -29,7 +31,7 @@ pub fn load(request: &Request) -> Result<Loaded, Error> {
     let target_directory = PathBuf::from(metadata.target_directory.join("obligations"));
     let selected = selected_packages(request, &metadata)?;
 
-    let mut units = Vec::new();
+    let mut checked = Vec::new();
     for artifact in check(request, &target_directory)? {
         let mut members = metadata.packages.iter();
         let Some(package) = members.find(|package| package.id == artifact.package_id) else {
@@ -43,14 +45,15 @@ pub fn load(request: &Request) -> Result<Loaded, Error> {
             continue;
         }
         let mut unit = Unit::load(&unit::beside(file.as_ref())).ok_or_else(|| Error::Damaged {
-            name: artifact.target.name,
+            name: artifact.target.name.clone(),
             directory: target_directory.clone(),
         })?;
         if selected.contains(package.name.as_str()) {
             unit.content.role = Role::Selected;
         }
-        units.push(unit);
+        checked.push((artifact, unit));
     }
+    let mut units = without_host_copies(checked);
     // Cargo reports crates in the order in which they happen to finish.
     units.sort_by(|a, b| a.content.id.cmp(&b.content.id));
     if let Some([twin, _]) = units
@@ -62,6 +65,7 @@ pub fn load(request: &Request) -> Result<Loaded, Error> {
 
     let first = units.first().ok_or(Error::NothingSelected)?;
     let target = first.target;
+    let compiler = CompilerVersion(first.toolchain.version.clone());
     if !request.models.is_empty() {
         units.push(models::load(
             request.models,
@@ -76,7 +80,33 @@ pub fn load(request: &Request) -> Result<Loaded, Error> {
         },
         workspace_root: metadata.workspace_root.into(),
         target_directory,
+        compiler,
     })
+}
+
+/// Cargo checks a procedural macro for the host, and with it a second copy of what it depends on.
+/// Such a copy would repeat its crate's rows, and may be for another machine than the target.
+fn without_host_copies(mut checked: Vec<(Artifact, Unit)>) -> Vec<Unit> {
+    let is_cross = |unit: &Unit| unit.toolchain.arguments.iter().any(|it| it == "--target");
+    if checked.iter().any(|(_, unit)| is_cross(unit)) {
+        checked.retain(|(_, unit)| is_cross(unit));
+    }
+    let macros = checked.iter().filter(|(it, _)| it.target.is_proc_macro());
+    let for_macros: BTreeSet<_> = macros.flat_map(|(_, it)| it.libraries.clone()).collect();
+    let serves_macro = |it: &Artifact| {
+        let stem = it.filenames[0].file_stem();
+        stem.is_some_and(|stem| for_macros.contains(stem))
+    };
+    let (artifacts, mut units): (Vec<_>, Vec<_>) = checked.into_iter().unzip();
+    for (copy, unit) in artifacts.iter().zip(&mut units) {
+        let is_original = |it: &Artifact| {
+            it.package_id == copy.package_id && it.target == copy.target && !serves_macro(it)
+        };
+        if serves_macro(copy) && artifacts.iter().any(is_original) {
+            unit.content.role = Role::Dependency;
+        }
+    }
+    units
 }
 
 fn flags(command: &mut Command, flags: &[(&str, bool)]) {

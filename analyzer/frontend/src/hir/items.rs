@@ -146,8 +146,11 @@ impl<'a> Lowering<'a> {
     /// Every impl of a trait.
     pub fn impls(&self) -> Vec<Impl> {
         let impls = self.items_of(&["Impl"]).filter_map(|item| {
-            let header = item.kind.at(0).field("of_trait").at(0);
-            if header.field("polarity").text.contains("negative") {
+            let holders = [item.kind.at(0), item.kind.at(0).field("of_trait").at(0)];
+            if holders
+                .iter()
+                .any(|it| it.field("polarity").text.contains("negative"))
+            {
                 return None;
             }
             let types = self.items.members(item).filter(|it| it.kind.head == "Type");

@@ -10,29 +10,57 @@ use rustc_hash::FxHashMap;
 pub(crate) use outline::{Outline, Shape, drop_std_defaults};
 pub(crate) use types::Lowering;
 
-use crate::Error;
-use crate::compiler::{Compiler, each_line};
 use crate::text::{Definition, Node, plain};
 
-/// Prints the crate's items, without their bodies.
-pub(crate) fn print(compiler: &Compiler) -> Result<String, Error> {
-    let mut command = compiler.printing();
-    command.arg("-Zunpretty=hir-tree");
-    let mut kept = String::new();
-    let mut is_wanted = true;
-    each_line(command, |line| {
+/// Takes the printout line by line, and keeps the items without their bodies.
+#[derive(Debug, Default)]
+pub(crate) struct Collector {
+    pub text: String,
+    /// Whether the owners are nested in one value for the whole crate, as older compilers have it.
+    is_nested: bool,
+    is_beside_owner: bool,
+    is_skipping: bool,
+}
+
+/// The indentation of an owner that is nested in the crate.
+const NESTED: &str = "                ";
+
+impl Collector {
+    pub fn push(&mut self, line: &str) {
+        self.is_nested |= self.text.is_empty() && line.starts_with("Crate {");
+        if !self.is_nested {
+            self.push_owner(line);
+        } else if let Some(line) = line.strip_prefix(NESTED) {
+            if line.starts_with(char::is_alphabetic) {
+                self.is_beside_owner = !line.starts_with("nodes: ");
+            }
+            if !self.is_beside_owner {
+                self.push_owner(line);
+            }
+        }
+    }
+
+    fn push_owner(&mut self, line: &str) {
         // An owner's fields are indented once, and only `node` is needed.
-        if !line.starts_with("     ") {
-            is_wanted = !line.starts_with(' ') || line.starts_with("    node: ") || {
-                is_wanted && line.starts_with("    }")
-            };
+        if !line.starts_with("     ") && !line.starts_with("    }") {
+            self.is_skipping = line.starts_with(' ') && !line.starts_with("    node: ");
         }
-        let text = line.trim_ascii_start();
-        if is_wanted && !text.starts_with("hir_id: ") {
-            kept.push_str(text);
+        if !self.is_skipping {
+            let text = line.trim_ascii_start();
+            if !text.starts_with("hir_id: ") {
+                self.text.push_str(text);
+            }
         }
-    })?;
-    Ok(kept)
+    }
+}
+
+/// The definition and the node of each item in the tree of what a [`Collector`] kept.
+pub(crate) fn owners<'a>(root: &'a Node<'a>) -> impl Iterator<Item = (Definition, &'a Node<'a>)> {
+    root.children.iter().filter_map(|owner| {
+        let node = owner.field("node").field("node").at(0);
+        let named = [owner.head, node.field("owner_id").text];
+        Some((named.into_iter().find_map(Definition::find)?, node))
+    })
 }
 
 /// An item, or a member of a trait or impl.
@@ -103,18 +131,14 @@ impl<'a> Item<'a> {
 }
 
 impl<'a> Items<'a> {
-    /// The items in the tree of what [`print`] gave.
+    /// The items in the tree of what a [`Collector`] kept.
     pub fn new(root: &'a Node<'a>) -> Self {
         let mut items = Self::default();
-        for owner in &root.children {
-            let Some(definition) = Definition::find(owner.head) else {
-                continue;
-            };
+        for (definition, node) in owners(root) {
             let Some(number) = definition.local else {
                 continue;
             };
             definition.crate_id().clone_into(&mut items.crate_id);
-            let node = owner.field("node").field("node").at(0);
             items.positions.insert(number, items.all.len());
             items.all.push(Item {
                 definition,

@@ -1,6 +1,6 @@
 //! What one must know of an item to read a use of it, in its own crate or in another.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use orhalt_ir::{Name, Path, TraitRef, Type};
@@ -170,14 +170,20 @@ impl Outline {
 
     /// The trait that declares this associated type: the given one, or one of its supertraits.
     pub fn declarer(&self, start: &TraitRef, associated: &str) -> Option<TraitRef> {
-        let shape = self.shapes.get(&start.name)?;
-        if shape.associated.iter().any(|own| **own == *associated) {
-            return Some(start.clone());
+        let mut seen = BTreeSet::new();
+        let mut pending = vec![start.clone()];
+        while let Some(next) = pending.pop() {
+            let shape = self.shapes.get(&next.name);
+            let Some(shape) = shape.filter(|_| seen.insert(next.name.clone())) else {
+                continue;
+            };
+            if shape.associated.iter().any(|own| **own == *associated) {
+                return Some(next);
+            }
+            let parents = shape.supertraits.iter().rev();
+            pending.extend(parents.map(|it| it.map(&mut |ty| ty.substitute(&next.arguments))));
         }
-        shape.supertraits.iter().find_map(|parent| {
-            let parent = parent.map(&mut |ty| ty.substitute(&start.arguments));
-            self.declarer(&parent, associated)
-        })
+        None
     }
 }
 

@@ -1,5 +1,6 @@
 //! Bodies, from `-Zdump-mir=built`.
 
+mod captures;
 mod dump;
 mod operands;
 mod statements;
@@ -52,6 +53,7 @@ pub(crate) fn introduce_functions(dump: &Dump<'_>, reader: &Reader<'_>) {
 /// The state of reading one body.
 struct Lowering<'a, 'r> {
     reader: &'a Reader<'r>,
+    facts: &'a Facts,
     sources: &'a Sources,
     locals: Vec<LocalDeclaration>,
     is_used: Vec<bool>,
@@ -65,6 +67,8 @@ struct Lowering<'a, 'r> {
     call_sites: BTreeMap<usize, Span>,
     /// The pointers that only serve to take a length, with their targets.
     measured: BTreeMap<Local, Place>,
+    /// The boxes that an older compiler's `vec![a, b]` has allocated.
+    empty_boxes: Vec<Local>,
     /// The condition that guards the macros' descriptors.
     descriptor_guard: Option<Local>,
 }
@@ -93,6 +97,7 @@ pub(crate) fn lower(
     }
     let mut lowering = Lowering {
         reader,
+        facts,
         sources,
         is_used: (0..locals.len())
             .map(|it| it <= parameter_count as usize)
@@ -103,6 +108,7 @@ pub(crate) fn lower(
         span: start.clone(),
         call_sites: call_sites(dump, &facts.nesting.sites(sources)),
         measured: BTreeMap::new(),
+        empty_boxes: Vec::new(),
         descriptor_guard: None,
     };
     lowering.reach(0);
@@ -118,7 +124,8 @@ pub(crate) fn lower(
         blocks,
     };
     forget_unused(&mut body, &lowering.is_used);
-    vectors::restore_literals(&mut body).map_err(|span| refuse(UNKNOWN_SYNTAX, &span))?;
+    vectors::restore_literals(&mut body, &lowering.empty_boxes)
+        .map_err(|span| refuse(UNKNOWN_SYNTAX, &span))?;
     Ok(body)
 }
 
@@ -158,7 +165,7 @@ fn declarations(dump: &Dump<'_>, reader: &Reader<'_>) -> Option<(Vec<LocalDeclar
             Some(())
         })?;
     }
-    let parameter_count = types.len().try_into().ok()?;
+    let parameter_count: u32 = types.len().try_into().ok()?;
     for (local, text) in &dump.locals {
         let mut cursor = Cursor(text);
         let ty = reader
@@ -166,10 +173,11 @@ fn declarations(dump: &Dump<'_>, reader: &Reader<'_>) -> Option<(Vec<LocalDeclar
             .filter(|_| cursor.is_empty());
         types.insert(*local, ty.unwrap_or_else(|| Type::Unknown((*text).into())));
     }
+    (types.len() > parameter_count as usize).then_some(())?;
     types
         .keys()
         .copied()
-        .eq(0..types.len().max(1).try_into().ok()?)
+        .eq(0..types.len().try_into().ok()?)
         .then_some(())?;
     let locals = types
         .into_values()
@@ -221,7 +229,8 @@ impl Lowering<'_, '_> {
         let (last, others) = lines.split_last().ok_or(UNKNOWN_SYNTAX)?;
         let mut statements = Vec::new();
         for line in others {
-            statements.extend(self.statement(line)?);
+            let statement = self.statement(line, &statements)?;
+            statements.extend(statement);
         }
         self.advance(last);
         if let Some(site) = self.call_sites.remove(&number) {

@@ -6,6 +6,9 @@ use super::{ASYNC, Line, Lowering, RAW_POINTER, Refusal, Required, UNKNOWN_SYNTA
 use crate::printed::Dialect;
 use crate::text::Cursor;
 
+/// The most parentheses and stars that a place may begin with.
+const NESTING_LIMIT: usize = 128;
+
 fn unknown() -> Type {
     Type::Unknown("_".into())
 }
@@ -83,6 +86,10 @@ impl Lowering<'_, '_> {
             self.is_used[local.0 as usize] = true;
             (Place::from(local), ty)
         } else {
+            let opening = cursor.rest().bytes().take_while(|it| b"(* ".contains(it));
+            if opening.count() > NESTING_LIMIT {
+                return Err("a place that is nested too deeply");
+            }
             cursor.expect("(").required()?;
             let is_deref = cursor.eat("*");
             let (mut place, outer) = self.place(cursor)?;
@@ -102,6 +109,9 @@ impl Lowering<'_, '_> {
         while cursor.0.starts_with('[') && cursor.eat("[") {
             let projection = element(cursor).required()?;
             cursor.expect("]").required()?;
+            if let Projection::Index(index) = projection {
+                *self.is_used.get_mut(index.0 as usize).required()? = true;
+            }
             ty = match (&projection, &ty) {
                 (Projection::Subslice { .. }, _) => ty,
                 (_, Type::Array(item, _) | Type::Slice(item)) => (**item).clone(),
@@ -196,7 +206,8 @@ impl Lowering<'_, '_> {
             return constant(Constant::Bytes(text.as_bytes().into()), Type::Str.shared());
         }
         if let Some(content) = cursor.byte_string() {
-            let ty = if line.notes.iter().any(|note| note.ty == "&[u8]") {
+            let is_noted = |ty: &str| line.notes.iter().any(|note| note.ty == ty);
+            let ty = if is_noted("&[u8]") && !is_noted(&format!("&[u8; {}]", content.len())) {
                 Type::Slice(bytes().into())
             } else {
                 Type::Array(bytes().into(), Type::Value(content.len() as u128).into())

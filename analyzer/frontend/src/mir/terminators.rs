@@ -57,6 +57,8 @@ impl Lowering<'_, '_> {
             Ok(Terminator::Goto(self.successor(targets, "")?))
         } else if code == "falseEdge" || code == "falseUnwind" {
             Ok(Terminator::Goto(self.successor(targets, "[real:")?))
+        } else if self.allocates_literal(line) {
+            Ok(Terminator::Goto(self.successor(targets, "[return:")?))
         } else if cursor.eat("switchInt(") {
             self.switch(&mut cursor, targets, line)
         } else if cursor.eat("drop(") {

@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Error;
 use crate::compiler::{Compiler, each_line, options};
 use crate::text::{Cursor, Definition, Node};
+use crate::{Error, hir};
 
 const STD_CRATES: [&str; 3] = ["core", "alloc", "std"];
 
@@ -37,7 +37,7 @@ pub(crate) struct Probe {
 }
 
 /// What the compiler answered.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Foreign {
     /// The types, traits and variants that each printed path can mean.
     pub items: FxHashMap<String, Vec<Definition>>,
@@ -183,14 +183,14 @@ impl Probe {
                 command.arg(format!("--extern=c{position}={}", file.display()));
             }
         }
-        let mut output = String::new();
+        let mut output = hir::Collector::default();
         // Many of the paths name no type. The compiler reports those, and still prints the rest.
-        let outcome = each_line(command, |line| output.push_str(line.trim_ascii_start()));
+        let outcome = each_line(command, |line| output.push(line));
 
         let questions: Vec<_> = self.questions.iter().collect();
         let mut foreign = Foreign::default();
-        for owner in &Node::parse(&output).children {
-            let Some((module, answer)) = answer(owner) else {
+        for (item, node) in hir::owners(&Node::parse(&output.text)) {
+            let Some((module, answer)) = answer(&item, node) else {
                 continue;
             };
             let number = |prefix| module.strip_prefix(prefix)?.parse::<usize>().ok();
@@ -219,11 +219,15 @@ impl Probe {
 }
 
 /// The module of the probe that holds this item, and what the item's path resolved to.
-fn answer(owner: &Node<'_>) -> Option<(String, Definition)> {
-    let module = Definition::find(owner.head)?.segments().next()?.to_owned();
-    let kind = owner.field("node").field("node").at(0).field("kind");
+fn answer(item: &Definition, node: &Node<'_>) -> Option<(String, Definition)> {
+    let module = item.segments().next()?.to_owned();
+    let kind = node.field("kind");
     let resolution = match kind.head {
-        "Use" => kind.at(0).field("res").field("type_ns").some()?,
+        "Use" => {
+            // Older compilers list the namespaces that resolve, that of types first.
+            let all = kind.at(0).field("res");
+            all.field("type_ns").some().unwrap_or(all.at(0))
+        }
         "TyAlias" => {
             let path = kind.child("Ty").field("kind").at(0);
             path.child("Path").field("res")

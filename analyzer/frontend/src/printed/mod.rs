@@ -7,7 +7,7 @@ mod paths;
 mod types;
 mod values;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use orhalt_ir::Type;
@@ -39,6 +39,8 @@ pub(crate) struct Reader<'a> {
     uses: FxHashMap<&'a str, Vec<&'a Use>>,
     /// What MIR has shown about each function, by its definition.
     forms: RefCell<FxHashMap<&'a str, Form>>,
+    /// How many types are being read, one inside the other.
+    depth: Cell<u32>,
 }
 
 impl<'a> Reader<'a> {
@@ -62,6 +64,7 @@ impl<'a> Reader<'a> {
             bodies,
             uses,
             forms: RefCell::default(),
+            depth: Cell::new(0),
         }
     }
 

@@ -11,6 +11,9 @@ use crate::text::{Cursor, Definition};
 /// What can follow a type that is skipped, beside a closing bracket.
 const ENDS: &[&str] = &[",", ";", " as ", " {", "/#"];
 
+/// How deep a type may be nested. A deeper one is unknown.
+const DEPTH_LIMIT: u32 = 48;
+
 fn primitive(name: &str) -> Option<Type> {
     Some(match name {
         "bool" => Type::Bool,
@@ -72,6 +75,17 @@ impl Reader<'_> {
 
     /// Reads a type or a const argument.
     pub fn ty(&self, cursor: &mut Cursor<'_>, dialect: Dialect) -> Option<Type> {
+        let depth = self.depth.get();
+        if depth >= DEPTH_LIMIT {
+            return None;
+        }
+        self.depth.set(depth + 1);
+        let ty = self.any_type(cursor, dialect);
+        self.depth.set(depth);
+        ty
+    }
+
+    fn any_type(&self, cursor: &mut Cursor<'_>, dialect: Dialect) -> Option<Type> {
         if cursor.eat("&") {
             lifetime(cursor);
             let kind = match cursor.eat("mut ") {
@@ -252,13 +266,16 @@ impl Reader<'_> {
         parameter.or_else(|| self.named_type(cursor, Dialect::Thir))
     }
 
-    /// The content of `Alias(Projection, AliasTy { args: [..], def_id: .., .. })`.
+    /// The content of `Alias(Projection, AliasTy { args: [..], def_id: .., .. })`, or of
+    /// `Alias(AliasTy { args: [..], kind: Projection { def_id: .. }, .. })`.
     fn alias(&self, text: &str) -> Option<Type> {
         let mut cursor = Cursor(text);
-        cursor.expect("Projection,")?;
+        let is_projection = cursor.eat("Projection,");
         cursor.expect("AliasTy {")?;
         cursor.expect("args: [")?;
         let mut arguments = self.arguments(&mut cursor, "]", Dialect::Thir)?;
+        cursor.expect(",")?;
+        (is_projection || cursor.sees("kind: Projection")).then_some(())?;
         let item = Definition::find(cursor.rest()).filter(|it| !it.name().starts_with('{'))?;
         let name = self.names.of_parent(&item);
         // Only the traits of the workspace are known to have types with parameters of their own.

@@ -159,6 +159,14 @@ impl<'a> Reader<'a> {
             return None;
         };
         let name = self.names.of(item);
+        if item.is_unnamed("constant") {
+            // The only such constant that another crate can mention is a variant's discriminant.
+            let variants = self.meanings(path.segments.split_last()?.1);
+            return variants
+                .iter()
+                .any(|it| it.path == item.parent())
+                .then_some(name);
+        }
         let is_std = self.names.is_std(item);
         let Some(owner) = self.owner(path) else {
             // The types of std are capitalised, and only a trait's or an impl's items inherit.
@@ -192,6 +200,18 @@ impl<'a> Reader<'a> {
                 };
                 let occurs =
                     |ty: &Type| is_default(ty) || owner.contains(&|it| could_equal(it, ty));
+                // Every `vec!` mentions these at one position, whatever its elements are.
+                let element = match (&owner, item.name()) {
+                    (Type::Slice(element), "into_vec") => Some(&**element),
+                    (_, "new") => owner.arguments_of("std::vec::Vec").and_then(<[_]>::first),
+                    _ => None,
+                };
+                if element
+                    .zip(inherited.first())
+                    .is_some_and(|(a, b)| !could_equal(a, b))
+                {
+                    return None;
+                }
                 let is_generic = !matches!(&owner, Type::Adt(_, it) if it.is_empty());
                 (inherited.iter().all(occurs) && (is_generic || inherited.iter().all(is_default)))
                     .then(|| Name::new(format!("{prefix}::{}", item.name())))

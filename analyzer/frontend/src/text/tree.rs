@@ -15,6 +15,9 @@ pub(crate) struct Node<'a> {
     pub children: Vec<Node<'a>>,
 }
 
+/// What is nested deeper is missing from the tree, which keeps every walk within the stack.
+const DEPTH_LIMIT: usize = 256;
+
 static MISSING: Node<'static> = Node {
     key: "",
     head: "",
@@ -38,7 +41,7 @@ impl<'a> Node<'a> {
     pub fn parse(text: &'a str) -> Self {
         let mut current = Node::default();
         let mut open = Vec::new();
-        let mut offset = 0;
+        let (mut offset, mut skipped) = (0, 0_usize);
         for whole in text.split_inclusive('\n') {
             let line = whole.trim_ascii();
             let end = offset + whole.trim_ascii_end().len();
@@ -47,6 +50,9 @@ impl<'a> Node<'a> {
             let bare = value.strip_suffix(',').unwrap_or(value);
             match (line.as_bytes().first(), line.as_bytes().last()) {
                 (None, _) => {}
+                (_, Some(b'{' | b'(' | b'[')) if open.len() == DEPTH_LIMIT => skipped += 1,
+                (Some(b'}' | b')' | b']'), _) if skipped > 0 => skipped -= 1,
+                _ if skipped > 0 => {}
                 (_, Some(b'{' | b'(' | b'[')) => {
                     let node = Node {
                         key,
