@@ -37,12 +37,14 @@ fn mutability(pointee: &Node<'_>) -> Mutability {
 }
 
 fn primitive(node: &Node<'_>) -> Option<Type> {
+    // Older compilers capitalise the name.
+    let name = node.at(0).text.to_ascii_lowercase();
     Some(match node.head {
         "Bool" => Type::Bool,
         "Char" => Type::Char,
         "Str" => Type::Str,
-        "Int" | "Uint" => Type::Int(IntType::from_name(node.at(0).text)?),
-        "Float" => Type::Float(node.at(0).text.strip_prefix('f')?.parse().ok()?),
+        "Int" | "Uint" => Type::Int(IntType::from_name(&name)?),
+        "Float" => Type::Float(name.strip_prefix('f')?.parse().ok()?),
         _ => return None,
     })
 }
