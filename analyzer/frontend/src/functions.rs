@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use orhalt_ir::{
-    Body, Declaration, Function, FunctionKind, Path, Predicate, Span, Type, Unsupported,
+    Body, Declaration, Function, FunctionKind, Generics, Path, Predicate, Span, Type, Unsupported,
 };
 
 use crate::Error;
@@ -11,17 +11,18 @@ use crate::descriptors::Annotations;
 use crate::hir::{Item, Lowering};
 use crate::mir::{self, Dump};
 use crate::printed::{Dialect, Reader};
+use crate::printouts::Printouts;
 use crate::sources::{Sources, encloses};
 use crate::text::{self, Cursor, Definition};
 use crate::thir::Facts;
 
 /// What is known of the whole crate.
 pub(crate) struct Context<'a> {
-    pub lowering: &'a Lowering<'a>,
-    pub sources: &'a Sources,
-    pub pointer_bits: u16,
+    lowering: &'a Lowering<'a>,
+    sources: &'a Sources,
+    pointer_bits: u16,
     /// The text of each MIR file that belongs to one body alone, by the file's name.
-    pub dumps: &'a HashMap<String, String>,
+    dumps: &'a HashMap<String, String>,
 }
 
 /// An item with its bodies: its own, and those of its closures and unnamed constants.
@@ -34,37 +35,68 @@ struct Family<'a> {
 }
 
 impl<'a> Context<'a> {
+    pub fn new(lowering: &'a Lowering<'a>, sources: &'a Sources, printouts: &'a Printouts) -> Self {
+        Self {
+            lowering,
+            sources,
+            pointer_bits: printouts.settings.target.pointer_bits,
+            dumps: &printouts.dumps,
+        }
+    }
+
+    /// The item with its bodies, and the MIR of each.
+    fn family(
+        &'a self,
+        item: &'a Item<'a>,
+        bodies: &'a [&'a Facts],
+        generics: &'a Generics,
+    ) -> (Family<'a>, Vec<Option<Dump<'a>>>) {
+        let Lowering { names, outline, .. } = self.lowering;
+        let parameters = &generics.parameters;
+        let family = Family {
+            context: self,
+            item,
+            bodies,
+            reader: Reader::new(names, outline, self.pointer_bits, parameters, bodies),
+            span: self.span(item),
+        };
+        let dumps: Vec<_> = bodies.iter().map(|facts| family.dump(facts)).collect();
+        let mentions = bodies.iter().flat_map(|it| &it.uses);
+        let results = bodies.iter().flat_map(|it| &it.opaque_result);
+        let mut types = mentions
+            .flat_map(|it| &it.arguments)
+            .chain(results.map(|it| &it.actual));
+        if types.any(|text| text.contains("FnDef(")) {
+            for dump in dumps.iter().flatten() {
+                mir::introduce_functions(dump, &family.reader);
+            }
+        }
+        (family, dumps)
+    }
+
+    /// The type behind each `impl Trait` in the item's result, by that one's definition.
+    pub fn hidden_types(&'a self, item: &'a Item<'a>, bodies: &[&Facts]) -> Vec<(String, Type)> {
+        let own = bodies.iter().find(|it| it.definition == item.definition);
+        let own = own.filter(|it| it.opaque_result.is_some());
+        // Another function with the same path would have results with the same definitions.
+        let Some(own) = own.filter(|it| !self.lowering.names.is_contested(&it.definition)) else {
+            return Vec::new();
+        };
+        let generics = self.lowering.generics(item);
+        self.family(item, bodies, &generics)
+            .0
+            .reader
+            .hidden_types(own)
+    }
+
     /// The functions of one item, and what its annotations declare.
     pub fn functions(
         &'a self,
         item: &'a Item<'a>,
         bodies: &[&Facts],
     ) -> Result<(Vec<Function>, Vec<Declaration>), Error> {
-        let Lowering { names, outline, .. } = self.lowering;
         let generics = self.lowering.generics(item);
-        let family = Family {
-            context: self,
-            item,
-            bodies,
-            reader: Reader::new(
-                names,
-                outline,
-                self.pointer_bits,
-                &generics.parameters,
-                bodies,
-            ),
-            span: self.span(item),
-        };
-        let dumps: Vec<_> = bodies.iter().map(|facts| family.dump(facts)).collect();
-        let mut arguments = bodies
-            .iter()
-            .flat_map(|it| &it.uses)
-            .flat_map(|it| &it.arguments);
-        if arguments.any(|text| text.contains("FnDef(")) {
-            for dump in dumps.iter().flatten() {
-                mir::introduce_functions(dump, &family.reader);
-            }
-        }
+        let (family, dumps) = self.family(item, bodies, &generics);
         let path = self.path(&item.definition, item);
         let mut annotations = family.annotations().ok_or(Error::Annotation(path))?;
 
@@ -76,7 +108,7 @@ impl<'a> Context<'a> {
             }
             let (kind, span) = (family.kind(facts), family.span(facts));
             functions.push(Function {
-                name: names.of(&facts.definition),
+                name: self.lowering.names.of(&facts.definition),
                 path: self.path(&facts.definition, item),
                 kind,
                 body: family.body(facts, dump.as_ref(), kind, &span),

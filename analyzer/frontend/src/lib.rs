@@ -15,6 +15,7 @@ mod mir;
 mod models;
 mod names;
 mod printed;
+mod printouts;
 mod read;
 mod request;
 mod sites;

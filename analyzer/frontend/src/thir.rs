@@ -1,5 +1,7 @@
 //! What each name in a body means, from `-Zunpretty=thir-flat`.
 
+use std::collections::BTreeSet;
+
 use orhalt_ir::Span;
 
 use crate::names::RUNTIME;
@@ -20,11 +22,21 @@ pub(crate) struct Facts {
     pub hidden_variables: Vec<Span>,
     /// Its value, if it is a single literal.
     pub literal: Option<u128>,
-    pub has_opaque_types: bool,
+    /// The content of each `Alias(..)` in its code that MIR prints as `impl Trait`.
+    pub opaque_types: Vec<String>,
+    pub opaque_result: Option<OpaqueResult>,
     /// Its calls of the runtime's descriptors, in order.
     pub markers: Vec<Marker>,
     /// Empty unless a macro from another file wrote some of its calls.
     pub nesting: Nesting,
+}
+
+/// The result type of a function whose signature has an `impl Trait` result.
+#[derive(Debug)]
+pub(crate) struct OpaqueResult {
+    pub declared: String,
+    /// The type of the body.
+    pub actual: String,
 }
 
 /// A closure expression.
@@ -101,10 +113,12 @@ fn facts(chunk: &str) -> Option<Facts> {
     let root = Node::parse(chunk);
     let tree = root.child("Thir");
     let definition = Definition::find(root.at(0).text)?;
+    let code = tree.children.iter().filter(|it| it.key != "body_type");
     let mut facts = Facts {
         owner: definition.local,
         definition,
-        has_opaque_types: chunk.contains("{opaque#"),
+        opaque_types: opaque_types(code.map(|it| it.text)),
+        opaque_result: opaque_result(tree),
         ..Facts::default()
     };
     let expressions = tree.field("exprs");
@@ -150,6 +164,36 @@ fn facts(chunk: &str) -> Option<Facts> {
         facts.nesting = Nesting::new(tree);
     }
     Some(facts)
+}
+
+/// The content of each alias that has no name: an `impl Trait` result, of a trait's method too.
+fn opaque_types<'t>(texts: impl Iterator<Item = &'t str>) -> Vec<String> {
+    let mut found = BTreeSet::new();
+    for text in texts {
+        for (start, opening) in text.match_indices("Alias(") {
+            let content = Cursor(&text[start + opening.len()..]).balanced(&[]);
+            // The alias's own definition follows those in its arguments.
+            let own = content.rfind("DefId(").map(|it| &content[it..]);
+            let own = own.and_then(Definition::find);
+            if own.is_none_or(|it| it.name().starts_with('{')) {
+                found.insert(content);
+            }
+        }
+    }
+    found.into_iter().map(str::to_owned).collect()
+}
+
+fn opaque_result(tree: &Node<'_>) -> Option<OpaqueResult> {
+    let signature = tree.field("body_type").at(0).text;
+    let mut cursor = Cursor(signature.split_once("fn(")?.1);
+    cursor.balanced(&[]);
+    cursor.expect(") ->")?;
+    let declared = cursor.rest();
+    let body = tree.field("exprs").children.last()?;
+    (!opaque_types([declared].into_iter()).is_empty()).then(|| OpaqueResult {
+        declared: declared.to_owned(),
+        actual: body.field("ty").text.to_owned(),
+    })
 }
 
 /// The expression that a reference such as `e3` stands for.

@@ -12,6 +12,8 @@ pub(crate) struct Outline {
     pub shapes: BTreeMap<Name, Shape>,
     /// The last segment of the struct or enum that each impl is for, by the impl's definition.
     pub impl_types: BTreeMap<String, String>,
+    /// The type behind each `impl Trait` result, by that one's definition.
+    pub hidden: BTreeMap<String, Type>,
 }
 
 /// A type, alias or trait, in terms of its own parameters.
@@ -143,6 +145,7 @@ impl Outline {
     pub fn extend(&mut self, other: Self) {
         self.shapes.extend(other.shapes);
         self.impl_types.extend(other.impl_types);
+        self.hidden.extend(other.hidden);
     }
 
     /// The arguments, followed by the defaults of those that were left out.

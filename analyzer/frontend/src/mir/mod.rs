@@ -87,6 +87,9 @@ pub(crate) fn lower(
     };
     let (mut locals, parameter_count) =
         declarations(dump, reader).ok_or_else(|| refuse(UNKNOWN_SYNTAX, start))?;
+    if let Some(result) = &facts.opaque_result {
+        locals[0].ty = reader.thir_type(&result.actual);
+    }
     for (local, name, span) in &dump.variables {
         let is_written = |it: &Span| sources.is_own(it) && !facts.hidden_variables.contains(it);
         if let Some(declaration) = locals.get_mut(*local as usize)

@@ -257,7 +257,7 @@ impl Lowering<'_, '_> {
                     .ty(&mut Cursor(note.required()?.ty), Dialect::Mir)
                     .required()?;
                 self.admit(&ty)?;
-                let is_static = text.starts_with("{alloc");
+                let is_static = text.starts_with("{alloc") || text.starts_with("<static(");
                 (
                     if is_static {
                         "a static"

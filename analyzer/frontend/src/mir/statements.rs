@@ -89,15 +89,8 @@ impl Lowering<'_, '_> {
         if self.allocates_literal(line) {
             return Ok(None);
         }
-        let (place, mut ty) = self.place(&mut cursor)?;
+        let (place, ty) = self.place(&mut cursor)?;
         cursor.expect("=").required()?;
-        if place.projections.is_empty()
-            && matches!(&ty, Type::Unknown(text) if text.starts_with("impl "))
-            && let Some(hidden) = self.built_type(cursor)
-        {
-            self.locals[place.local.0 as usize].ty = hidden.clone();
-            ty = hidden;
-        }
         let mut value = self.rvalue(&mut cursor, &ty, line)?;
         if !cursor.is_empty() {
             return Err(UNKNOWN_SYNTAX);
@@ -163,19 +156,6 @@ impl Lowering<'_, '_> {
             Type::Unknown(text) if text.starts_with("impl ") => Err("an `impl Trait` result"),
             Type::Unknown(_) => Err("a value whose type is ambiguous"),
             _ => self.operation(cursor, line),
-        }
-    }
-
-    /// The closure or struct that is built next, which is the type behind an `impl Trait` result.
-    fn built_type(&self, mut cursor: Cursor<'_>) -> Option<Type> {
-        let is_closure = cursor.sees("{closure@");
-        let ty = self.reader.ty(&mut cursor, Dialect::Mir)?;
-        // A function, an operator or a variant can print like a tuple struct or a unit struct.
-        let is_struct = |name| cursor.sees("{") && self.reader.is_struct(name);
-        match &ty {
-            Type::Closure(..) if is_closure => Some(ty),
-            Type::Adt(name, _) if is_struct(name) => Some(ty),
-            _ => None,
         }
     }
 

@@ -93,6 +93,11 @@ impl Names {
         }
     }
 
+    /// Whether another item of the crate has the same path.
+    pub fn is_contested(&self, item: &Definition) -> bool {
+        self.contested.contains(&self.usual(item))
+    }
+
     /// The name of the trait that declares this item.
     pub fn of_parent(&self, item: &Definition) -> Name {
         let parent = Definition {

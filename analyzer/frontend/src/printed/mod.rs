@@ -3,6 +3,7 @@
 //! A printed path is a hint, since different items can print alike. It is matched against the items
 //! that it could stand for, and unless exactly one is left the result is unknown.
 
+mod aliases;
 mod paths;
 mod types;
 mod values;
@@ -41,6 +42,10 @@ pub(crate) struct Reader<'a> {
     forms: RefCell<FxHashMap<&'a str, Form>>,
     /// How many types are being read, one inside the other.
     depth: Cell<u32>,
+    /// Whether an `impl Trait` result is read as a placeholder, named by its definition.
+    is_declaring: Cell<bool>,
+    /// What MIR means by an `impl Trait` that is no parameter, once that is needed.
+    sole_opaque_type: RefCell<Option<Type>>,
 }
 
 impl<'a> Reader<'a> {
@@ -65,6 +70,8 @@ impl<'a> Reader<'a> {
             uses,
             forms: RefCell::default(),
             depth: Cell::new(0),
+            is_declaring: Cell::new(false),
+            sole_opaque_type: RefCell::default(),
         }
     }
 
@@ -85,6 +92,17 @@ impl<'a> Reader<'a> {
             Some(_) => Type::Unknown(name.clone()),
         })
     }
+}
+
+/// The items, each once.
+fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
 }
 
 /// The item, if there is exactly one.

@@ -168,11 +168,6 @@ impl Reader<'_> {
         only(names)
     }
 
-    /// Whether this is known to name a struct, rather than a variant of another crate's enum.
-    pub fn is_struct(&self, name: &Name) -> bool {
-        self.outline.shapes.contains_key(name) || name.as_str().starts_with("std::ops::Range")
-    }
-
     /// The variant that this path builds, where it builds a value of `adt`; `Some(None)` for a struct.
     pub fn variant(&self, path: &PrintedPath<'_>, adt: &Name) -> Option<Option<String>> {
         let (last, front) = path.segments.split_last()?;

@@ -9,7 +9,7 @@ use super::{Dialect, Reader, only};
 use crate::text::{Cursor, Definition};
 
 /// What can follow a type that is skipped, beside a closing bracket.
-const ENDS: &[&str] = &[",", ";", " as ", " {", "/#"];
+pub(super) const ENDS: &[&str] = &[",", ";", " as ", " {", "/#"];
 
 /// How deep a type may be nested. A deeper one is unknown.
 const DEPTH_LIMIT: u32 = 48;
@@ -24,7 +24,7 @@ fn primitive(name: &str) -> Option<Type> {
     })
 }
 
-fn unknown(text: &str) -> Type {
+pub(super) fn unknown(text: &str) -> Type {
     Type::Unknown(text.into())
 }
 
@@ -149,17 +149,6 @@ impl Reader<'_> {
         Some(Type::Tuple([vec![first], others].concat()))
     }
 
-    /// MIR prints an `impl Trait` parameter and an opaque result alike.
-    fn impl_trait(&self, cursor: &mut Cursor<'_>, dialect: Dialect) -> Type {
-        let text = cursor.balanced(ENDS);
-        let is_parameter = match dialect {
-            Dialect::Thir => cursor.eat("/#") && cursor.number::<u32>().is_some(),
-            Dialect::Mir => !self.bodies.iter().any(|body| body.has_opaque_types),
-        };
-        let parameter = self.parameter(text).filter(|_| is_parameter);
-        parameter.unwrap_or_else(|| unknown(text))
-    }
-
     fn mir_type(&self, cursor: &mut Cursor<'_>) -> Option<Type> {
         if cursor.eat("{closure@") {
             let path = self.path(cursor, Dialect::Mir)?;
@@ -264,32 +253,6 @@ impl Reader<'_> {
             Some(self.parameter(name).unwrap_or_else(|| unknown(name)))
         });
         parameter.or_else(|| self.named_type(cursor, Dialect::Thir))
-    }
-
-    /// The content of `Alias(Projection, AliasTy { args: [..], def_id: .., .. })`, or of
-    /// `Alias(AliasTy { args: [..], kind: Projection { def_id: .. }, .. })`.
-    fn alias(&self, text: &str) -> Option<Type> {
-        let mut cursor = Cursor(text);
-        let is_projection = cursor.eat("Projection,");
-        cursor.expect("AliasTy {")?;
-        cursor.expect("args: [")?;
-        let mut arguments = self.arguments(&mut cursor, "]", Dialect::Thir)?;
-        cursor.expect(",")?;
-        (is_projection || cursor.sees("kind: Projection")).then_some(())?;
-        let item = Definition::find(cursor.rest()).filter(|it| !it.name().starts_with('{'))?;
-        let name = self.names.of_parent(&item);
-        // Only the traits of the workspace are known to have types with parameters of their own.
-        let shape = self
-            .outline
-            .shapes
-            .get(&name)
-            .filter(|_| !self.names.is_std(&item));
-        let count = shape.map_or(arguments.len(), |shape| shape.defaults.len());
-        let own = arguments.split_off(count.min(arguments.len()));
-        let owner = orhalt_ir::TraitRef { name, arguments };
-        Some(Type::Associated(
-            Path::Trait(owner, item.name().into(), own).into(),
-        ))
     }
 
     fn named_type(&self, cursor: &mut Cursor<'_>, dialect: Dialect) -> Option<Type> {

@@ -6,7 +6,7 @@
 use orhalt_ir::{Constant, Name, Operand, Path, Span, TraitRef, Type};
 
 use super::paths::{PrintedPath, Segment};
-use super::{Dialect, Reader, only};
+use super::{Dialect, Reader, distinct, only};
 use crate::hir::drop_std_defaults;
 use crate::text::{Cursor, Definition};
 use crate::thir::{Use, UseKind};
@@ -44,16 +44,6 @@ fn could_equal(a: &Type, b: &Type) -> bool {
 
 fn could_start_alike(a: &[Type], b: &[Type]) -> bool {
     a.iter().zip(b).all(|(a, b)| could_equal(a, b))
-}
-
-fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
-    let mut kept = Vec::new();
-    for item in items {
-        if !kept.contains(&item) {
-            kept.push(item);
-        }
-    }
-    kept
 }
 
 /// The name under which std lists the inherent items of this type.
