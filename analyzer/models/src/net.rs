@@ -120,7 +120,7 @@ macro_rules! addresses {
 }
 
 addresses! {
-    Ipv4Addr V4 u32 4 "Ipv4Addr::from_bits({0})";
+    Ipv4Addr V4 u32 4 "Ipv4Addr::new({octets})";
     Ipv6Addr V6 u128 16 "Ipv6Addr::from_bits({0})";
 }
 

@@ -2,13 +2,25 @@
 //!
 //! This crate is internal to `cargo obligations` and has no stable interface.
 
+mod execute;
+mod index;
+mod infer;
+mod lints;
+mod memory;
+mod remark;
+mod rows;
+mod schedule;
+mod smt;
 pub mod solver;
+mod term;
+mod typing;
+mod witness;
 
 use orhalt_ir::Program;
-use orhalt_obligations::{Finding, Remark};
+use orhalt_obligations::{Finding, Location, Remark};
 
 /// The source files of the models of std, which the front end must add to the program.
-pub const MODELS: &[(&str, &str)] = &[];
+pub const MODELS: &[(&str, &str)] = orhalt_models::SOURCES;
 
 /// How to run the prover. Nothing here changes a verdict.
 #[derive(Debug)]
@@ -37,6 +49,22 @@ pub struct Analysis {
 }
 
 /// Analyses every annotated function of the program.
-pub fn prove(_: &Program, _: &Options, _: &(dyn Fn(Progress<'_>) + Sync)) -> Analysis {
-    Analysis::default()
+pub fn prove(
+    program: &Program,
+    options: &Options,
+    progress: &(dyn Fn(Progress<'_>) + Sync),
+) -> Analysis {
+    let index = index::Index::new(program);
+    let mut analysis = schedule::run(program, &index, options, progress);
+    analysis.warnings.extend(lints::of(program, &index));
+    let position = |at: &Location| (at.file.clone(), at.line, at.column);
+    (analysis.findings)
+        .sort_by_cached_key(|it| (it.package.clone(), position(&it.location), it.id.clone()));
+    analysis
+        .warnings
+        .sort_by_cached_key(|it| (position(&it.location), it.code.clone(), it.message.clone()));
+    analysis
+        .warnings
+        .dedup_by(|a, b| a.location == b.location && a.code == b.code);
+    analysis
 }

@@ -38,9 +38,13 @@ impl<'p> Machine<'_, 'p> {
     ) -> Flow<Value> {
         let is_among = |prefixes: &[&str]| prefixes.iter().any(|it| name.as_str().starts_with(it));
         match (name.as_str(), values) {
-            (name, _) if name.starts_with("std::model::") => {
-                self.primitive(state, site, &name["std::model::".len()..], arguments, values)
-            }
+            (name, _) if name.starts_with("std::model::") => self.primitive(
+                state,
+                site,
+                &name["std::model::".len()..],
+                arguments,
+                values,
+            ),
             ("orhalt::spec::implies", [premise, conclusion]) => {
                 Ok(Value::bool(premise.term()?.implies(conclusion.term()?)))
             }
@@ -59,7 +63,12 @@ impl<'p> Machine<'_, 'p> {
     }
 
     pub(super) fn fail(&mut self, state: &State, code: &'static str, what: &str) -> Flow<Value> {
-        self.report(state, EventKind::Failure, Term::TRUE, self.cause(code, what));
+        self.report(
+            state,
+            EventKind::Failure,
+            Term::TRUE,
+            self.cause(code, what),
+        );
         Err(INFEASIBLE)
     }
 

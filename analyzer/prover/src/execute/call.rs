@@ -37,7 +37,10 @@ impl<'p> Machine<'_, 'p> {
         let mut sites = frame.instance.sites.borrow_mut();
         let site = sites.entry(block).or_insert_with(|| {
             let inputs = arguments.iter().map(|it| self.operand_type(frame, it));
-            let (function, output) = (self.operand_type(frame, function), self.place_type(frame, destination));
+            let (function, output) = (
+                self.operand_type(frame, function),
+                self.place_type(frame, destination),
+            );
             Rc::new(self.site_of(function, inputs.collect(), output))
         });
         site.clone()
@@ -60,18 +63,31 @@ impl<'p> Machine<'_, 'p> {
         }
     }
 
-    pub(super) fn call(&mut self, state: &mut State, site: &Site<'p>, values: Vec<Value>) -> Flow<Value> {
+    pub(super) fn call(
+        &mut self,
+        state: &mut State,
+        site: &Site<'p>,
+        values: Vec<Value>,
+    ) -> Flow<Value> {
         let (before, checkpoint) = (state.clone(), self.trace.checkpoint());
         let result = match &site.callee {
-            Callee::Item(item, _) if item.function.kind == FunctionKind::Async => Err(self.unmodelled()),
+            Callee::Item(item, _) if item.function.kind == FunctionKind::Async => {
+                Err(self.unmodelled())
+            }
             Callee::Item(item, arguments) if !item.clauses().is_empty() => {
                 self.call_annotated(state, site, *item, arguments, values.clone())
             }
             Callee::Item(item, arguments) => self.follow(state, *item, arguments, values.clone()),
             Callee::Named(name, arguments) => self.builtin(state, site, name, arguments, &values),
-            Callee::Callable(ty, by_value) => self.call_through_trait(state, site, ty, *by_value, &values),
-            Callee::Constructor(ty, variant) => self.aggregate(state, ty, Some(variant), values.clone()),
-            Callee::Copy => Located::behind(&values[0]).and_then(|it| it.read(state)).map_err(Stop::from),
+            Callee::Callable(ty, by_value) => {
+                self.call_through_trait(state, site, ty, *by_value, &values)
+            }
+            Callee::Constructor(ty, variant) => {
+                self.aggregate(state, ty, Some(variant), values.clone())
+            }
+            Callee::Copy => Located::behind(&values[0])
+                .and_then(|it| it.read(state))
+                .map_err(Stop::from),
             Callee::Unknown => Err(self.unmodelled()),
         };
         match result {
@@ -112,7 +128,10 @@ impl<'p> Machine<'_, 'p> {
         }
         let is_abstract = |ty: &Type| {
             let own = ty.pointee().unwrap_or(ty);
-            matches!(own, Type::Parameter(..) | Type::Dyn(_) | Type::Associated(_))
+            matches!(
+                own,
+                Type::Parameter(..) | Type::Dyn(_) | Type::Associated(_)
+            )
         };
         let (code, message) = match &site.function {
             Type::Function(path) => match &**path {
@@ -122,7 +141,10 @@ impl<'p> Machine<'_, 'p> {
                 Path::Item(name, _) => ("unknown-call", format!("`{name}` has no model")),
                 _ => ("unknown-call", format!("`{path}` has no model")),
             },
-            _ => ("generic-call", "a call through a pointer may run any code".to_owned()),
+            _ => (
+                "generic-call",
+                "a call through a pointer may run any code".to_owned(),
+            ),
         };
         self.cause(code, message)
     }
@@ -140,7 +162,9 @@ impl<'p> Machine<'_, 'p> {
         };
         if output.contains(&is_raw) {
             // Writes through it would not end with any borrow.
-            return Err(Stop::Stuck(self.cause("unsupported", "cannot analyse a raw pointer")));
+            return Err(Stop::Stuck(
+                self.cause("unsupported", "cannot analyse a raw pointer"),
+            ));
         }
         let first = Symbol::mark();
         for value in values {
@@ -148,7 +172,11 @@ impl<'p> Machine<'_, 'p> {
         }
         let result = self.fresh(state, output, None);
         self.blame(first, cause);
-        if result == Value::Absent { Err(INFEASIBLE) } else { Ok(result) }
+        if result == Value::Absent {
+            Err(INFEASIBLE)
+        } else {
+            Ok(result)
+        }
     }
 
     /// Runs the callee's body.
@@ -159,12 +187,15 @@ impl<'p> Machine<'_, 'p> {
         arguments: &[Type],
         values: Vec<Value>,
     ) -> Flow<Value> {
-        let is_same = |name| *name == item.function.name;
-        let active = self.stack.iter().filter(|it| is_same(&it.item.function.name));
+        let is_same = |name: &orhalt_ir::Name| *name == item.function.name;
+        let active = self
+            .stack
+            .iter()
+            .filter(|it| is_same(&it.item.function.name));
         let mut active = active.filter(|it| it.arguments == arguments);
         let is_too_deep = match self.mode.purpose {
             // A model is entered again when a closure that it calls uses it too.
-            Purpose::Proof { .. } => {
+            Purpose::Survey | Purpose::Proof { .. } => {
                 self.stack.len() > DEEPEST_PROOF || (!item.is_model() && active.next().is_some())
             }
             Purpose::Search { turns } => {
@@ -178,7 +209,10 @@ impl<'p> Machine<'_, 'p> {
         };
         if is_too_deep {
             self.was_recursive = true;
-            let message = format!("the recursion through `{}` is not followed", item.function.path);
+            let message = format!(
+                "the recursion through `{}` is not followed",
+                item.function.path
+            );
             return Err(Stop::Stuck(self.cause("recursion", message)));
         }
         let instance = self.instance(item, arguments)?;
@@ -194,7 +228,9 @@ impl<'p> Machine<'_, 'p> {
         by_value: bool,
         values: &[Value],
     ) -> Flow<Value> {
-        let ([receiver, Value::Fields(values)], [_, Type::Tuple(inputs)]) = (values, &site.inputs[..]) else {
+        let ([receiver, Value::Fields(values)], [_, Type::Tuple(inputs)]) =
+            (values, &site.inputs[..])
+        else {
             return Err(self.unmodelled());
         };
         let call = Invocation {
@@ -219,7 +255,12 @@ impl<'p> Machine<'_, 'p> {
         if let Type::Closure(..) = ty
             && let (item, arguments, Type::Closure(..)) = self.closure(ty)?
         {
-            return self.follow(state, item, &arguments, [vec![callable], call.values].concat());
+            return self.follow(
+                state,
+                item,
+                &arguments,
+                [vec![callable], call.values].concat(),
+            );
         }
         let cell = self.allocate(state, callable);
         let located = Located::Memory(Pointer::to(cell, ty.clone()));
@@ -249,11 +290,18 @@ impl<'p> Machine<'_, 'p> {
             _ => {
                 let (item, arguments, receiver) = self.closure(ty)?;
                 let captures = match receiver {
-                    Type::Reference(Mutability::Mutable, _) => callable.borrow_mutably(ty.clone())?,
+                    Type::Reference(Mutability::Mutable, _) => {
+                        callable.borrow_mutably(ty.clone())?
+                    }
                     Type::Reference(..) => callable.borrow(state)?,
                     _ => return Err(self.unmodelled()),
                 };
-                self.follow(state, item, &arguments, [vec![captures], call.values].concat())
+                self.follow(
+                    state,
+                    item,
+                    &arguments,
+                    [vec![captures], call.values].concat(),
+                )
             }
         }
     }
@@ -267,7 +315,11 @@ impl<'p> Machine<'_, 'p> {
         let item = item.filter(|it| it.function.kind == FunctionKind::Closure);
         let item = item.ok_or_else(|| self.unmodelled())?;
         let receiver = self.instance(item, arguments)?.locals.get(1).cloned();
-        Ok((item, arguments.clone(), receiver.ok_or_else(|| self.unmodelled())?.0))
+        Ok((
+            item,
+            arguments.clone(),
+            receiver.ok_or_else(|| self.unmodelled())?.0,
+        ))
     }
 }
 

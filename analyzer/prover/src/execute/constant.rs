@@ -3,7 +3,7 @@
 use orhalt_ir::{Constant, IntType, Path, Type};
 
 use super::frame::Frame;
-use super::{Flow, Machine, Mode, Purpose};
+use super::{EventKind, Flow, Machine, Mode, Purpose};
 use crate::memory::{Kind, State, Value, select};
 use crate::term::{Symbol, Term};
 use crate::typing::{Callee, Signature};
@@ -30,9 +30,14 @@ impl<'p> Machine<'_, 'p> {
                 (value, "a constant".to_owned())
             }
             Constant::Bytes(bytes) => {
-                let kind = Kind::Machine { signed: false, bits: 8 };
+                let kind = Kind::Machine {
+                    signed: false,
+                    bits: 8,
+                };
                 let items = bytes.iter().map(|it| Value::Scalar(Term::int(*it), kind));
-                return Ok(Value::List(items.collect(), self.most(&Type::Int(IntType::U8))).shared());
+                return Ok(
+                    Value::List(items.collect(), self.most(&Type::Int(IntType::U8))).shared(),
+                );
             }
             Constant::Unit if matches!(ty, Type::Adt(..)) => {
                 return self.aggregate(state, ty, None, Vec::new());
@@ -40,7 +45,16 @@ impl<'p> Machine<'_, 'p> {
             Constant::Unit => return Ok(Value::unit()),
             Constant::Named(path) => {
                 let path = path.map(&mut |ty| instantiate(ty));
-                (self.named(&path, Some(ty)), format!("the constant `{path}`"))
+                let value = self.named(&path, Some(ty));
+                if value.is_none() && !self.is_proof() && *ty == Type::UNIT {
+                    // It is an assertion, which the const arguments of this execution may not pass.
+                    let cause = self.cause(
+                        "unknown-value",
+                        "a compile-time assertion is not understood",
+                    );
+                    self.report(state, EventKind::Unknown, Term::TRUE, cause);
+                }
+                (value, format!("the constant `{path}`"))
             }
             Constant::Parameter(parameter) => {
                 let argument = instantiate(parameter);

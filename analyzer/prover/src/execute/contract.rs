@@ -13,6 +13,9 @@ use crate::index::{Item, is_no_panic};
 use crate::memory::{Fault, State, Value};
 use crate::term::{Symbol, Term};
 
+/// How many annotated functions, one inside another, a modular proof follows.
+const DEEPEST_MODULAR: usize = 2;
+
 /// What is known of a row, beyond that its checker runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
@@ -29,7 +32,10 @@ pub type Standings = BTreeMap<(Name, usize), Standing>;
 
 impl<'p> Machine<'_, 'p> {
     fn standing(&self, item: Item<'p>, clause: usize) -> Option<Standing> {
-        let standing = self.standings.get(&(item.function.name.clone(), clause)).copied();
+        let standing = self
+            .standings
+            .get(&(item.function.name.clone(), clause))
+            .copied();
         // Induction is over the calls that a body makes, not those of a predicate about it.
         standing.filter(|it| self.is_proof() && (*it != Standing::Supposed || self.predicates == 0))
     }
@@ -44,7 +50,10 @@ impl<'p> Machine<'_, 'p> {
             row: RowId { function, clause },
             basis,
         };
-        self.switches.entry(lemma).or_insert_with(Symbol::bool).term()
+        self.switches
+            .entry(lemma)
+            .or_insert_with(Symbol::bool)
+            .term()
     }
 
     /// The boolean under which a call cannot panic once its `requires` have passed.
@@ -94,19 +103,32 @@ impl<'p> Machine<'_, 'p> {
         let item = variables.item;
         self.keep(state, variables)?;
         let (before, checkpoint) = (state.clone(), self.trace.checkpoint());
-        let result = self.follow(state, item, &variables.arguments, values.clone());
         let says_enough = match self.mode.overflow_panics {
             true => is_safe != Term::FALSE,
             false => clauses(item, ClauseKind::Satisfies).next().is_some(),
         };
-        let gives_way = self.mode.purpose == Purpose::Proof { modular: true }
+        let may_give_way = self.mode.purpose == Purpose::Proof { modular: true }
             && says_enough
-            && self.trace.loops.len() > checkpoint.0[1];
+            && self.predicates == 0;
+        let depth = self
+            .stack
+            .iter()
+            .filter(|it| !it.item.clauses().is_empty())
+            .count();
+        let is_skipped =
+            self.mode.purpose == Purpose::Survey || (may_give_way && depth > DEEPEST_MODULAR);
+        let result = match is_skipped {
+            true => Ok(Value::Unknown),
+            false => self.follow(state, item, &variables.arguments, values.clone()),
+        };
         let cause = match result {
-            Ok(_) if gives_way && self.predicates == 0 => {
+            Ok(_) if is_skipped || (may_give_way && self.trace.loops.len() > checkpoint.0[1]) => {
                 self.was_modular = true;
                 let path = &item.function.path;
-                self.cause("weak-callee", format!("only the obligations of `{path}` are known here"))
+                self.cause(
+                    "weak-callee",
+                    format!("only the obligations of `{path}` are known here"),
+                )
             }
             Ok(result) => {
                 variables.add_result(&site.output, &result, state)?;
@@ -124,7 +146,11 @@ impl<'p> Machine<'_, 'p> {
         variables.add_result(&site.output, &result, state)?;
         self.leave(state, variables, false)?;
         // A borrow that outlives the call may still be written through, which the lemmas know nothing of.
-        let mut holders = site.inputs.iter().filter_map(Type::pointee).chain([&site.output]);
+        let mut holders = site
+            .inputs
+            .iter()
+            .filter_map(Type::pointee)
+            .chain([&site.output]);
         if holders.any(|ty| self.typing.may_borrow(ty)) {
             self.stand_in(state, &values, &Type::UNIT, cause)?;
         }
@@ -133,17 +159,26 @@ impl<'p> Machine<'_, 'p> {
 
     /// Runs the checks of a return, and assumes what is known after it. The ways in which the
     /// checks fail are recorded if `is_followed`; otherwise an event already covers the whole call.
-    pub(super) fn leave(&mut self, state: &mut State, variables: &Variables<'p>, is_followed: bool) -> Flow<()> {
+    pub(super) fn leave(
+        &mut self,
+        state: &mut State,
+        variables: &Variables<'p>,
+        is_followed: bool,
+    ) -> Flow<()> {
         let item = variables.item;
         let mut afterwards = Vec::new();
         for at in clauses(item, ClauseKind::Satisfies) {
             let (basis, is_early) = match self.standing(item, at) {
-                Some(Standing::Proved { rests_on_own_checks }) => (Basis::Proof, !rests_on_own_checks),
+                Some(Standing::Proved {
+                    rests_on_own_checks,
+                }) => (Basis::Proof, !rests_on_own_checks),
                 Some(Standing::Supposed) => (Basis::Induction, false),
                 Some(Standing::Verified) if item.owner.fail_stop => (Basis::Check, false),
                 _ => continue,
             };
-            let holds = self.meaning(state, variables, at).map_or(Term::TRUE, |it| it.holds);
+            let holds = self
+                .meaning(state, variables, at)
+                .map_or(Term::TRUE, |it| it.holds);
             let lemma = self.switch_for(item, at, basis).implies(holds);
             match is_early {
                 true => state.path.assume(lemma)?,
@@ -151,7 +186,10 @@ impl<'p> Machine<'_, 'p> {
             }
         }
         for at in clauses(item, ClauseKind::Satisfies) {
-            let is_proved = matches!(self.standing(item, at), Some(Standing::Proved { .. } | Standing::Supposed));
+            let is_proved = matches!(
+                self.standing(item, at),
+                Some(Standing::Proved { .. } | Standing::Supposed)
+            );
             let failures_count = is_followed && (self.mode.overflow_panics || self.predicates > 0);
             if !is_proved || failures_count {
                 afterwards.push(self.enforce(state, variables, at, is_followed));
@@ -161,17 +199,34 @@ impl<'p> Machine<'_, 'p> {
     }
 
     /// Runs one clause's checkers, and gives what may be assumed afterwards.
-    fn enforce(&mut self, state: &State, variables: &Variables<'p>, at: usize, is_followed: bool) -> Term {
+    fn enforce(
+        &mut self,
+        state: &State,
+        variables: &Variables<'p>,
+        at: usize,
+        is_followed: bool,
+    ) -> Term {
         let item = variables.item;
         let clause = &item.clauses()[at];
         let meaning = self.typing.index.meaning(clause, item.owner);
-        let extras = meaning.extras.iter().map(|(predicate, _)| (*predicate, false));
+        let extras = meaning
+            .extras
+            .iter()
+            .map(|(predicate, _)| (*predicate, false));
         let mut known = Vec::new();
-        for (predicate, is_own) in meaning.checker.map(|it| (it, true)).into_iter().chain(extras) {
+        for (predicate, is_own) in meaning
+            .checker
+            .map(|it| (it, true))
+            .into_iter()
+            .chain(extras)
+        {
             let judgement = self.judge(state, variables, predicate, Capacity::Check);
             if is_followed {
                 self.trace.events.extend(judgement.events.iter().cloned());
-                let message = format!("the check of `{}` in `{}` fails", clause.written, item.function.path);
+                let message = format!(
+                    "the check of `{}` in `{}` fails",
+                    clause.written, item.function.path
+                );
                 let mut cause = (*self.cause("halt", message)).clone();
                 if self.stack.is_empty() {
                     cause.span = clause.span.clone();
@@ -182,14 +237,22 @@ impl<'p> Machine<'_, 'p> {
             if !self.is_proof() || (is_followed && self.mode.overflow_panics) {
                 known.push(judgement.holds);
             } else if is_own && item.owner.fail_stop {
-                known.push(self.switch_for(item, at, Basis::Check).implies(judgement.lemma()));
+                known.push(
+                    self.switch_for(item, at, Basis::Check)
+                        .implies(judgement.lemma()),
+                );
             }
         }
         Term::all(known)
     }
 
     /// Evaluates what a clause means: its definition, or else its checker.
-    pub(super) fn meaning(&mut self, state: &State, variables: &Variables<'p>, at: usize) -> Option<super::Judgement> {
+    pub(super) fn meaning(
+        &mut self,
+        state: &State,
+        variables: &Variables<'p>,
+        at: usize,
+    ) -> Option<super::Judgement> {
         let item = variables.item;
         let meaning = self.typing.index.meaning(&item.clauses()[at], item.owner);
         let predicate = meaning.definition.or(meaning.checker)?;
@@ -200,5 +263,6 @@ impl<'p> Machine<'_, 'p> {
 /// The positions of a function's clauses of one kind, without `no_panic`.
 pub fn clauses(item: Item<'_>, kind: ClauseKind) -> impl Iterator<Item = usize> {
     let all = item.clauses().iter().enumerate();
-    all.filter(move |(_, it)| it.kind == kind && !is_no_panic(it)).map(|(at, _)| at)
+    all.filter(move |(_, it)| it.kind == kind && !is_no_panic(it))
+        .map(|(at, _)| at)
 }

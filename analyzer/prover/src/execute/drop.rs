@@ -22,7 +22,12 @@ impl<'p> Machine<'_, 'p> {
         has_drop
     }
 
-    pub(super) fn drop_place(&mut self, frame: &Frame<'p>, state: &mut State, place: &Place) -> Flow<()> {
+    pub(super) fn drop_place(
+        &mut self,
+        frame: &Frame<'p>,
+        state: &mut State,
+        place: &Place,
+    ) -> Flow<()> {
         let ty = self.place_type(frame, place);
         if !state.cells.contains_key(&frame.cell(place.local)) {
             return Ok(());
@@ -39,7 +44,9 @@ impl<'p> Machine<'_, 'p> {
             Value::Moved | Value::Absent => return Ok(()),
             _ if !self.has_drop(ty) => return Ok(()),
             Value::Maybe(held, inner) => {
-                return self.when(state, *held, |this, state| this.drop_value(state, inner, ty));
+                return self.when(state, *held, |this, state| {
+                    this.drop_value(state, inner, ty)
+                });
             }
             Value::Unknown => return self.drop_unknown(state, value, ty),
             _ => {}
@@ -55,7 +62,11 @@ impl<'p> Machine<'_, 'p> {
                     inputs: vec![ty.clone().mutable()],
                     output: Type::UNIT,
                 };
-                self.call(state, &site, vec![Value::Pointer(Pointer::to(cell, ty.clone()).into())])?;
+                self.call(
+                    state,
+                    &site,
+                    vec![Value::Pointer(Pointer::to(cell, ty.clone()).into())],
+                )?;
                 let rest = state.cells.remove(&cell).unwrap_or(Value::Moved);
                 self.drop_parts(state, &rest, ty)
             }
@@ -68,12 +79,14 @@ impl<'p> Machine<'_, 'p> {
         let is_real = !self.typing.is_opaque(ty);
         match (value, self.typing.element(ty), ty.pointee()) {
             (Value::Boxed(inner), _, Some(target)) => self.drop_value(state, inner, target),
-            (Value::List(items, _), Some(element), _) => {
-                items.iter().try_for_each(|item| self.drop_value(state, item, &element))
-            }
+            (Value::List(items, _), Some(element), _) => items
+                .iter()
+                .try_for_each(|item| self.drop_value(state, item, &element)),
             (Value::Sequence(sequence), ..) => {
                 let is_filled = Term::int(0).less(sequence.length);
-                self.when(state, is_filled, |this, state| this.drop_unknown(state, value, ty))
+                self.when(state, is_filled, |this, state| {
+                    this.drop_unknown(state, value, ty)
+                })
             }
             (Value::Fields(_), ..) if is_real => self.drop_fields(state, value, ty, 0),
             (Value::Enum(tag, variants), ..) => {
@@ -88,7 +101,13 @@ impl<'p> Machine<'_, 'p> {
         }
     }
 
-    fn drop_fields(&mut self, state: &mut State, value: &Value, ty: &Type, variant: usize) -> Flow<()> {
+    fn drop_fields(
+        &mut self,
+        state: &mut State,
+        value: &Value,
+        ty: &Type,
+        variant: usize,
+    ) -> Flow<()> {
         match (value, self.typing.fields(ty, variant)) {
             (Value::Fields(fields), Some(types)) if fields.len() == types.len() => {
                 let mut fields = fields.iter().zip(&types);
@@ -99,7 +118,10 @@ impl<'p> Machine<'_, 'p> {
     }
 
     fn drop_unknown(&mut self, state: &mut State, value: &Value, ty: &Type) -> Flow<()> {
-        let cause = self.cause("unknown-drop", format!("dropping a `{ty}` may run any code"));
+        let cause = self.cause(
+            "unknown-drop",
+            format!("dropping a `{ty}` may run any code"),
+        );
         self.report(state, EventKind::Unknown, Term::TRUE, cause.clone());
         self.stand_in(state, std::slice::from_ref(value), &Type::UNIT, cause)?;
         Ok(())

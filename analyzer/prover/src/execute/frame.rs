@@ -53,7 +53,11 @@ impl Frame<'_> {
 }
 
 impl<'p> Machine<'_, 'p> {
-    pub(super) fn instance(&mut self, item: Item<'p>, arguments: &[Type]) -> Flow<Rc<Instance<'p>>> {
+    pub(super) fn instance(
+        &mut self,
+        item: Item<'p>,
+        arguments: &[Type],
+    ) -> Flow<Rc<Instance<'p>>> {
         let key = (item.function.name.clone(), arguments.to_vec());
         if let Some(instance) = self.instances.get(&key) {
             return Ok(instance.clone());
@@ -102,7 +106,10 @@ impl<'p> Machine<'_, 'p> {
             first_cell: self.cells,
             instance,
         };
-        let (instance, end) = (&frame.instance, self.cells + frame.instance.locals.len() as u32);
+        let (instance, end) = (
+            &frame.instance,
+            self.cells + frame.instance.locals.len() as u32,
+        );
         self.cells = end;
         for (value, number) in values.into_iter().zip(1..) {
             state.cells.insert(frame.cell(Local(number)), value);
@@ -130,7 +137,12 @@ impl<'p> Machine<'_, 'p> {
     }
 
     /// Goes once through the loop with this head, or else through the whole body.
-    pub(super) fn pass(&mut self, frame: &Frame<'p>, head: Option<BlockId>, state: State) -> Flow<Pass> {
+    pub(super) fn pass(
+        &mut self,
+        frame: &Frame<'p>,
+        head: Option<BlockId>,
+        state: State,
+    ) -> Flow<Pass> {
         let graph = &frame.instance.graph;
         let is_outside = |block| head.is_some_and(|head| !graph.loops[&head].contains(&block));
         let mut pass = Pass::default();
@@ -213,7 +225,9 @@ impl<'p> Machine<'_, 'p> {
                 next,
             } => {
                 let site = self.site(frame, block, function, arguments, destination);
-                let values = arguments.iter().map(|it| self.operand(frame, &mut state, it));
+                let values = arguments
+                    .iter()
+                    .map(|it| self.operand(frame, &mut state, it));
                 let values = values.collect::<Flow<_>>()?;
                 let value = self.call(&mut state, &site, values)?;
                 let next = next.ok_or(INFEASIBLE)?;
@@ -227,7 +241,11 @@ impl<'p> Machine<'_, 'p> {
                 next,
             } => {
                 let condition = self.operand(frame, &mut state, condition)?.term()?;
-                self.assert(&mut state, condition.equals(Term::bool(*expected)), *failure)?;
+                self.assert(
+                    &mut state,
+                    condition.equals(Term::bool(*expected)),
+                    *failure,
+                )?;
                 *next
             }
             Terminator::Drop { place, next } => {
@@ -285,5 +303,8 @@ impl<'p> Machine<'_, 'p> {
 }
 
 fn is_unreachable(body: &Body, block: BlockId) -> bool {
-    matches!(body.blocks[block.0 as usize].terminator, Terminator::Unreachable)
+    matches!(
+        body.blocks[block.0 as usize].terminator,
+        Terminator::Unreachable
+    )
 }

@@ -109,7 +109,10 @@ impl Machine<'_, '_> {
         let first = Symbol::mark();
         let value = self.fresh(state, ty, None);
         if first != Symbol::mark() {
-            self.blame(first, self.cause("unknown-value", format!("nothing is known of {what} here")));
+            self.blame(
+                first,
+                self.cause("unknown-value", format!("nothing is known of {what} here")),
+            );
         }
         value
     }
@@ -133,7 +136,9 @@ impl Machine<'_, '_> {
             let old = state.read(&pointer)?;
             self.escape(state, &old)?;
             let mut new = self.fresh(state, &pointer.ty, None);
-            if let (Type::Slice(_) | Type::Str | Type::Array(..), Ok(length)) = (&pointer.ty, old.length()) {
+            if let (Type::Slice(_) | Type::Str | Type::Array(..), Ok(length)) =
+                (&pointer.ty, old.length())
+            {
                 new = Value::tabulate(length, new.most(), |at| new.element(at))?;
             }
             if !state.keeps_pointers(&pointer) {
@@ -151,7 +156,10 @@ impl Machine<'_, '_> {
         }
         let first = Symbol::mark();
         self.escape(state, &value)?;
-        self.blame(first, self.cause("unknown-value", "a mutable borrow goes out of sight here"));
+        self.blame(
+            first,
+            self.cause("unknown-value", "a mutable borrow goes out of sight here"),
+        );
         Ok(blank_pointers(&value))
     }
 }

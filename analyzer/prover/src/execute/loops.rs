@@ -14,7 +14,12 @@ pub(super) type Exits = Vec<(BlockId, State)>;
 
 impl<'p> Machine<'_, 'p> {
     /// The states in which the loop is left.
-    pub(super) fn run_loop(&mut self, frame: &Frame<'p>, head: BlockId, entry: State) -> Flow<Exits> {
+    pub(super) fn run_loop(
+        &mut self,
+        frame: &Frame<'p>,
+        head: BlockId,
+        entry: State,
+    ) -> Flow<Exits> {
         if let Purpose::Search { turns } = self.mode.purpose {
             return self.search_loop(frame, head, entry, turns);
         }
@@ -34,7 +39,13 @@ impl<'p> Machine<'_, 'p> {
     }
 
     /// Follows the executions that leave within so many turns whose tests are not known.
-    fn search_loop(&mut self, frame: &Frame<'p>, head: BlockId, entry: State, turns: usize) -> Flow<Exits> {
+    fn search_loop(
+        &mut self,
+        frame: &Frame<'p>,
+        head: BlockId,
+        entry: State,
+        turns: usize,
+    ) -> Flow<Exits> {
         let (mut exits, mut next, mut taken) = (Vec::new(), Some(entry), 0);
         while let Some(state) = next.take() {
             if taken > turns {
@@ -45,14 +56,22 @@ impl<'p> Machine<'_, 'p> {
             let pass = self.pass(frame, Some(head), state)?;
             exits.extend(pass.exits);
             next = feasible(State::join(pass.ends).map_err(Into::into))?;
-            let is_open = next.as_ref().is_some_and(|it| it.path.conditions.len() > known);
+            let is_open = next
+                .as_ref()
+                .is_some_and(|it| it.path.conditions.len() > known);
             taken += usize::from(is_open && !pass.is_decided);
         }
         Ok(exits)
     }
 
     /// Runs every turn, if a known test in each shows that there are few.
-    fn write_out(&mut self, frame: &Frame<'p>, head: BlockId, mut state: State, on_entry: &mut Vec<Hint>) -> Flow<Option<Exits>> {
+    fn write_out(
+        &mut self,
+        frame: &Frame<'p>,
+        head: BlockId,
+        mut state: State,
+        on_entry: &mut Vec<Hint>,
+    ) -> Flow<Option<Exits>> {
         let (mut exits, fuel, first_hint) = (Vec::new(), self.fuel, self.trace.hints.len());
         for turn in 0..MOST_TURNS {
             let pass = self.pass(frame, Some(head), state)?;

@@ -31,8 +31,8 @@ use orhalt_obligations::Lemma;
 use rustc_hash::FxHashMap;
 
 pub use contract::{Standing, Standings, clauses};
-pub use root::{Inputs, Run};
 pub use predicate::Judgement;
+pub use root::{Inputs, Run, Subject};
 pub use summary::Loop;
 
 use crate::index::Item;
@@ -51,6 +51,8 @@ pub struct Mode {
 /// What an execution is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
+    /// To find the annotated functions that are called, none of which is followed.
+    Survey,
     /// To cover every execution. If `modular`, a callee with loops gives way to its obligations.
     Proof { modular: bool },
     /// To follow real executions, with this many undecided turns of each loop and recursion.
@@ -164,7 +166,7 @@ pub struct Machine<'a, 'p> {
     parameters: Vec<Term>,
     cells: u32,
     /// How many more statements may be run.
-    fuel: usize,
+    pub fuel: usize,
     instances: FxHashMap<(Name, Vec<Type>), Rc<frame::Instance<'p>>>,
     constants: FxHashMap<Path, Value>,
     drops: FxHashMap<Type, bool>,
@@ -199,11 +201,18 @@ impl Trace {
 }
 
 impl<'a, 'p> Machine<'a, 'p> {
-    pub fn new(typing: &'a Typing<'p>, standings: &'a Standings, root: Item<'p>, mode: Mode) -> Self {
+    pub fn new(subject: Subject<'a, 'p>, mode: Mode) -> Self {
+        let Subject {
+            typing,
+            standings,
+            item: root,
+        } = subject;
         let length = Interval::machine(false, typing.index.target.pointer_bits.into());
         let parameters = root.function.generics.parameters.iter();
         Self {
-            parameters: parameters.map(|_| Symbol::int(length.clone()).term()).collect(),
+            parameters: parameters
+                .map(|_| Symbol::int(length.clone()).term())
+                .collect(),
             typing,
             standings,
             root,
@@ -226,7 +235,7 @@ impl<'a, 'p> Machine<'a, 'p> {
     }
 
     fn is_proof(&self) -> bool {
-        matches!(self.mode.purpose, Purpose::Proof { .. })
+        !matches!(self.mode.purpose, Purpose::Search { .. })
     }
 
     fn kind(&self, ty: &Type) -> Option<Kind> {
@@ -260,7 +269,9 @@ impl<'a, 'p> Machine<'a, 'p> {
         Rc::new(Cause {
             code,
             message: message.into(),
-            span: caller.map_or(&self.root.function.span, |it| it.span).clone(),
+            span: caller
+                .map_or(&self.root.function.span, |it| it.span)
+                .clone(),
         })
     }
 
@@ -268,7 +279,9 @@ impl<'a, 'p> Machine<'a, 'p> {
     pub fn cause_of(&self, stop: Stop) -> Rc<Cause> {
         match stop {
             Stop::Stuck(cause) => cause,
-            Stop::Fault(Fault::Beyond(what)) => self.cause("unsupported", format!("cannot analyse {what}")),
+            Stop::Fault(Fault::Beyond(what)) => {
+                self.cause("unsupported", format!("cannot analyse {what}"))
+            }
             Stop::Fault(Fault::Infeasible) => self.cause("vacuous", "this never returns"),
         }
     }
@@ -286,7 +299,13 @@ impl<'a, 'p> Machine<'a, 'p> {
     }
 
     /// Goes on where `holds` does, and fails elsewhere.
-    fn demand(&mut self, state: &mut State, holds: Term, code: &'static str, what: &str) -> Flow<()> {
+    fn demand(
+        &mut self,
+        state: &mut State,
+        holds: Term,
+        code: &'static str,
+        what: &str,
+    ) -> Flow<()> {
         if state.path.decide(holds) != Some(true) {
             self.report(state, EventKind::Failure, !holds, self.cause(code, what));
             state.path.assume(holds)?;
@@ -311,7 +330,12 @@ impl<'a, 'p> Machine<'a, 'p> {
             return self.demand(state, !overflows, "overflow", WHAT);
         }
         if state.path.decide(overflows) != Some(false) {
-            self.report(state, EventKind::Wrap, overflows, self.cause("overflow", WHAT));
+            self.report(
+                state,
+                EventKind::Wrap,
+                overflows,
+                self.cause("overflow", WHAT),
+            );
         }
         Ok(())
     }

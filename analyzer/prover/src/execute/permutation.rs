@@ -13,9 +13,17 @@ use crate::term::{Fold, Interval, Term};
 const SHORT: usize = 32;
 
 impl<'p> Machine<'_, 'p> {
-    pub(super) fn permutation(&mut self, state: &State, site: &Site<'p>, a: &Value, b: &Value) -> Flow<Value> {
+    pub(super) fn permutation(
+        &mut self,
+        state: &State,
+        site: &Site<'p>,
+        a: &Value,
+        b: &Value,
+    ) -> Flow<Value> {
         let [a, b] = [a, b].map(|it| Located::behind(it).and_then(|it| it.read(state)));
-        let element = site.inputs[0].pointee().and_then(|it| self.typing.element(it));
+        let element = site.inputs[0]
+            .pointee()
+            .and_then(|it| self.typing.element(it));
         let element = element.ok_or_else(|| self.unmodelled())?;
         let (a, b, probe) = (a?, b?, crate::term::Symbol::position().term());
         let key = |items: &Value, at: Term| self.key(&items.element(at).ok()?, &element, 0);
@@ -25,7 +33,9 @@ impl<'p> Machine<'_, 'p> {
         let key = |items: &Value, at: Term| key(items, at).map_or(Term::int(0), |(key, _)| key);
 
         let (length, other) = (a.length()?, b.length()?);
-        let short = usize::try_from(&length.interval().high).ok().filter(|it| *it <= SHORT);
+        let short = usize::try_from(&length.interval().high)
+            .ok()
+            .filter(|it| *it <= SHORT);
         let count = |items: &Value, own: Term, value: Term| {
             let is_it = |at: Term| key(items, at).equals(value);
             match short {
@@ -37,9 +47,11 @@ impl<'p> Machine<'_, 'p> {
         };
         let agree = |value: Term| count(&a, length, value).equals(count(&b, other, value));
         let same_counts = match short {
-            Some(most) => Term::all((0..most).map(Term::int).map(|at| {
-                at.less(length).implies(agree(key(&a, at)))
-            })),
+            Some(most) => Term::all(
+                (0..most)
+                    .map(Term::int)
+                    .map(|at| at.less(length).implies(agree(key(&a, at)))),
+            ),
             None => Term::every(Term::int(size), agree),
         };
         Ok(Value::bool(length.equals(other) & same_counts))
@@ -67,11 +79,15 @@ impl<'p> Machine<'_, 'p> {
         };
         let is_plain = matches!(ty, Type::Tuple(_))
             || ty.arguments_of("std::option::Option").is_some()
-            || self.typing.derives("std::cmp::PartialEq", &[ty.clone(), ty.clone()]);
+            || self
+                .typing
+                .derives("std::cmp::PartialEq", &[ty.clone(), ty.clone()]);
         match (ty, self.typing.adt(ty)) {
             (Type::Reference(_, target), _) => match value {
                 Value::Shared(inner) => self.key(inner, target, depth),
-                _ => self.key(value, target, depth).filter(|_| *value == Value::Absent),
+                _ => self
+                    .key(value, target, depth)
+                    .filter(|_| *value == Value::Absent),
             },
             _ if !is_plain => None,
             (_, Some(adt)) if adt.is_enum => {

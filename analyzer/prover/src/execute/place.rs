@@ -71,7 +71,9 @@ impl<'p> Machine<'_, 'p> {
         };
         let outer = || self.type_after(frame, place, last);
         let ty = match &place.projections[last] {
-            Projection::Field(_, ty) => Some(self.typing.instantiate(ty, &frame.instance.arguments)),
+            Projection::Field(_, ty) => {
+                Some(self.typing.instantiate(ty, &frame.instance.arguments))
+            }
             Projection::Deref => outer().pointee().cloned(),
             Projection::Variant(_) => Some(outer()),
             Projection::Index(_) | Projection::Element { .. } => self.typing.element(&outer()),
@@ -89,7 +91,12 @@ impl<'p> Machine<'_, 'p> {
         }
     }
 
-    pub(super) fn locate(&mut self, frame: &Frame<'p>, state: &State, place: &Place) -> Flow<Located> {
+    pub(super) fn locate(
+        &mut self,
+        frame: &Frame<'p>,
+        state: &State,
+        place: &Place,
+    ) -> Flow<Located> {
         let mut located = Located::Memory(Pointer::to(frame.cell(place.local), Type::Never));
         for (count, projection) in place.projections.iter().enumerate() {
             let length = || match located.read(state)? {
@@ -106,7 +113,8 @@ impl<'p> Machine<'_, 'p> {
                 },
                 Projection::Field(at, _) => {
                     // A constant pattern reads the private fields of std, which a model need not share.
-                    let is_foreign = || self.typing.is_opaque(&self.type_after(frame, place, count));
+                    let is_foreign =
+                        || self.typing.is_opaque(&self.type_after(frame, place, count));
                     if !frame.instance.item.is_model() && is_foreign() {
                         return Err(Fault::Beyond("a match on a constant of a type of std").into());
                     }
@@ -140,7 +148,12 @@ impl<'p> Machine<'_, 'p> {
     }
 
     /// The value in a place, which is only unknown if nothing is known of its type.
-    pub(super) fn read(&mut self, frame: &Frame<'p>, state: &mut State, place: &Place) -> Flow<Value> {
+    pub(super) fn read(
+        &mut self,
+        frame: &Frame<'p>,
+        state: &mut State,
+        place: &Place,
+    ) -> Flow<Value> {
         let value = match &place.projections[..] {
             [] => (state.cells.get(&frame.cell(place.local)).cloned()).unwrap_or(Value::Moved),
             _ => self.locate(frame, state, place)?.read(state)?,
@@ -156,7 +169,12 @@ impl<'p> Machine<'_, 'p> {
         })
     }
 
-    pub(super) fn operand(&mut self, frame: &Frame<'p>, state: &mut State, operand: &Operand) -> Flow<Value> {
+    pub(super) fn operand(
+        &mut self,
+        frame: &Frame<'p>,
+        state: &mut State,
+        operand: &Operand,
+    ) -> Flow<Value> {
         match operand {
             Operand::Copy(place) => self.read(frame, state, place),
             Operand::Move(place) => {
@@ -172,7 +190,12 @@ impl<'p> Machine<'_, 'p> {
     }
 
     /// Marks a place as moved out of, where a later drop could tell.
-    pub(super) fn vacate(&mut self, frame: &Frame<'p>, state: &mut State, place: &Place) -> Flow<()> {
+    pub(super) fn vacate(
+        &mut self,
+        frame: &Frame<'p>,
+        state: &mut State,
+        place: &Place,
+    ) -> Flow<()> {
         if place.projections.is_empty() {
             state.cells.remove(&frame.cell(place.local));
         } else if self.has_drop(&self.place_type(frame, place))
@@ -197,7 +220,13 @@ impl<'p> Machine<'_, 'p> {
         })
     }
 
-    pub(super) fn assign(&mut self, frame: &Frame<'p>, state: &mut State, place: &Place, value: Value) -> Flow<()> {
+    pub(super) fn assign(
+        &mut self,
+        frame: &Frame<'p>,
+        state: &mut State,
+        place: &Place,
+        value: Value,
+    ) -> Flow<()> {
         // Two reads of the place must agree, so an unknown value is guessed now.
         let value = match value {
             Value::Unknown => self.guess(state, &self.place_type(frame, place), "a value"),
@@ -213,7 +242,9 @@ impl<'p> Machine<'_, 'p> {
 
     pub(super) fn write(&mut self, state: &mut State, located: &Located, value: Value) -> Flow<()> {
         match located {
-            Located::Memory(pointer) if value.pointers().is_empty() || state.keeps_pointers(pointer) => {
+            Located::Memory(pointer)
+                if value.pointers().is_empty() || state.keeps_pointers(pointer) =>
+            {
                 Ok(state.write(pointer, &value)?)
             }
             Located::Memory(pointer) => {

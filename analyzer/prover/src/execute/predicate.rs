@@ -34,7 +34,10 @@ pub(super) enum Capacity {
 impl Judgement {
     /// What may be assumed once the check has passed: nothing, if it can pass with an effect.
     pub fn lemma(&self) -> Term {
-        let mut effects = self.events.iter().filter(|it| it.kind == EventKind::Unknown);
+        let mut effects = self
+            .events
+            .iter()
+            .filter(|it| it.kind == EventKind::Unknown);
         match effects.all(|it| it.condition & self.holds == Term::FALSE) {
             true => self.holds,
             false => Term::TRUE,
@@ -65,7 +68,8 @@ impl<'p> Machine<'_, 'p> {
             Err(stop) => {
                 let mut cause = (*self.cause_of(stop.clone())).clone();
                 if cause.message.is_empty() || matches!(stop, Stop::Fault(_)) {
-                    cause.message = "cannot analyse how this predicate gets its variables".to_owned();
+                    cause.message =
+                        "cannot analyse how this predicate gets its variables".to_owned();
                     cause.span = predicate.span.clone();
                 }
                 self.report(state, EventKind::Unknown, Term::TRUE, cause.into());
@@ -89,15 +93,21 @@ impl<'p> Machine<'_, 'p> {
         let scope = variables.scope_of(predicate);
         let mut inputs = Vec::new();
         for input in &predicate.inputs {
-            let kept = variables.kept(input).filter(|_| capacity == Capacity::Check);
+            let kept = variables
+                .kept(input)
+                .filter(|_| capacity == Capacity::Check);
             inputs.push(match (kept, &input.snapshot) {
                 (Some(kept), _) => kept.clone(),
-                (None, Some(snapshot)) => self.apply(state, snapshot, scope, &[variables.value(input, state)?])?,
+                (None, Some(snapshot)) => {
+                    self.apply(state, snapshot, scope, &[variables.value(input, state)?])?
+                }
                 (None, None) => variables.value(input, state)?,
             });
         }
         match self.apply(state, &predicate.callable, scope, &inputs)? {
-            (Value::Enum(tag, variants), _) => Ok(Value::plain_tag(tag, &variants).equals(Term::int(0))),
+            (Value::Enum(tag, variants), _) => {
+                Ok(Value::plain_tag(tag, &variants).equals(Term::int(0)))
+            }
             (value, _) => Ok(value.term()?),
         }
     }
@@ -112,7 +122,9 @@ impl<'p> Machine<'_, 'p> {
         inputs: &[Typed],
     ) -> Flow<Typed> {
         let callable = scope.map_or(callable.clone(), |it| self.typing.instantiate(callable, it));
-        let (item, given) = self.item_of(&callable, inputs).ok_or_else(|| self.unmodelled())?;
+        let (item, given) = self
+            .item_of(&callable, inputs)
+            .ok_or_else(|| self.unmodelled())?;
         let mut bindings = Bindings::trusting(item.function.generics.parameters.len());
         for (slot, ty) in bindings.found.iter_mut().zip(given) {
             let is_open = scope.is_none() && ty.contains(&|it| matches!(it, Type::Parameter(..)));
@@ -120,7 +132,12 @@ impl<'p> Machine<'_, 'p> {
         }
         let body = match &item.function.body {
             Ok(body) => body,
-            Err(_) => return Err(self.instance(item, &[]).err().unwrap_or_else(|| self.unmodelled())),
+            Err(_) => {
+                return Err(self
+                    .instance(item, &[])
+                    .err()
+                    .unwrap_or_else(|| self.unmodelled()));
+            }
         };
         let is_closure = matches!(callable, Type::Closure(..));
         let parameters = &body.parameters()[usize::from(is_closure)..];
@@ -156,7 +173,9 @@ impl<'p> Machine<'_, 'p> {
 
     fn item_of(&self, callable: &Type, inputs: &[Typed]) -> Option<(Item<'p>, Vec<Type>)> {
         let path = match callable {
-            Type::Closure(name, arguments) => return Some((self.typing.index.function(name)?, arguments.clone())),
+            Type::Closure(name, arguments) => {
+                return Some((self.typing.index.function(name)?, arguments.clone()));
+            }
             Type::Function(path) => path,
             _ => return None,
         };
@@ -164,20 +183,28 @@ impl<'p> Machine<'_, 'p> {
         let by_value = inputs.iter().map(|(_, ty)| ty.clone()).collect();
         let slice = |ty: &Type| Type::Slice(self.typing.element(ty).unwrap_or(Type::Never).into());
         let as_slices = inputs.iter().map(|(_, ty)| slice(ty).shared()).collect();
-        [by_reference, by_value, as_slices].into_iter().find_map(|inputs: Vec<Type>| {
-            let signature = Signature {
-                inputs: &inputs,
-                output: None,
-            };
-            match self.typing.callee(path, signature) {
-                Callee::Item(item, arguments) => Some((item, arguments)),
-                _ => None,
-            }
-        })
+        [by_reference, by_value, as_slices]
+            .into_iter()
+            .find_map(|inputs: Vec<Type>| {
+                let signature = Signature {
+                    inputs: &inputs,
+                    output: None,
+                };
+                match self.typing.callee(path, signature) {
+                    Callee::Item(item, arguments) => Some((item, arguments)),
+                    _ => None,
+                }
+            })
     }
 
     /// The value for a parameter: a reference to the variable, a copy of it, or what it borrows as.
-    fn adapt(&mut self, state: &mut State, input: &Typed, wanted: &Type, bindings: &mut Bindings) -> Flow<Value> {
+    fn adapt(
+        &mut self,
+        state: &mut State,
+        input: &Typed,
+        wanted: &Type,
+        bindings: &mut Bindings,
+    ) -> Flow<Value> {
         let (value, ty) = input;
         let mut forms = vec![(value.clone().shared(), ty.clone().shared()), input.clone()];
         if let Some(element) = self.typing.element(ty).filter(|_| *ty != Type::Str) {
@@ -188,9 +215,14 @@ impl<'p> Machine<'_, 'p> {
         }
         match (ty, ty.pointee()) {
             (Type::Reference(Mutability::Mutable, _), Some(target)) => {
-                forms.push((Located::behind(value)?.borrow(state)?, target.clone().shared()));
+                forms.push((
+                    Located::behind(value)?.borrow(state)?,
+                    target.clone().shared(),
+                ));
             }
-            (Type::Adt(..), Some(target)) => forms.push((value.part(Step::Unbox)?.shared(), target.clone().shared())),
+            (Type::Adt(..), Some(target)) => {
+                forms.push((value.part(Step::Unbox)?.shared(), target.clone().shared()))
+            }
             _ => {}
         }
         // A bare type parameter is the variable's own type.

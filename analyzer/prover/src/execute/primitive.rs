@@ -42,9 +42,10 @@ impl<'p> Machine<'_, 'p> {
                 (number, Kind::Bool) => Value::bool(!number.equals(Term::int(0))),
                 (number, kind) => Value::Scalar(number, kind),
             },
-            ("wrap", [number]) if kind()? != Kind::Bool => {
-                Value::Scalar(state.path.wrap(number.term()?, &kind()?.interval()), kind()?)
-            }
+            ("wrap", [number]) if kind()? != Kind::Bool => Value::Scalar(
+                state.path.wrap(number.term()?, &kind()?.interval()),
+                kind()?,
+            ),
             ("big_endian", []) => Value::bool(Term::bool(self.typing.index.target.big_endian)),
             ("panic", [cause]) => self.fail(state, "panic", &text(cause).unwrap_or_default())?,
             ("overflow_if", [condition]) => self.overflow_if(state, condition.term()?).map(unit)?,
@@ -56,7 +57,9 @@ impl<'p> Machine<'_, 'p> {
             ("unbox", [value]) => value.part(Step::Unbox)?,
             ("tabulate", [length, item]) => self.tabulate(state, site, length.term()?, item)?,
             ("total", [length, term]) => wide(self.total(state, site, length.term()?, term)?),
-            (_, [reference, rest @ ..]) => self.through_reference(state, site, name, reference, rest)?,
+            (_, [reference, rest @ ..]) => {
+                self.through_reference(state, site, name, reference, rest)?
+            }
             _ => return Err(self.unmodelled()),
         })
     }
@@ -69,7 +72,13 @@ impl<'p> Machine<'_, 'p> {
             "maximum" => Some(wide(Term::int(interval?.high))),
             "bits" => {
                 let bits = interval.map(|it| (it.high - it.low).bits())?;
-                Some(Value::Scalar(Term::int(bits), Kind::Machine { signed: false, bits: 32 }))
+                Some(Value::Scalar(
+                    Term::int(bits),
+                    Kind::Machine {
+                        signed: false,
+                        bits: 32,
+                    },
+                ))
             }
             "size_at_least" => Some(wide(Term::int(self.typing.size(ty).0))),
             "size_at_most" => Some(wide(Term::int(self.typing.size(ty).1))),
@@ -78,7 +87,10 @@ impl<'p> Machine<'_, 'p> {
             "is_stateless" => {
                 let is_shared = |it: &Type| matches!(it, Type::Reference(Mutability::Shared, _));
                 truth(match ty {
-                    Type::Closure(..) => self.typing.fields(ty, 0).is_some_and(|it| it.iter().all(is_shared)),
+                    Type::Closure(..) => self
+                        .typing
+                        .fields(ty, 0)
+                        .is_some_and(|it| it.iter().all(is_shared)),
                     _ => matches!(ty, Type::Function(_)),
                 })
             }
@@ -98,7 +110,11 @@ impl<'p> Machine<'_, 'p> {
         let target = Located::behind(reference)?;
         let step = match (name.trim_end_matches("_mut"), rest) {
             ("read", []) => return Ok(target.read(state)?),
-            ("write", [value]) => return self.write(state, &target, value.clone()).map(|()| Value::unit()),
+            ("write", [value]) => {
+                return self
+                    .write(state, &target, value.clone())
+                    .map(|()| Value::unit());
+            }
             ("write_all", [items]) => {
                 let length = target.read(state)?.length()?;
                 let items = match items {
@@ -107,7 +123,9 @@ impl<'p> Machine<'_, 'p> {
                 };
                 return self.write(state, &target, items).map(|()| Value::unit());
             }
-            ("length", []) => return Ok(self.usize(state.path.resolve(target.read(state)?.length()?))),
+            ("length", []) => {
+                return Ok(self.usize(state.path.resolve(target.read(state)?.length()?)));
+            }
             ("discriminant", []) => {
                 let ty = site.inputs[0].pointee().ok_or_else(|| self.unmodelled())?;
                 let number = self.discriminant(&target.read(state)?, ty);
@@ -146,5 +164,9 @@ fn arithmetic(state: &State, name: &str, a: Term, b: Term) -> Option<Value> {
         "equal" => a.equals(b),
         _ => return None,
     };
-    Some(if term.is_bool() { Value::bool(term) } else { wide(term) })
+    Some(if term.is_bool() {
+        Value::bool(term)
+    } else {
+        wide(term)
+    })
 }

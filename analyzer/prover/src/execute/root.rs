@@ -3,12 +3,22 @@
 use orhalt_ir::{ClauseKind, FunctionKind, Type};
 use orhalt_obligations::Basis;
 
-use super::contract::clauses;
+use super::contract::{Standings, clauses};
 use super::predicate::Capacity;
 use super::variables::Variables;
-use super::{Event, Flow, Judgement, Machine, feasible};
+use super::{Event, EventKind, Flow, Judgement, Machine, Stop, feasible};
+use crate::index::{Item, Meaning};
 use crate::memory::{Fault, State, Value};
 use crate::term::Term;
+use crate::typing::Typing;
+
+/// The function under analysis, and what is known of the rest of the program.
+#[derive(Clone, Copy)]
+pub struct Subject<'a, 'p> {
+    pub typing: &'a Typing<'p>,
+    pub standings: &'a Standings,
+    pub item: Item<'p>,
+}
 
 /// The arguments of a call, and the memory that they point to.
 #[derive(Clone)]
@@ -16,24 +26,45 @@ pub struct Inputs {
     pub state: State,
     pub values: Vec<Value>,
     pub types: Vec<Type>,
+    /// The value of each generic parameter, should it be a `const` one of type `usize`.
+    pub constants: Vec<Term>,
 }
 
 /// The root's body, from the `requires` to the return.
 pub struct Run<'p> {
     /// The path on which the `requires` pass.
     pub admitted: Term,
-    /// What the `requires` do beside returning.
-    pub admission: Vec<Event>,
+    /// What each `requires` does beside returning.
+    pub admission: Vec<(usize, Vec<Event>)>,
+    pub result_type: Type,
     /// The state and the result before the checks of `satisfies`, unless it never gets there.
     pub exit: Option<(State, Value)>,
     variables: Variables<'p>,
 }
 
-impl<'p> Machine<'_, 'p> {
+impl<'p> Subject<'_, 'p> {
+    pub fn meaning(&self, clause: usize) -> Meaning<'p> {
+        self.typing
+            .index
+            .meaning(&self.item.clauses()[clause], self.item.owner)
+    }
+}
+
+impl<'a, 'p> Machine<'a, 'p> {
+    pub fn subject(&self) -> Subject<'a, 'p> {
+        Subject {
+            typing: self.typing,
+            standings: self.standings,
+            item: self.root,
+        }
+    }
+
     /// The root's own type parameters, as its arguments.
     fn own_arguments(&self) -> Vec<Type> {
         let parameters = self.root.function.generics.parameters.iter().zip(0..);
-        parameters.map(|(name, at)| Type::Parameter(at, name.clone())).collect()
+        parameters
+            .map(|(name, at)| Type::Parameter(at, name.clone()))
+            .collect()
     }
 
     /// Arbitrary arguments. If `longest` is given, their sequences have that length at most.
@@ -42,11 +73,15 @@ impl<'p> Machine<'_, 'p> {
         let parameters = &instance.locals[1..=instance.body.parameter_count as usize];
         let types: Vec<Type> = parameters.iter().map(|(ty, _)| ty.clone()).collect();
         let mut state = State::default();
-        let values = types.iter().map(|ty| self.fresh(&mut state, ty, longest)).collect();
+        let values = types
+            .iter()
+            .map(|ty| self.fresh(&mut state, ty, longest))
+            .collect();
         Ok(Inputs {
             state,
             values,
             types,
+            constants: self.parameters.clone(),
         })
     }
 
@@ -55,12 +90,19 @@ impl<'p> Machine<'_, 'p> {
         if item.function.kind == FunctionKind::Async {
             return Err(Fault::Beyond("an `async fn`").into());
         }
-        self.cells = state.cells.keys().map(|cell| cell.number + 1).max().unwrap_or(0);
+        self.cells = state
+            .cells
+            .keys()
+            .map(|cell| cell.number + 1)
+            .max()
+            .unwrap_or(0);
+        self.parameters.clone_from(&inputs.constants);
         let instance = self.instance(item, &arguments)?;
         let variables = Variables::new(item, &arguments, &inputs.types, &inputs.values, &state)?;
         let mut run = Run {
             admitted: Term::FALSE,
             admission: Vec::new(),
+            result_type: instance.locals[0].0.clone(),
             exit: None,
             variables,
         };
@@ -72,8 +114,10 @@ impl<'p> Machine<'_, 'p> {
             let Some(judgement) = judgement else {
                 continue;
             };
-            let lemma = self.switch_for(item, at, Basis::Check).implies(judgement.lemma());
-            run.admission.extend(judgement.events);
+            let lemma = self
+                .switch_for(item, at, Basis::Check)
+                .implies(judgement.lemma());
+            run.admission.push((at, judgement.events));
             if state.path.assume(lemma).is_err() {
                 return Ok(run);
             }
@@ -81,8 +125,22 @@ impl<'p> Machine<'_, 'p> {
         run.admitted = state.path.term();
         let body = |this: &mut Self| {
             this.keep(&mut state, &mut run.variables)?;
-            let result = this.run(&mut state, instance.clone(), inputs.values.clone())?;
-            run.variables.add_result(&instance.locals[0].0, &result, &state)?;
+            let (before, checkpoint, output) = (
+                state.clone(),
+                this.trace.checkpoint(),
+                &instance.locals[0].0,
+            );
+            let result = match this.run(&mut state, instance.clone(), inputs.values.clone()) {
+                // Its checks may still settle its other rows.
+                Err(Stop::Stuck(cause)) => {
+                    state = before;
+                    this.trace.roll_back(checkpoint);
+                    this.report(&state, EventKind::Unknown, Term::TRUE, cause.clone());
+                    this.stand_in(&mut state, &inputs.values, output, cause)?
+                }
+                result => result?,
+            };
+            run.variables.add_result(output, &result, &state)?;
             Ok(result)
         };
         run.exit = feasible({ body }(self))?.map(|result| (state, result));
@@ -100,7 +158,10 @@ impl<'p> Machine<'_, 'p> {
     }
 
     fn check_in(&mut self, state: &State, run: &Run<'p>, clause: usize) -> Option<Judgement> {
-        let meaning = self.typing.index.meaning(&self.root.clauses()[clause], self.root.owner);
+        let meaning = self
+            .typing
+            .index
+            .meaning(&self.root.clauses()[clause], self.root.owner);
         Some(self.judge(state, &run.variables, meaning.checker?, Capacity::Check))
     }
 

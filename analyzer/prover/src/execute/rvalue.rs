@@ -27,7 +27,10 @@ impl<'p> Machine<'_, 'p> {
             }
             Rvalue::Borrow(mutability, place) => self.borrow(frame, state, *mutability, place)?,
             Rvalue::Binary(operator, a, b) => {
-                match (self.operand(frame, state, a)?, self.operand(frame, state, b)?) {
+                match (
+                    self.operand(frame, state, a)?,
+                    self.operand(frame, state, b)?,
+                ) {
                     (Value::Scalar(a, kind), Value::Scalar(b, _)) => {
                         binary(&state.path, *operator, a, b, kind)
                     }
@@ -35,7 +38,10 @@ impl<'p> Machine<'_, 'p> {
                 }
             }
             Rvalue::Overflowing(operator, a, b) => {
-                match (self.operand(frame, state, a)?, self.operand(frame, state, b)?) {
+                match (
+                    self.operand(frame, state, a)?,
+                    self.operand(frame, state, b)?,
+                ) {
                     (Value::Scalar(a, kind), Value::Scalar(b, _)) => {
                         self.overflowing(&state.path, exact(*operator, a, b)?, kind)
                     }
@@ -88,8 +94,16 @@ impl<'p> Machine<'_, 'p> {
         })
     }
 
-    fn operands(&mut self, frame: &Frame<'p>, state: &mut State, operands: &[Operand]) -> Flow<Vec<Value>> {
-        operands.iter().map(|it| self.operand(frame, state, it)).collect()
+    fn operands(
+        &mut self,
+        frame: &Frame<'p>,
+        state: &mut State,
+        operands: &[Operand],
+    ) -> Flow<Vec<Value>> {
+        operands
+            .iter()
+            .map(|it| self.operand(frame, state, it))
+            .collect()
     }
 
     fn overflowing(&self, path: &Path, exact: Term, kind: Kind) -> Value {
@@ -135,7 +149,9 @@ impl<'p> Machine<'_, 'p> {
         });
         Ok(match (ty, adt.zip(position)) {
             (Type::Array(element, _), _) => {
-                let values = values.into_iter().map(|it| self.without_pointers(state, it));
+                let values = values
+                    .into_iter()
+                    .map(|it| self.without_pointers(state, it));
                 Value::List(values.collect::<Flow<_>>()?, self.most(element))
             }
             (_, Some((adt, at))) if adt.is_enum => {
@@ -178,7 +194,13 @@ pub(super) fn retype(value: Value, ty: &Type) -> Value {
     match (value, ty.pointee()) {
         (Value::Pointer(pointer), Some(target)) => {
             let ty = target.clone();
-            Value::Pointer(Pointer { ty, ..(*pointer).clone() }.into())
+            Value::Pointer(
+                Pointer {
+                    ty,
+                    ..(*pointer).clone()
+                }
+                .into(),
+            )
         }
         (value, _) => value,
     }

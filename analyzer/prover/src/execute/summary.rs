@@ -74,7 +74,12 @@ impl Loop {
     /// Every term that says how the loop runs.
     pub fn terms(&self) -> Vec<Term> {
         let values = |hole: &Hole| [self.start.get(hole.symbol), self.step.get(hole.symbol)];
-        let values = self.holes.iter().flat_map(values).flatten().map(|it| it.body);
+        let values = self
+            .holes
+            .iter()
+            .flat_map(values)
+            .flatten()
+            .map(|it| it.body);
         values.chain([self.entry, self.back]).collect()
     }
 }
@@ -86,7 +91,11 @@ impl Counter {
         }
         let (own, next) = (hole.symbol.term(), next.get(hole.symbol)?.body);
         let (interval, plain) = (hole.kind.interval(), next - own);
-        let step = if plain.is_constant() { plain } else { next.replace(own, Term::int(0)) };
+        let step = if plain.is_constant() {
+            plain
+        } else {
+            next.replace(own, Term::int(0))
+        };
         let wraps = !plain.is_constant();
         let fits = step.is_constant() && (!wraps || (own + step).wrapped(&interval) == next);
         fits.then_some(Self {
@@ -100,7 +109,11 @@ impl Counter {
 
     fn after(&self, turns: Term, state: &State) -> Term {
         let value = self.start + self.step * turns;
-        if self.wraps { state.path.wrap(value, &self.interval) } else { value }
+        if self.wraps {
+            state.path.wrap(value, &self.interval)
+        } else {
+            value
+        }
     }
 }
 
@@ -123,19 +136,29 @@ impl Course {
 fn limit_of(condition: Term, turn: Term, entry: &State) -> Option<Term> {
     let zero = Term::int(0);
     if let Some(slack) = condition.as_inequality() {
-        let (factor, rest) = slack.term().linear_in(turn).filter(|(it, _)| it.is_positive())?;
+        let (factor, rest) = slack
+            .term()
+            .linear_in(turn)
+            .filter(|(it, _)| it.is_positive())?;
         return Some(((-rest).quotient(Term::int(factor)) + Term::int(1)).greatest(zero));
     }
     let Node::IsZero(difference) = *(!condition).node() else {
         return None;
     };
-    let (factor, rest) = difference.linear_in(turn).filter(|(it, _)| it.abs().is_one())?;
+    let (factor, rest) = difference
+        .linear_in(turn)
+        .filter(|(it, _)| it.abs().is_one())?;
     let last = -rest.scaled(&factor);
     (entry.path.decide(zero.at_most(last)) == Some(true)).then_some(last)
 }
 
 impl<'p> Machine<'_, 'p> {
-    pub(super) fn summarise(&mut self, frame: &Frame<'p>, block: BlockId, entry: State) -> Flow<Exits> {
+    pub(super) fn summarise(
+        &mut self,
+        frame: &Frame<'p>,
+        block: BlockId,
+        entry: State,
+    ) -> Flow<Exits> {
         let (checkpoint, mark) = (self.trace.checkpoint(), Symbol::mark());
         let (mut widening, mut head) = (Widening::new(mark), entry.clone());
         for _ in 0..MOST_PASSES {
@@ -151,8 +174,14 @@ impl<'p> Machine<'_, 'p> {
             if widening.cover(&mut head, &back)? {
                 continue;
             }
-            let (start, next) = (widening.values(&head, &entry)?, widening.values(&head, &back)?);
-            let counters = widening.holes.iter().filter_map(|it| Counter::new(it, &start, &next));
+            let (start, next) = (
+                widening.values(&head, &entry)?,
+                widening.values(&head, &back)?,
+            );
+            let counters = widening
+                .holes
+                .iter()
+                .filter_map(|it| Counter::new(it, &start, &next));
             let course = self.course(counters.collect(), &entry, &back, mark);
             let is_search = course.is_complete && course.counters.len() == widening.holes.len();
             let Some(limit) = course.limit.filter(|_| is_search) else {
@@ -176,7 +205,8 @@ impl<'p> Machine<'_, 'p> {
         for counter in &counters {
             values.set(counter.symbol, counter.after(turn.term(), entry));
         }
-        let (mut bounds, mut others, mut limit, mut is_complete) = (Vec::new(), Vec::new(), None, true);
+        let (mut bounds, mut others, mut limit, mut is_complete) =
+            (Vec::new(), Vec::new(), None, true);
         for condition in &back.path.conditions[entry.path.conditions.len()..] {
             let is_known = |it: Symbol| self.is_fixed(it, mark) || values.get(it).is_some();
             if !condition.symbols_since(mark).into_iter().all(is_known) {
@@ -204,13 +234,24 @@ impl<'p> Machine<'_, 'p> {
     }
 
     /// Runs the one turn of a search that does not go on.
-    fn last_turn(&mut self, frame: &Frame<'p>, block: BlockId, head: &State, course: &Course, limit: Term) -> Flow<Exits> {
+    fn last_turn(
+        &mut self,
+        frame: &Frame<'p>,
+        block: BlockId,
+        head: &State,
+        course: &Course,
+        limit: Term,
+    ) -> Flow<Exits> {
         let runs_out = Term::fold(Fold::Every, limit, course.turn, course.others);
         let found = Term::fold(Fold::Prefix, limit, course.turn, course.others);
         let bounds = Term::all(course.bounds.iter().copied());
         let cases = [
             (runs_out, limit, !course.at(bounds, limit)),
-            (!runs_out, found, course.at(bounds, found) & !course.at(course.others, found)),
+            (
+                !runs_out,
+                found,
+                course.at(bounds, found) & !course.at(course.others, found),
+            ),
         ];
         let mut exits = Vec::new();
         for (case, turns, consequence) in cases {
@@ -242,23 +283,37 @@ impl<'p> Machine<'_, 'p> {
         (mut widening, mark): (Widening, Symbol),
     ) -> Flow<Exits> {
         self.move_to(&frame.instance.body.blocks[block.0 as usize].span);
-        let cause = self.cause("loop", "no invariant was found that is strong enough for this loop");
+        let cause = self.cause(
+            "loop",
+            "no invariant was found that is strong enough for this loop",
+        );
         self.blame(mark, cause.clone());
         if course.limit.is_none() {
             let cause = self.cause("endless", "this loop is not known to end");
             self.report(&head, EventKind::Endless, Term::TRUE, cause);
         }
-        let most = course.limit.map_or(Interval::positions().high, |it| it.interval().high.clone());
+        let most = course
+            .limit
+            .map_or(Interval::positions().high, |it| it.interval().high.clone());
         let count = Symbol::int(Interval::new(0, most.max(1.into())));
         let (turns, invariant, entry) = (count.term(), Symbol::bool().term(), head.path.term());
         let exact = course.counters.iter().filter(|it| !it.wraps);
         let facts = exact.map(|it| it.interval.contains(it.after(turns, &head)));
         let facts: Vec<Term> = facts.collect();
-        head.path.assume(course.limit.map_or(Term::TRUE, |limit| turns.at_most(limit)))?;
+        head.path.assume(
+            course
+                .limit
+                .map_or(Term::TRUE, |limit| turns.at_most(limit)),
+        )?;
         head.path.assume(Term::all(facts))?;
-        head.path.assume(Term::fold(Fold::Every, turns, course.turn, course.others))?;
+        head.path
+            .assume(Term::fold(Fold::Every, turns, course.turn, course.others))?;
         head.path.assume(invariant)?;
-        let counters = course.counters.iter().map(|it| it.after(turns, &head)).collect();
+        let counters = course
+            .counters
+            .iter()
+            .map(|it| it.after(turns, &head))
+            .collect();
         let (head, known) = (course.head_after(&head, turns), head.path.conditions.len());
         (widening.holes).retain(|hole| course.counters.iter().all(|it| it.symbol != hole.symbol));
 
@@ -281,7 +336,11 @@ impl<'p> Machine<'_, 'p> {
             start,
             back,
             step,
-            exits: pass.exits.iter().map(|(_, it)| it.path.since(known)).collect(),
+            exits: pass
+                .exits
+                .iter()
+                .map(|(_, it)| it.path.since(known))
+                .collect(),
             cause,
         });
         Ok(pass.exits)

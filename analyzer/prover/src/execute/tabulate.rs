@@ -12,20 +12,38 @@ use crate::term::{Fold, Symbol, Term};
 const LONGEST_LIST: usize = 256;
 
 impl<'p> Machine<'_, 'p> {
-    pub(super) fn tabulate(&mut self, state: &mut State, site: &Site<'p>, length: Term, item: &Value) -> Flow<Value> {
-        let element = self.typing.element(&site.output).ok_or_else(|| self.unmodelled())?;
+    pub(super) fn tabulate(
+        &mut self,
+        state: &mut State,
+        site: &Site<'p>,
+        length: Term,
+        item: &Value,
+    ) -> Flow<Value> {
+        let element = self
+            .typing
+            .element(&site.output)
+            .ok_or_else(|| self.unmodelled())?;
         self.elements(state, &site.inputs[1], item, &element, length)
     }
 
-    pub(super) fn total(&mut self, state: &mut State, site: &Site<'p>, length: Term, term: &Value) -> Flow<Term> {
+    pub(super) fn total(
+        &mut self,
+        state: &mut State,
+        site: &Site<'p>,
+        length: Term,
+        term: &Value,
+    ) -> Flow<Term> {
         let wide = Type::Adt(Name::new("std::model::Wide"), Vec::new());
-        Ok(match self.elements(state, &site.inputs[1], term, &wide, length)? {
-            Value::Sequence(terms) => match &terms.element {
-                Value::Absent => Term::int(0),
-                term => Term::fold(Fold::Sum, length, terms.index, term.term()?),
+        Ok(
+            match self.elements(state, &site.inputs[1], term, &wide, length)? {
+                Value::Sequence(terms) => match &terms.element {
+                    Value::Absent => Term::int(0),
+                    term => Term::fold(Fold::Sum, length, terms.index, term.term()?),
+                },
+                list => (list.children().iter())
+                    .try_fold(Term::int(0), |sum, it| it.term().map(|it| sum + it))?,
             },
-            list => (list.children().iter()).try_fold(Term::int(0), |sum, it| it.term().map(|it| sum + it))?,
-        })
+        )
     }
 
     fn elements(
@@ -46,7 +64,9 @@ impl<'p> Machine<'_, 'p> {
             let value = this.invoke(state, ty, Located::Frozen(closure.clone()), call)?;
             // Std may call a user's code in another order, or not at all, where it has effects.
             let events = &this.trace.events[first_event..];
-            if events.iter().any(|event| event.kind == EventKind::Unknown) || !value.pointers().is_empty() {
+            if events.iter().any(|event| event.kind == EventKind::Unknown)
+                || !value.pointers().is_empty()
+            {
                 return Err(this.unmodelled());
             }
             Ok(value)
@@ -69,7 +89,9 @@ impl<'p> Machine<'_, 'p> {
         if !symbols.chain(completes.symbols_since(index)).all(is_sound) {
             return Err(self.unmodelled());
         }
-        state.path.assume(Term::fold(Fold::Every, length, index, completes))?;
+        state
+            .path
+            .assume(Term::fold(Fold::Every, length, index, completes))?;
         let sequence = Sequence {
             length,
             index,

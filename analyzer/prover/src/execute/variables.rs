@@ -32,15 +32,18 @@ struct Variable<'p> {
 impl<'p> Variable<'p> {
     fn new(name: &'p str, declared: &Type, ty: &Type, passed: &Value, state: &State) -> Flow<Self> {
         let (reference, ty, entry) = match (declared, ty) {
-            (Type::Reference(..), Type::Reference(kind, target)) => {
-                (Some(*kind), &**target, Located::behind(passed)?.read(state)?)
-            }
+            (Type::Reference(..), Type::Reference(kind, target)) => (
+                Some(*kind),
+                &**target,
+                Located::behind(passed)?.read(state)?,
+            ),
             _ => (None, ty, passed.clone()),
         };
         Ok(Self {
             name,
             reference,
-            is_generic: declared.contains(&|it| matches!(it, Type::Parameter(..) | Type::Unknown(_))),
+            is_generic: declared
+                .contains(&|it| matches!(it, Type::Parameter(..) | Type::Unknown(_))),
             ty: ty.clone(),
             entry: state.freeze(&entry)?,
             passed: passed.clone(),
@@ -74,7 +77,13 @@ impl<'p> Variables<'p> {
 
     pub(super) fn add_result(&mut self, ty: &Type, value: &Value, state: &State) -> Flow<()> {
         if let Some(contract) = &self.item.function.contract {
-            let mut result = Variable::new(&contract.result, &declared(self.item, 0, ty), ty, value, state)?;
+            let mut result = Variable::new(
+                &contract.result,
+                &declared(self.item, 0, ty),
+                ty,
+                value,
+                state,
+            )?;
             result.reference = Some(Mutability::Shared);
             self.all.push(result);
         }
@@ -83,7 +92,9 @@ impl<'p> Variables<'p> {
 
     fn find(&self, input: &Input) -> Result<&Variable<'p>, Fault> {
         let found = self.all.iter().find(|it| it.name == input.variable);
-        found.ok_or(Fault::Beyond("a predicate over a variable that the function lacks"))
+        found.ok_or(Fault::Beyond(
+            "a predicate over a variable that the function lacks",
+        ))
     }
 
     /// The variable itself, at the input's moment.
@@ -106,7 +117,9 @@ impl<'p> Variables<'p> {
     /// The type arguments under which the predicate is written, if it is written in the attribute.
     pub(super) fn scope_of(&self, predicate: &Predicate) -> Option<&[Type]> {
         let mut in_place = self.item.clauses().iter().flat_map(|it| &it.in_place);
-        in_place.any(|it| std::ptr::eq(it, predicate)).then_some(&self.arguments)
+        in_place
+            .any(|it| std::ptr::eq(it, predicate))
+            .then_some(&self.arguments)
     }
 }
 
@@ -115,7 +128,10 @@ impl<'p> Variables<'p> {
 fn declared(item: Item<'_>, local: usize, actual: &Type) -> Type {
     let unknown = || Type::Unknown("_".into());
     match (&item.function.body, actual) {
-        (Ok(body), _) => body.locals.get(local).map_or_else(unknown, |it| it.ty.clone()),
+        (Ok(body), _) => body
+            .locals
+            .get(local)
+            .map_or_else(unknown, |it| it.ty.clone()),
         _ if item.function.generics.parameters.is_empty() => actual.clone(),
         (_, Type::Reference(kind, _)) => Type::Reference(*kind, unknown().into()),
         _ => unknown(),
@@ -126,16 +142,30 @@ impl<'p> Machine<'_, 'p> {
     /// Takes the snapshots and clones that the checks of `satisfies` need, as the runtime does.
     pub(super) fn keep(&mut self, state: &mut State, variables: &mut Variables<'p>) -> Flow<()> {
         let item = variables.item;
-        for clause in item.clauses().iter().filter(|it| it.kind == ClauseKind::Satisfies) {
+        for clause in item
+            .clauses()
+            .iter()
+            .filter(|it| it.kind == ClauseKind::Satisfies)
+        {
             let meaning = self.typing.index.meaning(clause, item.owner);
-            for predicate in meaning.checker.into_iter().chain(meaning.extras.iter().map(|it| it.0)) {
-                for input in predicate.inputs.iter().filter(|it| it.moment == Moment::Entry) {
+            for predicate in meaning
+                .checker
+                .into_iter()
+                .chain(meaning.extras.iter().map(|it| it.0))
+            {
+                for input in predicate
+                    .inputs
+                    .iter()
+                    .filter(|it| it.moment == Moment::Entry)
+                {
                     let Ok(variable) = variables.find(input) else {
                         continue;
                     };
                     let entry = (variable.entry.clone(), variable.ty.clone());
                     let kept = match &input.snapshot {
-                        Some(snapshot) => self.apply(state, snapshot, variables.scope_of(predicate), &[entry])?,
+                        Some(snapshot) => {
+                            self.apply(state, snapshot, variables.scope_of(predicate), &[entry])?
+                        }
                         None if variable.reference == Some(Mutability::Shared) => continue,
                         None => (self.clone_of(state, variable)?, entry.1),
                     };
@@ -157,7 +187,10 @@ impl<'p> Machine<'_, 'p> {
             Type::Slice(element) => {
                 let arguments = vec![(**element).clone()];
                 let vector = Type::Adt(Name::new("std::vec::Vec"), arguments.clone());
-                (Path::Item(Name::new("std::slice::to_vec"), arguments), vector)
+                (
+                    Path::Item(Name::new("std::slice::to_vec"), arguments),
+                    vector,
+                )
             }
             _ => {
                 let owner = TraitRef {
@@ -167,11 +200,20 @@ impl<'p> Machine<'_, 'p> {
                 (Path::Trait(owner, "clone".into(), Vec::new()), ty.clone())
             }
         };
-        let site = self.site_of(Type::Function(path.into()), vec![ty.clone().shared()], output);
+        let site = self.site_of(
+            Type::Function(path.into()),
+            vec![ty.clone().shared()],
+            output,
+        );
         if is_copy {
             // The function's own bounds decide between a copy and a clone.
             let cause = self.cause("unknown-call", format!("a `{ty}` may be copied or cloned"));
-            self.report(state, super::EventKind::Unknown, crate::term::Term::TRUE, cause.clone());
+            self.report(
+                state,
+                super::EventKind::Unknown,
+                crate::term::Term::TRUE,
+                cause.clone(),
+            );
             return self.stand_in(state, &[], ty, cause);
         }
         let clone = self.call(state, &site, vec![variable.entry.clone().shared()])?;

@@ -46,11 +46,15 @@ impl Learner {
             if claims.len() >= most {
                 continue;
             }
-            let guards = self.guards.entry((at, shape.clone(), *freedom)).or_insert_with(|| {
-                let domain = self.domains.entry((at, shape.variables.clone()));
-                let domain = domain.or_insert_with(|| Domain::new(samples, at, &shape.variables));
-                domain.guards_for(samples, shape, *freedom, mined)
-            });
+            let guards = self
+                .guards
+                .entry((at, shape.clone(), *freedom))
+                .or_insert_with(|| {
+                    let domain = self.domains.entry((at, shape.variables.clone()));
+                    let domain =
+                        domain.or_insert_with(|| Domain::new(samples, at, &shape.variables));
+                    domain.guards_for(samples, shape, *freedom, mined)
+                });
             claims.extend(guards.iter().map(|guard| Claim {
                 shape: shape.clone(),
                 guard: *guard,
@@ -62,12 +66,16 @@ impl Learner {
 
 impl Domain {
     fn new(samples: &mut Samples<'_>, at: usize, variables: &[(Symbol, Term)]) -> Self {
-        let mut points: Vec<_> = samples.visits[at].iter().map(|it| (*it, Vec::new())).collect();
+        let mut points: Vec<_> = samples.visits[at]
+            .iter()
+            .map(|it| (*it, Vec::new()))
+            .collect();
         for (variable, length) in variables {
             let mut longer = Vec::new();
             for (moment, values) in points {
                 let length = samples.evaluate(moment, &values, *length).unwrap_or(0);
-                let values = (0..length.min(MOST_VALUES)).map(|it| [&values[..], &[(*variable, it)]].concat());
+                let values = (0..length.min(MOST_VALUES))
+                    .map(|it| [&values[..], &[(*variable, it)]].concat());
                 longer.extend(values.map(|values| (moment, values)));
             }
             longer.truncate(MOST_POINTS);
@@ -79,8 +87,17 @@ impl Domain {
         }
     }
 
-    fn guards_for(&mut self, samples: &mut Samples<'_>, shape: &Shape, freedom: Freedom, mined: &Mined) -> Vec<Term> {
-        let mut fails = self.points.iter().map(|(moment, values)| samples.evaluate(*moment, values, shape.body) == Some(0));
+    fn guards_for(
+        &mut self,
+        samples: &mut Samples<'_>,
+        shape: &Shape,
+        freedom: Freedom,
+        mined: &Mined,
+    ) -> Vec<Term> {
+        let mut fails = self
+            .points
+            .iter()
+            .map(|(moment, values)| samples.evaluate(*moment, values, shape.body) == Some(0));
         if freedom == Freedom::None {
             return Vec::from_iter((!fails.any(|it| it)).then_some(Term::TRUE));
         }
@@ -95,12 +112,18 @@ impl Domain {
             self.guards = Some(self.conditions(samples, shape, mined));
         }
         let guards = self.guards.as_deref().unwrap_or_default();
-        let (safe, unsafe_): (Vec<_>, Vec<_>) = guards.iter().partition(|(_, set)| set.is_disjoint(&fails));
-        let mut found: Vec<(Vec<Term>, FixedBitSet)> = safe.iter().map(|(it, set)| (vec![*it], set.clone())).collect();
+        let (safe, unsafe_): (Vec<_>, Vec<_>) =
+            guards.iter().partition(|(_, set)| set.is_disjoint(&fails));
+        let mut found: Vec<(Vec<Term>, FixedBitSet)> = safe
+            .iter()
+            .map(|(it, set)| (vec![*it], set.clone()))
+            .collect();
         if freedom == Freedom::Two {
             for (at, (first, own)) in unsafe_.iter().enumerate() {
                 let broken = own & &fails;
-                let partners = unsafe_[..at].iter().filter(|(_, set)| set.is_disjoint(&broken) && !set.is_disjoint(own));
+                let partners = unsafe_[..at]
+                    .iter()
+                    .filter(|(_, set)| set.is_disjoint(&broken) && !set.is_disjoint(own));
                 found.extend(partners.map(|(second, set)| (vec![*first, *second], own & set)));
             }
         }
@@ -118,15 +141,26 @@ impl Domain {
     }
 
     /// Each test of the loop's state, and each comparison of a variable with a position.
-    fn conditions(&self, samples: &mut Samples<'_>, shape: &Shape, mined: &Mined) -> Vec<(Term, FixedBitSet)> {
+    fn conditions(
+        &self,
+        samples: &mut Samples<'_>,
+        shape: &Shape,
+        mined: &Mined,
+    ) -> Vec<(Term, FixedBitSet)> {
         let mut values = |term: Term| -> Vec<Option<i128>> {
-            self.points.iter().map(|(moment, _)| samples.evaluate(*moment, &[], term)).collect()
+            self.points
+                .iter()
+                .map(|(moment, _)| samples.evaluate(*moment, &[], term))
+                .collect()
         };
         let mut conditions = Vec::new();
         let mut add = |term: Term, set: FixedBitSet| {
             let mut opposite = set.clone();
             opposite.toggle_range(..);
-            if !set.is_clear() && !opposite.is_clear() && conditions.iter().all(|(_, known)| *known != set) {
+            if !set.is_clear()
+                && !opposite.is_clear()
+                && conditions.iter().all(|(_, known)| *known != set)
+            {
                 conditions.extend([(term, set), (!term, opposite)]);
             }
         };
@@ -135,7 +169,9 @@ impl Domain {
                 let (own, others) = (variable.term(), values(position));
                 let set = |test: fn(&i128, &i128) -> bool| {
                     let pairs = self.points.iter().zip(&others);
-                    set_of(pairs.map(|((_, own), other)| other.is_some_and(|other| test(&own[at].1, &other))))
+                    set_of(pairs.map(|((_, own), other)| {
+                        other.is_some_and(|other| test(&own[at].1, &other))
+                    }))
                 };
                 add(own.less(position), set(i128::lt));
                 add(own.at_most(position), set(i128::le));
@@ -143,7 +179,10 @@ impl Domain {
             }
         }
         for &test in &mined.tests {
-            add(test, set_of(values(test).into_iter().map(|it| it == Some(1))));
+            add(
+                test,
+                set_of(values(test).into_iter().map(|it| it == Some(1))),
+            );
         }
         conditions
     }
@@ -151,6 +190,8 @@ impl Domain {
 
 fn set_of(members: impl ExactSizeIterator<Item = bool>) -> FixedBitSet {
     let mut set = FixedBitSet::with_capacity(members.len());
-    members.enumerate().for_each(|(at, is_member)| set.set(at, is_member));
+    members
+        .enumerate()
+        .for_each(|(at, is_member)| set.set(at, is_member));
     set
 }

@@ -53,7 +53,8 @@ impl<'t> Invariants<'t> {
     pub fn strengthen(&self, formula: Term) -> Term {
         let met = self.loops.iter().zip(&self.axioms);
         let met = met.filter(|(it, axiom)| **axiom != Term::TRUE && formula.contains(it.invariant));
-        self.switches.apply(formula & Term::all(met.map(|(_, axiom)| *axiom)))
+        self.switches
+            .apply(formula & Term::all(met.map(|(_, axiom)| *axiom)))
     }
 
     /// The position of the first case that is not shown to be impossible, and the answer to it.
@@ -84,6 +85,14 @@ impl<'t> Invariants<'t> {
         found
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn axioms(&self) -> impl Iterator<Item = Term> {
+        self.axioms.iter().copied()
+    }
+
     pub(super) fn len(&self) -> usize {
         self.claims.iter().map(BTreeMap::len).sum()
     }
@@ -96,7 +105,9 @@ impl<'t> Invariants<'t> {
             // Any other symbol has another value at each visit.
             if terms.all(|term| {
                 let mut symbols = term.symbols_since(self.loops[at].mark).into_iter();
-                symbols.all(|it| self.loops[at].owns(it) || is_bound(it) || self.switches.get(it).is_some())
+                symbols.all(|it| {
+                    self.loops[at].owns(it) || is_bound(it) || self.switches.get(it).is_some()
+                })
             }) {
                 self.claims[at].entry(claim).or_insert(false);
             }
@@ -116,7 +127,12 @@ impl<'t> Invariants<'t> {
                 for &at in &order {
                     let own = &self.loops[at];
                     for (path, values) in [(own.entry, &own.start), (own.back, &own.step)] {
-                        let check = Check { at, path, values, last_query };
+                        let check = Check {
+                            at,
+                            path,
+                            values,
+                            last_query,
+                        };
                         match is_plain {
                             true => self.sift_plain(oracle, check),
                             false => self.sift_each(oracle, check, false),
@@ -137,7 +153,8 @@ impl<'t> Invariants<'t> {
 
     fn unproved(&self, at: usize, is_plain: bool) -> Vec<Claim> {
         let claims = self.claims[at].iter();
-        let claims = claims.filter(|(it, is_proved)| !**is_proved && it.shape.is_plain() == is_plain);
+        let claims =
+            claims.filter(|(it, is_proved)| !**is_proved && it.shape.is_plain() == is_plain);
         claims.map(|(claim, _)| claim.clone()).collect()
     }
 
@@ -145,7 +162,9 @@ impl<'t> Invariants<'t> {
     fn sift_plain(&mut self, oracle: &mut Oracle<'_>, check: Check<'_>) {
         loop {
             let claims = self.unproved(check.at, true);
-            let values = claims.iter().map(|it| check.values.apply(it.shape.close(it.guard)));
+            let values = claims
+                .iter()
+                .map(|it| check.values.apply(it.shape.close(it.guard)));
             let values: Vec<Term> = values.map(|it| self.switches.apply(it)).collect();
             let formula = self.strengthen(check.path & !Term::all(values.iter().copied()));
             let answer = match oracle.queries < check.last_query {
@@ -155,7 +174,10 @@ impl<'t> Invariants<'t> {
             match answer {
                 Answer::Impossible => return,
                 Answer::Possible(truths) if truths.contains(&Term::FALSE) => {
-                    let broken = claims.iter().zip(truths).filter(|(_, truth)| *truth == Term::FALSE);
+                    let broken = claims
+                        .iter()
+                        .zip(truths)
+                        .filter(|(_, truth)| *truth == Term::FALSE);
                     self.remove(check.at, broken.map(|(claim, _)| claim));
                 }
                 _ => return self.sift_each(oracle, check, true),
@@ -168,13 +190,19 @@ impl<'t> Invariants<'t> {
         let claims = self.unproved(check.at, is_plain);
         for group in claims.chunk_by(|a, b| a.shape == b.shape) {
             let mut holds = |this: &Self, claims: &[Claim]| {
-                let claim = claims[0].shape.close(Term::any(claims.iter().map(|it| it.guard)));
+                let claim = claims[0]
+                    .shape
+                    .close(Term::any(claims.iter().map(|it| it.guard)));
                 let formula = check.path & !check.values.apply(claim);
                 oracle.queries < check.last_query
                     && matches!(this.ask(oracle, formula, Effort::Light), Answer::Impossible)
             };
             if !holds(self, group) {
-                let broken: Vec<_> = group.chunks(1).filter(|it| !holds(self, it)).flatten().collect();
+                let broken: Vec<_> = group
+                    .chunks(1)
+                    .filter(|it| !holds(self, it))
+                    .flatten()
+                    .collect();
                 self.remove(check.at, broken.into_iter());
             }
         }
@@ -192,7 +220,9 @@ impl<'t> Invariants<'t> {
         for claim in self.claims[at].keys() {
             guards.entry(&claim.shape).or_default().push(claim.guard);
         }
-        let claims = guards.into_iter().map(|(shape, guards)| shape.close(Term::any(guards)));
+        let claims = guards
+            .into_iter()
+            .map(|(shape, guards)| shape.close(Term::any(guards)));
         self.axioms[at] = self.loops[at].invariant.implies(Term::all(claims));
     }
 }

@@ -64,12 +64,16 @@ struct Gatherer<'v> {
 impl View<'_> {
     /// Whether the term has a value at the head.
     pub fn sees(&self, term: Term) -> bool {
-        let is_known = |it: Symbol| self.own.owns(it) || self.variables.contains(&it) || self.switches.get(it).is_some();
+        let is_known = |it: Symbol| {
+            self.own.owns(it) || self.variables.contains(&it) || self.switches.get(it).is_some()
+        };
         term.is_closed() && term.symbols_since(self.own.mark).into_iter().all(is_known)
     }
 
     pub fn varies(&self, term: Term) -> bool {
-        term.symbols_since(self.own.mark).into_iter().any(|it| self.own.owns(it))
+        term.symbols_since(self.own.mark)
+            .into_iter()
+            .any(|it| self.own.owns(it))
     }
 
     fn has_hole(&self, term: Term) -> bool {
@@ -79,19 +83,37 @@ impl View<'_> {
 
     /// What the loop does, with the first variable for the index of each sequence.
     fn code(&self) -> Vec<Term> {
-        let steps = self.own.holes.iter().filter(|it| it.lengths.len() <= 1).map(|hole| {
-            let index = hole.lengths.iter().map(|_| self.variables[0].term());
-            self.own.step.apply(hole.symbol.apply(index.collect()))
-        });
-        let conditions = self.own.back.conjuncts().into_iter().chain(self.own.exits.iter().copied());
-        conditions.chain(steps).filter(|it| !it.predates(self.own.mark)).collect()
+        let steps = self
+            .own
+            .holes
+            .iter()
+            .filter(|it| it.lengths.len() <= 1)
+            .map(|hole| {
+                let index = hole.lengths.iter().map(|_| self.variables[0].term());
+                self.own.step.apply(hole.symbol.apply(index.collect()))
+            });
+        let conditions = self
+            .own
+            .back
+            .conjuncts()
+            .into_iter()
+            .chain(self.own.exits.iter().copied());
+        conditions
+            .chain(steps)
+            .filter(|it| !it.predates(self.own.mark))
+            .collect()
     }
 
     /// Puts each hole in the place of the symbol that it starts as.
     fn renaming(&self) -> Substitution {
         let mut renaming = Substitution::default();
         for hole in &self.own.holes {
-            let parameters: Vec<_> = self.variables.iter().copied().take(hole.lengths.len()).collect();
+            let parameters: Vec<_> = self
+                .variables
+                .iter()
+                .copied()
+                .take(hole.lengths.len())
+                .collect();
             let arguments: Vec<Term> = parameters.iter().map(|it| it.term()).collect();
             if parameters.len() == hole.lengths.len()
                 && let body = hole.symbol.apply(arguments.clone())
@@ -110,7 +132,9 @@ impl View<'_> {
         for test in self.own.back.conjuncts() {
             let edge = match *(!test).node() {
                 Node::IsZero(difference) => Some(difference),
-                _ => test.as_inequality().map(|slack| slack.term() - Term::int(1)),
+                _ => test
+                    .as_inequality()
+                    .map(|slack| slack.term() - Term::int(1)),
             };
             let Some(edge) = edge.filter(|it| self.sees(*it) && self.varies(*it)) else {
                 continue;
@@ -122,7 +146,10 @@ impl View<'_> {
             }
         }
         for (part, factor) in self.own.limit.iter().flat_map(|it| Linear::of(*it).terms) {
-            let counted = self.own.limit.map(|limit| part - limit + self.own.count.term());
+            let counted = self
+                .own
+                .limit
+                .map(|limit| part - limit + self.own.count.term());
             found.extend(counted.filter(|_| factor.is_one()).map(|it| (part, it)));
         }
         distinct(found, MOST_BOUNDARIES)
@@ -130,9 +157,17 @@ impl View<'_> {
 }
 
 impl<'t> Miner<'t> {
-    pub fn new(trace: &'t Trace, switches: &'t Substitution, cases: &[Term], variables: [Symbol; 2], tier: Tier) -> Self {
+    pub fn new(
+        trace: &'t Trace,
+        switches: &'t Substitution,
+        cases: &[Term],
+        variables: [Symbol; 2],
+        tier: Tier,
+    ) -> Self {
         let hints = trace.hints.iter().map(|hint| hint.claim);
-        let wishes = hints.chain(cases.iter().copied()).map(|it| Shape::plain(switches.apply(it)));
+        let wishes = hints
+            .chain(cases.iter().copied())
+            .map(|it| Shape::plain(switches.apply(it)));
         Self {
             trace,
             switches,
@@ -153,35 +188,76 @@ impl<'t> Miner<'t> {
     pub fn mine(&self, at: usize) -> Mined {
         let view = self.view(&self.trace.loops[at]);
         let (own, renaming) = (view.own, view.renaming());
-        let code: Vec<Term> = view.code().into_iter().map(|it| self.switches.apply(it)).collect();
+        let code: Vec<Term> = view
+            .code()
+            .into_iter()
+            .map(|it| self.switches.apply(it))
+            .collect();
         let before = Shape::plain(self.switches.apply(own.entry));
-        let renamed = self.wishes.iter().chain([&before]).map(|it| it.map(|it| renaming.apply(it)));
+        let renamed = self
+            .wishes
+            .iter()
+            .chain([&before])
+            .map(|it| it.map(|it| renaming.apply(it)));
         let wished = view.gather(self.wishes.iter().cloned().chain(renamed));
         let tested = view.gather(code.iter().map(|it| Shape::plain(*it)));
 
-        let mut shapes: Vec<(Shape, Freedom)> = self.hinted(&view).map(|it| (it, Freedom::None)).collect();
+        let mut shapes: Vec<(Shape, Freedom)> =
+            self.hinted(&view).map(|it| (it, Freedom::None)).collect();
         let boundaries = view.boundaries();
         for shape in &wished {
-            let moved = boundaries.iter().map(|(fixed, moving)| shape.map(|it| it.replace(*fixed, *moving)));
-            let freedom = if shape.variables.is_empty() { Freedom::One } else { Freedom::Two };
+            let moved = boundaries
+                .iter()
+                .map(|(fixed, moving)| shape.map(|it| it.replace(*fixed, *moving)));
+            let freedom = if shape.variables.is_empty() {
+                Freedom::One
+            } else {
+                Freedom::Two
+            };
             shapes.extend(forms(shape, freedom));
             // A guard can say all that a shorter range of the variables does.
             let moved = moved.filter(|it| it.body != shape.body || shape.variables.len() == 1);
-            shapes.extend(moved.flat_map(|it| forms(&it, if it.body == shape.body { Freedom::None } else { freedom })));
+            shapes.extend(moved.flat_map(|it| {
+                forms(
+                    &it,
+                    if it.body == shape.body {
+                        Freedom::None
+                    } else {
+                        freedom
+                    },
+                )
+            }));
         }
         let atoms = || wished.iter().chain(&tested).filter(|it| is_atom(it.body));
-        shapes.extend(tested.iter().filter(|it| it.is_plain() && is_atom(it.body)).flat_map(|it| forms(it, Freedom::One)));
-        let plain: Vec<Term> = atoms().filter(|it| it.is_plain()).map(|it| it.body).collect();
+        shapes.extend(
+            tested
+                .iter()
+                .filter(|it| it.is_plain() && is_atom(it.body))
+                .flat_map(|it| forms(it, Freedom::One)),
+        );
+        let plain: Vec<Term> = atoms()
+            .filter(|it| it.is_plain())
+            .map(|it| it.body)
+            .collect();
         shapes.extend(templates::bounds(&view, &plain));
         shapes.extend(templates::contents(&view));
         if self.tier == Tier::Code {
             let general = atoms().flat_map(|it| templates::generalise(&view, it.body));
             shapes.extend(general.flat_map(|it| forms(&it, Freedom::Two)));
         }
-        shapes.retain(|(it, _)| (it.is_plain() || self.tier > Tier::Plain) && view.has_hole(it.body));
+        shapes
+            .retain(|(it, _)| (it.is_plain() || self.tier > Tier::Plain) && view.has_hole(it.body));
 
-        let flags = own.holes.iter().map(|it| it.symbol.term()).filter(|it| it.is_bool());
-        let flags = flags.filter(|it| own.holes.iter().any(|hole| hole.symbol.term() == *it && hole.lengths.is_empty()));
+        let flags = own
+            .holes
+            .iter()
+            .map(|it| it.symbol.term())
+            .filter(|it| it.is_bool());
+        let flags = flags.filter(|it| {
+            own.holes
+                .iter()
+                .any(|hole| hole.symbol.term() == *it && hole.lengths.is_empty())
+        });
         let tests = plain.iter().copied().filter(|it| it.size() <= LARGEST_TEST);
         let is_first = own.count.term().equals(Term::int(0));
         Mined {
@@ -194,20 +270,42 @@ impl<'t> Miner<'t> {
     /// Each hint, where the loop's own test lets a turn come to it.
     fn hinted(&self, view: &View<'_>) -> impl Iterator<Item = Shape> {
         self.trace.hints.iter().flat_map(|hint| {
-            let way = hint.path.conjuncts().into_iter().filter(|it| view.varies(*it) && !it.has_binder());
+            let way = hint
+                .path
+                .conjuncts()
+                .into_iter()
+                .filter(|it| view.varies(*it) && !it.has_binder());
             let way = Term::all(way.filter(|it| view.sees(*it)));
-            let parts = hint.claim.conjuncts().into_iter().filter(|it| view.sees(*it));
-            parts.map(|it| Shape::plain(way.implies(it))).collect::<Vec<_>>()
+            let parts = hint
+                .claim
+                .conjuncts()
+                .into_iter()
+                .filter(|it| view.sees(*it));
+            parts
+                .map(|it| Shape::plain(way.implies(it)))
+                .collect::<Vec<_>>()
         })
     }
 
     /// The indices, counters and lengths of the loop and of those around it.
     fn positions(&self, view: &View<'_>, code: &[Term]) -> Vec<Term> {
         let mut found = Vec::new();
-        let around = self.trace.loops.iter().filter(|it| it.mark <= view.own.mark && view.own.end <= it.end);
+        let around = self
+            .trace
+            .loops
+            .iter()
+            .filter(|it| it.mark <= view.own.mark && view.own.end <= it.end);
         for own in around {
-            let holes = own.holes.iter().filter(|it| it.lengths.is_empty() && it.kind.is_position());
-            found.extend(own.counters.iter().copied().chain(holes.map(|it| it.symbol.term())));
+            let holes = own
+                .holes
+                .iter()
+                .filter(|it| it.lengths.is_empty() && it.kind.is_position());
+            found.extend(
+                own.counters
+                    .iter()
+                    .copied()
+                    .chain(holes.map(|it| it.symbol.term())),
+            );
             found.push(own.count.term());
             found.extend(own.limit.map(|limit| limit - own.count.term()));
         }
@@ -222,11 +320,20 @@ impl<'t> Miner<'t> {
                 true
             });
         }
-        let ends = view.boundaries().into_iter().flat_map(|(fixed, moving)| [moving, fixed]);
+        let ends = view
+            .boundaries()
+            .into_iter()
+            .flat_map(|(fixed, moving)| [moving, fixed]);
         let is_fit = |it: &Term| {
-            view.sees(*it) && !it.is_constant() && it.size() <= LARGEST_TEST && it.predates(view.variables[0])
+            view.sees(*it)
+                && !it.is_constant()
+                && it.size() <= LARGEST_TEST
+                && it.predates(view.variables[0])
         };
-        distinct(indices.into_iter().chain(found).chain(ends).filter(is_fit), MOST_POSITIONS)
+        distinct(
+            indices.into_iter().chain(found).chain(ends).filter(is_fit),
+            MOST_POSITIONS,
+        )
     }
 
     /// Wishes for what would make the claims hold on entry and after a turn.
@@ -234,7 +341,8 @@ impl<'t> Miner<'t> {
         let own = &self.trace.loops[at];
         let shapes = distinct(claims.iter().map(|it| &it.shape), usize::MAX);
         for shape in shapes {
-            let moved = [&own.step, &own.start].map(|values| shape.map(|it| self.switches.apply(values.apply(it))));
+            let moved = [&own.step, &own.start]
+                .map(|values| shape.map(|it| self.switches.apply(values.apply(it))));
             self.wishes.extend([shape.clone()].into_iter().chain(moved));
         }
     }
@@ -260,10 +368,17 @@ impl Gatherer<'_> {
             return;
         }
         let node = term.node();
-        if term.is_bool() && !matches!(*node, Node::Not(_)) && view.varies(term) && term.size() <= LARGEST {
+        if term.is_bool()
+            && !matches!(*node, Node::Not(_))
+            && view.varies(term)
+            && term.size() <= LARGEST
+        {
             if view.sees(term) {
                 self.keep(&shape);
-            } else if is_atom(term) && splits > 0 && let Some(condition) = unseen_choice(view, term) {
+            } else if is_atom(term)
+                && splits > 0
+                && let Some(condition) = unseen_choice(view, term)
+            {
                 for value in [Term::TRUE, Term::FALSE] {
                     self.visit(shape.with(term.replace(condition, value)), splits - 1);
                 }
@@ -278,7 +393,10 @@ impl Gatherer<'_> {
                 }
             }
             Node::Binder(_) => {}
-            _ => node.children().into_iter().for_each(|child| self.visit(shape.with(child), splits)),
+            _ => node
+                .children()
+                .into_iter()
+                .for_each(|child| self.visit(shape.with(child), splits)),
         }
     }
 
@@ -289,7 +407,10 @@ impl Gatherer<'_> {
             && variables.iter().all(|(_, length)| self.view.sees(*length))
         {
             let variables = variables.to_vec();
-            self.found.push(Shape { variables, body: shape.body });
+            self.found.push(Shape {
+                variables,
+                body: shape.body,
+            });
         }
     }
 }
@@ -298,7 +419,10 @@ impl Gatherer<'_> {
 fn unseen_choice(view: &View<'_>, term: Term) -> Option<Term> {
     let mut found = None;
     term.walk(&mut |_, node| {
-        if let Node::Choice(condition, ..) = node && condition.is_closed() && !view.sees(*condition) {
+        if let Node::Choice(condition, ..) = node
+            && condition.is_closed()
+            && !view.sees(*condition)
+        {
             found.get_or_insert(*condition);
         }
         found.is_none()
@@ -319,28 +443,56 @@ fn forms(shape: &Shape, freedom: Freedom) -> Vec<(Shape, Freedom)> {
     let (term, zero, one) = (shape.body, Term::int(0), Term::int(1));
     let mut forms = vec![(term, freedom), (!term, freedom)];
     match *term.node() {
-        Node::All(_) => forms = vec![(!term, if shape.variables.is_empty() { Freedom::None } else { freedom })],
+        Node::All(_) => {
+            forms = vec![(
+                !term,
+                if shape.variables.is_empty() {
+                    Freedom::None
+                } else {
+                    freedom
+                },
+            )]
+        }
         Node::Binder(_) => forms = vec![(!term, freedom)],
         Node::AtMostZero(sum) if shape.variables.len() != 1 => {
-            let freedom = if shape.variables.is_empty() { Freedom::None } else { freedom };
+            let freedom = if shape.variables.is_empty() {
+                Freedom::None
+            } else {
+                freedom
+            };
             forms.extend([(sum.at_most(one), freedom), (zero.at_most(sum), freedom)]);
         }
         Node::IsZero(sum) if shape.is_plain() => {
-            forms.extend([(sum.at_most(zero), Freedom::None), (zero.at_most(sum), Freedom::None)]);
+            forms.extend([
+                (sum.at_most(zero), Freedom::None),
+                (zero.at_most(sum), Freedom::None),
+            ]);
         }
         _ => {}
     }
-    forms.into_iter().map(|(body, freedom)| (shape.with(body), freedom)).collect()
+    forms
+        .into_iter()
+        .map(|(body, freedom)| (shape.with(body), freedom))
+        .collect()
 }
 
 /// The value of `part` at which the sum is zero.
 pub(super) fn solve(sum: Term, part: Term) -> Option<Term> {
-    let (factor, rest) = sum.linear_in(part).filter(|(factor, _)| factor.abs().is_one())?;
+    let (factor, rest) = sum
+        .linear_in(part)
+        .filter(|(factor, _)| factor.abs().is_one())?;
     Some(-rest.scaled(&factor))
 }
 
 /// The first so many items, without repeats.
-pub(super) fn distinct<T: Clone + Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>, most: usize) -> Vec<T> {
+pub(super) fn distinct<T: Clone + Eq + std::hash::Hash>(
+    items: impl IntoIterator<Item = T>,
+    most: usize,
+) -> Vec<T> {
     let mut seen = FxHashSet::default();
-    items.into_iter().filter(|it| seen.insert(it.clone())).take(most).collect()
+    items
+        .into_iter()
+        .filter(|it| seen.insert(it.clone()))
+        .take(most)
+        .collect()
 }

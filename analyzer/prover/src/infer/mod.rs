@@ -28,16 +28,20 @@ pub fn infer<'t>(
     trace: &'t Trace,
     switches: &Substitution,
     cases: &[Term],
-) -> Result<Invariants<'t>, Invariants<'t>> {
+) -> Invariants<'t> {
     let mut known = Invariants::none(&trace.loops, switches.clone());
     let failure = Term::any(cases.iter().copied());
     let loops = known.loops_behind(failure);
     if loops.is_empty() {
-        return Err(known);
+        return known;
     }
     let mut samples = Samples::take(&trace.loops, &loops, switches, failure);
     // No invariant rules out what a run has done, but a plain one may narrow down the cause.
-    let last = if samples.has_failed { Tier::Plain } else { Tier::Code };
+    let last = if samples.has_failed {
+        Tier::Plain
+    } else {
+        Tier::Code
+    };
     let (mut learner, mut size) = (Learner::default(), 0);
     let variables = [Symbol::position(), Symbol::position()];
     for tier in [Tier::Plain, Tier::Goal, Tier::Code] {
@@ -52,17 +56,20 @@ pub fn infer<'t>(
         }
         let is_new = std::mem::replace(&mut size, hoped.len()) != size;
         let is_hopeless = |oracle: &mut Oracle<'_>| {
-            matches!(hoped.ask(oracle, failure, Effort::Light), Answer::Possible(_))
+            matches!(
+                hoped.ask(oracle, failure, Effort::Light),
+                Answer::Possible(_)
+            )
         };
         if is_new && (tier == Tier::Plain || !is_hopeless(oracle)) {
             known = hoped.prove(oracle);
             if !samples.has_failed && known.first_possible(oracle, cases, Effort::Full).is_none() {
-                return Ok(known);
+                return known;
             }
         }
         if tier == last {
             break;
         }
     }
-    Err(known)
+    known
 }

@@ -76,7 +76,12 @@ pub struct Samples<'t> {
 }
 
 impl<'t> Samples<'t> {
-    pub fn take(loops: &'t [Loop], wanted: &[usize], switches: &'t Substitution, failure: Term) -> Self {
+    pub fn take(
+        loops: &'t [Loop],
+        wanted: &[usize],
+        switches: &'t Substitution,
+        failure: Term,
+    ) -> Self {
         let parent = |at: usize| (at + 1..loops.len()).find(|it| loops[*it].mark <= loops[at].mark);
         let mut samples = Self {
             loops,
@@ -111,7 +116,12 @@ impl<'t> Samples<'t> {
     }
 
     /// The term's value at a visit, under values for variables.
-    pub fn evaluate(&mut self, moment: Moment, variables: &[(Symbol, i128)], term: Term) -> Option<i128> {
+    pub fn evaluate(
+        &mut self,
+        moment: Moment,
+        variables: &[(Symbol, i128)],
+        term: Term,
+    ) -> Option<i128> {
         self.fuel = FUEL;
         self.within(moment, &mut Scope::of(variables.to_vec()), term)
     }
@@ -119,7 +129,12 @@ impl<'t> Samples<'t> {
     fn survey(&mut self, wanted: &[usize], failure: Term) {
         let loops = wanted.iter().map(|at| &self.loops[*at]);
         let mut lengths: Vec<Term> = loops.clone().flat_map(|it| it.limit).collect();
-        lengths.extend(loops.clone().flat_map(|it| &it.holes).flat_map(|it| &it.lengths));
+        lengths.extend(
+            loops
+                .clone()
+                .flat_map(|it| &it.holes)
+                .flat_map(|it| &it.lengths),
+        );
         let mut constants = BTreeSet::new();
         for root in loops.flat_map(Loop::terms).chain([failure]) {
             root.walk(&mut |_, node| {
@@ -164,7 +179,15 @@ impl<'t> Samples<'t> {
     fn iterate(&mut self, outside: Moment, of: usize) -> Option<Moment> {
         let (run, mut before) = (self.frames[outside.0].run, outside);
         for count in 0..LONGEST {
-            let moment = self.begin(run, Some(Turn { of, count, outside, before }));
+            let moment = self.begin(
+                run,
+                Some(Turn {
+                    of,
+                    count,
+                    outside,
+                    before,
+                }),
+            );
             let goes_on = self.value(moment, self.loops[of].back);
             let is_wanted = count < VISITS_PER_PASS || goes_on == Some(0);
             if is_wanted && self.visits[of].len() < 2 * VISITS {
@@ -185,7 +208,10 @@ impl<'t> Samples<'t> {
 
     fn value(&mut self, moment: Moment, term: Term) -> Option<i128> {
         let frame = &self.frames[moment.0];
-        if let Some(turn) = frame.turn.filter(|it| term.predates(self.loops[it.of].mark)) {
+        if let Some(turn) = frame
+            .turn
+            .filter(|it| term.predates(self.loops[it.of].mark))
+        {
             return self.value(turn.outside, term);
         }
         if let Some(known) = frame.values.get(&term) {
@@ -197,7 +223,11 @@ impl<'t> Samples<'t> {
     }
 
     fn within(&mut self, moment: Moment, scope: &mut Scope, term: Term) -> Option<i128> {
-        if scope.variables.iter().all(|(variable, _)| term.predates(*variable)) {
+        if scope
+            .variables
+            .iter()
+            .all(|(variable, _)| term.predates(*variable))
+        {
             return self.value(moment, term);
         }
         if let Some(known) = scope.values.get(&term) {
@@ -221,9 +251,11 @@ impl<'t> Samples<'t> {
                     None => self.symbol(moment, *symbol, arguments)?,
                 }
             }
-            Node::Linear(sum) => (sum.terms.iter()).try_fold(sum.offset.to_i128()?, |total, (part, factor)| {
-                total.checked_add(of(part)?.checked_mul(factor.to_i128()?)?)
-            })?,
+            Node::Linear(sum) => {
+                (sum.terms.iter()).try_fold(sum.offset.to_i128()?, |total, (part, factor)| {
+                    total.checked_add(of(part)?.checked_mul(factor.to_i128()?)?)
+                })?
+            }
             Node::Product(a, b) => of(a)?.checked_mul(of(b)?)?,
             Node::Quotient(a, b) => of(a)?.checked_div_euclid(of(b)?)?,
             Node::Modulo(a, b) => of(a)?.checked_rem_euclid(of(b)?)?,
@@ -251,14 +283,24 @@ impl<'t> Samples<'t> {
         })
     }
 
-    fn fold(&mut self, moment: Moment, scope: &mut Scope, term: Term, binder: &Binder) -> Option<i128> {
+    fn fold(
+        &mut self,
+        moment: Moment,
+        scope: &mut Scope,
+        term: Term,
+        binder: &Binder,
+    ) -> Option<i128> {
         let length = self.within(moment, scope, binder.length)?.max(0);
         let (variable, body) = *self.opened.entry(term).or_insert_with(|| {
             let variable = Symbol::position();
             (variable, binder.at(variable.term()))
         });
         let mut total = 0i128;
-        for at in 0..if length > LONGEST { VISITS_PER_PASS } else { length } {
+        for at in 0..if length > LONGEST {
+            VISITS_PER_PASS
+        } else {
+            length
+        } {
             let mut inner = Scope::of([&scope.variables[..], &[(variable, at)]].concat());
             match (binder.fold, self.within(moment, &mut inner, body)?) {
                 (Fold::Every, 0) => return Some(0),
@@ -281,7 +323,11 @@ impl<'t> Samples<'t> {
         let is_inside = |own: &Loop| own.mark <= symbol && symbol < own.end;
         if let Some(turn) = turn {
             let own = &loops[turn.of];
-            let values = if turn.count == 0 { &own.start } else { &own.step };
+            let values = if turn.count == 0 {
+                &own.start
+            } else {
+                &own.step
+            };
             if !is_inside(own) {
                 return self.symbol(turn.outside, symbol, arguments);
             } else if symbol == own.count {
@@ -293,14 +339,26 @@ impl<'t> Samples<'t> {
                 if let Some(known) = self.frames[moment.0].holes.get(&key) {
                     return *known;
                 }
-                let variables = definition.parameters.iter().copied().zip(key.1.iter().copied());
-                let value = self.within(turn.before, &mut Scope::of(variables.collect()), definition.body);
+                let variables = definition
+                    .parameters
+                    .iter()
+                    .copied()
+                    .zip(key.1.iter().copied());
+                let value = self.within(
+                    turn.before,
+                    &mut Scope::of(variables.collect()),
+                    definition.body,
+                );
                 self.frames[moment.0].holes.insert(key, value);
                 return value;
             }
         }
-        let is_next = |at: &usize| self.parents[*at] == turn.map(|it| it.of) && is_inside(&loops[*at]);
-        match (0..loops.len()).find(is_next).map(|at| (at, self.ending(moment, at))) {
+        let is_next =
+            |at: &usize| self.parents[*at] == turn.map(|it| it.of) && is_inside(&loops[*at]);
+        match (0..loops.len())
+            .find(is_next)
+            .map(|at| (at, self.ending(moment, at)))
+        {
             Some((_, Ending::At(last))) => self.symbol(last, symbol, arguments),
             Some((_, Ending::Lost)) => None,
             Some((at, Ending::Skipped)) if symbol.term() == loops[at].invariant => Some(0),
@@ -311,14 +369,19 @@ impl<'t> Samples<'t> {
     /// Mostly a small value, so that comparisons go both ways. Some runs also take the code's own
     /// numbers, and the ends of the type.
     fn random(&self, moment: Moment, symbol: Symbol, arguments: &[i128]) -> i128 {
-        let mut dice = fastrand::Rng::with_seed(FxBuildHasher.hash_one((moment.0, symbol, arguments)));
+        let mut dice =
+            fastrand::Rng::with_seed(FxBuildHasher.hash_one((moment.0, symbol, arguments)));
         let Some(interval) = symbol.interval() else {
             return dice.i128(0..2);
         };
         let end = |it: &BigInt, otherwise| it.to_i128().unwrap_or(otherwise);
-        let (low, high) = (end(&interval.low, i128::MIN), end(&interval.high, i128::MAX));
+        let (low, high) = (
+            end(&interval.low, i128::MIN),
+            end(&interval.high, i128::MAX),
+        );
         let (run, is_size) = (self.frames[moment.0].run, self.sizes.contains(&symbol));
-        let constant = self.constants[dice.usize(..self.constants.len())].saturating_add(dice.i128(-1..2));
+        let constant =
+            self.constants[dice.usize(..self.constants.len())].saturating_add(dice.i128(-1..2));
         let value = match (run % 4, dice.u8(..4)) {
             (2 | 3, 0) if is_size && constant <= LONGEST => constant,
             _ if is_size => dice.i128(0..7),
@@ -328,7 +391,11 @@ impl<'t> Samples<'t> {
             (0, _) => dice.i128(0..3),
             _ => dice.i128(low.max(-4)..low.max(0).saturating_add(9)),
         };
-        if (low..=high).contains(&value) { value } else { dice.i128(low..=high.min(low.saturating_add(255))) }
+        if (low..=high).contains(&value) {
+            value
+        } else {
+            dice.i128(low..=high.min(low.saturating_add(255)))
+        }
     }
 }
 

@@ -40,7 +40,10 @@ impl Shape {
     }
 
     pub fn map(&self, change: impl Fn(Term) -> Term) -> Self {
-        let variables = self.variables.iter().map(|(it, length)| (*it, change(*length)));
+        let variables = self
+            .variables
+            .iter()
+            .map(|(it, length)| (*it, change(*length)));
         Self {
             variables: variables.collect(),
             body: change(self.body),

@@ -22,25 +22,54 @@ pub(super) fn bounds(view: &View<'_>, atoms: &[Term]) -> Vec<(Shape, Freedom)> {
     for flag in flags.iter().map(|it| it.symbol.term()) {
         shapes.extend([flag, !flag].map(|it| (Shape::plain(it), Freedom::One)));
     }
-    let sums = atoms.iter().flat_map(|it| it.node().children()).filter(|it| !it.is_bool());
+    let sums = atoms
+        .iter()
+        .flat_map(|it| it.node().children())
+        .filter(|it| !it.is_bool());
     let sums: Vec<Linear> = sums.map(Linear::of).collect();
-    let fixed = sums.iter().flat_map(|sum| &sum.terms).map(|(part, _)| *part).filter(|it| !view.varies(*it));
-    let peers = [count].into_iter().chain(own.counters.iter().copied()).chain(own.limit).chain(fixed);
+    let fixed = sums
+        .iter()
+        .flat_map(|sum| &sum.terms)
+        .map(|(part, _)| *part)
+        .filter(|it| !view.varies(*it));
+    let peers = [count]
+        .into_iter()
+        .chain(own.counters.iter().copied())
+        .chain(own.limit)
+        .chain(fixed);
     let peers = distinct(peers, MOST_PEERS);
     for (at, hole) in numbers.iter().enumerate() {
-        let (value, freedom) = (hole.symbol.term(), if hole.is_certain { Freedom::None } else { Freedom::One });
+        let (value, freedom) = (
+            hole.symbol.term(),
+            if hole.is_certain {
+                Freedom::None
+            } else {
+                Freedom::One
+            },
+        );
         let mut compare = |a: Term, b: Term, freedom| {
-            shapes.extend([a.at_most(b), b.at_most(a), a.less(b), b.less(a)].map(|it| (Shape::plain(it), freedom)));
+            shapes.extend(
+                [a.at_most(b), b.at_most(a), a.less(b), b.less(a)]
+                    .map(|it| (Shape::plain(it), freedom)),
+            );
         };
         let start = own.start.apply(value);
         compare(value, start, Freedom::None);
         for rate in rates(view, hole, value, &sums) {
             compare(value, start + count.scaled(&rate), Freedom::None);
         }
-        for peer in leaves(own.step.apply(value)).into_iter().filter(|it| it.is_constant()).chain(peers.clone()) {
+        for peer in leaves(own.step.apply(value))
+            .into_iter()
+            .filter(|it| it.is_constant())
+            .chain(peers.clone())
+        {
             compare(value, peer, freedom);
         }
-        for other in numbers[..at].iter().take(MOST_SCALARS).map(|it| it.symbol.term()) {
+        for other in numbers[..at]
+            .iter()
+            .take(MOST_SCALARS)
+            .map(|it| it.symbol.term())
+        {
             compare(value, other, freedom);
             for pair in [value + other, value - other] {
                 compare(pair, own.start.apply(pair), Freedom::None);
@@ -61,15 +90,26 @@ fn rates(view: &View<'_>, hole: &Hole, value: Term, sums: &[Linear]) -> Vec<BigI
         {
             // Wrapping a signed sum moves it by half the type.
             let offset = Linear::of(rest).offset;
-            let shift = Some(offset).filter(|it| it.abs() * 4 > size).map(|it| it.signum() * &size / 2);
+            let shift = Some(offset)
+                .filter(|it| it.abs() * 4 > size)
+                .map(|it| it.signum() * &size / 2);
             let interval = (rest - Term::int(shift.unwrap_or_default())).interval();
             is_open |= interval.low != interval.high;
             rates.extend([interval.low.clone(), interval.high.clone()]);
         }
         true
     });
-    let mentioned = sums.iter().flat_map(|sum| sum.terms.iter().map(|(_, factor)| factor.abs()).chain([sum.offset.abs()]));
-    rates.extend([BigInt::one()].into_iter().chain(mentioned.filter(|_| is_open)));
+    let mentioned = sums.iter().flat_map(|sum| {
+        sum.terms
+            .iter()
+            .map(|(_, factor)| factor.abs())
+            .chain([sum.offset.abs()])
+    });
+    rates.extend(
+        [BigInt::one()]
+            .into_iter()
+            .chain(mentioned.filter(|_| is_open)),
+    );
     distinct(rates, MOST_RATES)
 }
 
@@ -93,13 +133,23 @@ pub(super) fn contents(view: &View<'_>) -> Vec<(Shape, Freedom)> {
             continue;
         };
         let variables = vec![(view.variables[0], length)];
-        let mut add = |body, freedom| shapes.push((Shape { variables: variables.clone(), body }, freedom));
+        let mut add = |body, freedom| {
+            shapes.push((
+                Shape {
+                    variables: variables.clone(),
+                    body,
+                },
+                freedom,
+            ))
+        };
         let element = hole.symbol.apply(vec![index]);
         let (start, next) = (own.start.apply(element), own.step.apply(element));
         add(element.equals(start), Freedom::Two);
         let mut writes = Vec::new();
         next.walk(&mut |_, node| {
-            if let Node::IsZero(sum) = node && let Some(position) = solve(*sum, index) {
+            if let Node::IsZero(sum) = node
+                && let Some(position) = solve(*sum, index)
+            {
                 writes.push(position);
             }
             true
@@ -136,7 +186,10 @@ pub(super) fn generalise(view: &View<'_>, atom: Term) -> Vec<Shape> {
         hole.lengths.first().copied()
     });
     let [outer, inner] = view.variables;
-    let variables = vec![(outer, length.unwrap_or(Term::int(u64::MAX))), (inner, outer.term())];
+    let variables = vec![
+        (outer, length.unwrap_or(Term::int(u64::MAX))),
+        (inner, outer.term()),
+    ];
     let indices = distinct(reads.iter().map(|(_, _, index)| *index), usize::MAX);
     let orders = match indices.len() {
         1 => vec![vec![outer]],

@@ -20,7 +20,10 @@ pub fn merge(condition: Term, a: &Value, b: &Value) -> Result<Value, Fault> {
     Ok(match (a, b) {
         (Value::Moved | Value::Maybe(..), _) | (_, Value::Moved | Value::Maybe(..)) => {
             let ((has_a, a), (has_b, b)) = (a.held(), b.held());
-            Value::Maybe(condition.choose(has_a, has_b), merge(condition, a, b)?.into())
+            Value::Maybe(
+                condition.choose(has_a, has_b),
+                merge(condition, a, b)?.into(),
+            )
         }
         (Value::Scalar(a, kind), Value::Scalar(b, other)) if kind == other => {
             Value::Scalar(condition.choose(*a, *b), *kind)
@@ -62,7 +65,9 @@ fn either(condition: Term, a: &Pointer, b: &Pointer) -> Pointer {
         let like = a.targets.iter().position(|own| own.is_like(target));
         positions.push(like.unwrap_or(targets.len()));
         match like {
-            Some(at) => targets[at] = targets[at].combine(target, &mut |a, b| condition.choose(a, b)),
+            Some(at) => {
+                targets[at] = targets[at].combine(target, &mut |a, b| condition.choose(a, b))
+            }
             None => targets.push(target.clone()),
         }
     }

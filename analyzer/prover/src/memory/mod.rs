@@ -14,9 +14,9 @@ mod widen;
 
 pub use merge::merge;
 pub use path::Path;
+pub use pointer::{Pointer, Step, Target};
 pub use sequence::Sequence;
 pub use state::{Cell, Lifetime, State};
-pub use pointer::{Pointer, Step, Target};
 pub use value::{Kind, Value, select};
 pub use widen::{Hole, Widening};
 

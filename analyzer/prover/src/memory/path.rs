@@ -97,10 +97,14 @@ impl Path {
         let Some(goal) = inequality.as_inequality() else {
             return inequality == Term::TRUE;
         };
-        let known = self.conditions.iter().rev().flat_map(|it| match *it.node() {
-            Node::IsZero(sum) => vec![Linear::of(sum), Linear::of(-sum)],
-            _ => Vec::from_iter(it.as_inequality()),
-        });
+        let known = self
+            .conditions
+            .iter()
+            .rev()
+            .flat_map(|it| match *it.node() {
+                Node::IsZero(sum) => vec![Linear::of(sum), Linear::of(-sum)],
+                _ => Vec::from_iter(it.as_inequality()),
+            });
         let known: Vec<Linear> = known.take(INEQUALITIES).collect();
         follows(&goal, &known, COMBINED)
     }
@@ -155,7 +159,11 @@ fn follows(goal: &Linear, known: &[Linear], depth: usize) -> bool {
             });
             shared.is_some_and(|(own, other)| {
                 let rest = goal.scaled(&other).plus(fact, &-own);
-                let others = if depth == COMBINED { known } else { &known[at + 1..] };
+                let others = if depth == COMBINED {
+                    known
+                } else {
+                    &known[at + 1..]
+                };
                 rest.terms.len() <= goal.terms.len() + 1 && follows(&rest, others, depth - 1)
             })
         })

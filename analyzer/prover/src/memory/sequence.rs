@@ -36,7 +36,11 @@ fn search(items: &[Value], first: usize, index: Term) -> Result<Value, Fault> {
     match index.less(Term::int(middle)) {
         Term::TRUE => search(low, first, index),
         Term::FALSE => search(high, middle, index),
-        is_low => merge(is_low, &search(low, first, index)?, &search(high, middle, index)?),
+        is_low => merge(
+            is_low,
+            &search(low, first, index)?,
+            &search(high, middle, index)?,
+        ),
     }
 }
 
@@ -111,11 +115,19 @@ impl Value {
         self.overwrite(|at| at.equals(index), |_| Ok(new.clone()))
     }
 
-    pub(super) fn with_slice(&self, start: Term, length: Term, new: &Value) -> Result<Value, Fault> {
+    pub(super) fn with_slice(
+        &self,
+        start: Term,
+        length: Term,
+        new: &Value,
+    ) -> Result<Value, Fault> {
         if *new == Self::Moved {
             return Err(Fault::Beyond("a move out of part of an array"));
         }
-        self.overwrite(|at| (at - start).indexes(length), |at| new.element(at - start))
+        self.overwrite(
+            |at| (at - start).indexes(length),
+            |at| new.element(at - start),
+        )
     }
 
     fn overwrite(
@@ -130,7 +142,9 @@ impl Value {
         /// A longer list stays one only while it is written at known positions.
         const SHORT: usize = 16;
         match self {
-            Self::List(items, most) if items.len() <= SHORT || is_new(Term::int(0)).is_constant() => {
+            Self::List(items, most)
+                if items.len() <= SHORT || is_new(Term::int(0)).is_constant() =>
+            {
                 let items = (0..items.len()).map(|at| element(Term::int(at)));
                 Ok(Self::List(items.collect::<Result<_, _>>()?, *most))
             }

@@ -34,7 +34,9 @@ impl State {
     fn read_target(&self, target: &Target) -> Result<Value, Fault> {
         let whole = self.cells.get(&target.cell).cloned();
         let mut steps = target.steps.iter();
-        steps.try_fold(whole.unwrap_or(Value::Moved), |value, step| value.part(*step))
+        steps.try_fold(whole.unwrap_or(Value::Moved), |value, step| {
+            value.part(*step)
+        })
     }
 
     /// The targets that are possible on this path, with their conditions.
@@ -61,7 +63,9 @@ impl State {
         pointer.targets.iter().all(|target| {
             let mut value = self.cells.get(&target.cell).cloned();
             target.steps.iter().all(|step| {
-                let is_known = value.as_ref().is_some_and(|it| *it.held().1 != Value::Unknown);
+                let is_known = value
+                    .as_ref()
+                    .is_some_and(|it| *it.held().1 != Value::Unknown);
                 value = value.as_ref().and_then(|it| it.part(*step).ok());
                 is_known && !matches!(step, Step::Index(_) | Step::Slice { .. })
             })
@@ -93,7 +97,9 @@ impl State {
         let cells = self.cells.iter();
         Self {
             path: self.path.clone(),
-            cells: cells.map(|(cell, it)| (*cell, it.substitute(substitution))).collect(),
+            cells: cells
+                .map(|(cell, it)| (*cell, it.substitute(substitution)))
+                .collect(),
         }
     }
 
@@ -128,7 +134,11 @@ impl State {
         let shared = self.shared_with(&other);
         let mut own = self.path.conditions.split_off(shared);
         let mut theirs = other.path.conditions.split_off(shared);
-        let common: Vec<Term> = own.iter().copied().filter(|it| theirs.contains(it)).collect();
+        let common: Vec<Term> = own
+            .iter()
+            .copied()
+            .filter(|it| theirs.contains(it))
+            .collect();
         own.retain(|it| !common.contains(it));
         theirs.retain(|it| !common.contains(it));
         let fork = own.iter().copied().find(|it| theirs.contains(&!*it));

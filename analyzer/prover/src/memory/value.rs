@@ -36,7 +36,10 @@ pub enum Value {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Bool,
-    Machine { signed: bool, bits: u16 },
+    Machine {
+        signed: bool,
+        bits: u16,
+    },
     UpTo(u64),
     /// The models' mathematical integers.
     Wide,
@@ -217,7 +220,10 @@ impl Value {
             Self::Sequence(sequence) => vec![sequence.length],
             Self::Pointer(pointer) => {
                 let steps = pointer.targets.iter().flat_map(|target| &target.steps);
-                (steps.flat_map(|step| step.terms()).chain([pointer.selector])).collect()
+                (steps
+                    .flat_map(|step| step.terms())
+                    .chain([pointer.selector]))
+                .collect()
             }
             _ => Vec::new(),
         };
@@ -264,7 +270,8 @@ impl Value {
                 let mut pointer = (**pointer).clone();
                 pointer.selector = apply(pointer.selector);
                 for step in pointer.targets.iter_mut().flat_map(|it| &mut it.steps) {
-                    *step = step.with_terms(&step.terms().into_iter().map(apply).collect::<Vec<_>>());
+                    *step =
+                        step.with_terms(&step.terms().into_iter().map(apply).collect::<Vec<_>>());
                 }
                 Self::Pointer(pointer.into())
             }
@@ -290,8 +297,11 @@ pub(super) fn exclusive(selector: Term, positions: Vec<usize>) -> Vec<(usize, Te
 
 /// The term of the first case that holds, or else of the last.
 pub fn select(cases: &[(usize, Term)], term: impl Fn(usize) -> Term) -> Term {
-    let choices = cases.iter().rev().map(|(at, condition)| (term(*at), *condition));
-    let chosen = choices.reduce(|later, (own, condition)| (condition.choose(own, later.0), condition));
+    let choices = cases
+        .iter()
+        .rev()
+        .map(|(at, condition)| (term(*at), *condition));
+    let chosen =
+        choices.reduce(|later, (own, condition)| (condition.choose(own, later.0), condition));
     chosen.map_or(Term::int(0), |(term, _)| term)
 }
-

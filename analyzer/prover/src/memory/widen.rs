@@ -76,7 +76,9 @@ impl Widening {
         let mut pointers = head.cells.values().flat_map(Value::pointers);
         let is_new = |cell| !head.cells.contains_key(&cell) && visit.cells.contains_key(&cell);
         if pointers.any(|pointer| pointer.targets.iter().any(|target| is_new(target.cell))) {
-            return Err(Fault::Beyond("a borrow that one iteration hands to the next"));
+            return Err(Fault::Beyond(
+                "a borrow that one iteration hands to the next",
+            ));
         }
         Ok(self.has_grown)
     }
@@ -241,16 +243,22 @@ impl Widening {
             }
         }
         if targets.len() as u64 > MOST_TARGETS {
-            return Err(Fault::Beyond("a mutable borrow that moves through a structure"));
+            return Err(Fault::Beyond(
+                "a mutable borrow that moves through a structure",
+            ));
         }
         let position = |at: usize| targets.iter().position(|it| it.is_like(&new.targets[at]));
-        let chosen = select(&new.cases(), |at| Term::int(position(at).unwrap_or_default()));
+        let chosen = select(&new.cases(), |at| {
+            Term::int(position(at).unwrap_or_default())
+        });
         let selector = self.term(selector, chosen, Kind::UpTo(MOST_TARGETS));
         let is_only = targets.len() == 1;
         let targets = targets.iter().map(|own| {
             let other = new.targets.iter().find(|it| it.is_like(own));
             self.uncertainly(is_only, |this| {
-                own.combine(other.unwrap_or(own), &mut |a, b| this.term(a, b, Kind::UpTo(u64::MAX)))
+                own.combine(other.unwrap_or(own), &mut |a, b| {
+                    this.term(a, b, Kind::UpTo(u64::MAX))
+                })
             })
         });
         Ok(Pointer {

@@ -213,16 +213,20 @@ fn chain_facts(universal: &Universal, points: &BTreeSet<Term>) -> Vec<Term> {
     let [first, second] = &slack.terms[..] else {
         return Vec::new();
     };
-    let link = [(first, second), (second, first)].into_iter().find(|(this, next)| {
-        this.1.abs().is_one()
-            && next.1 == -&this.1
-            && this.0.replace(variable, variable + one) == next.0
-    });
+    let link = [(first, second), (second, first)]
+        .into_iter()
+        .find(|(this, next)| {
+            this.1.abs().is_one()
+                && next.1 == -&this.1
+                && this.0.replace(variable, variable + one) == next.0
+        });
     let Some(((element, sign), _)) = link.filter(|_| points.len() <= MOST_POINTS) else {
         return Vec::new();
     };
     let value = |at: Term| element.replace(variable, at).scaled(sign);
-    let pairs = points.iter().flat_map(|a| points.iter().map(move |b| (*a, *b)));
+    let pairs = points
+        .iter()
+        .flat_map(|a| points.iter().map(move |b| (*a, *b)));
     let facts = pairs.map(|(a, b)| {
         let inside = a.indexes(b) & b.at_most(universal.length);
         let ordered = (value(a) + (b - a).scaled(&slack.offset)).at_most(value(b));
@@ -243,6 +247,9 @@ fn bit_facts(term: Term, operator: BitOperator, a: Term, b: Term) -> Term {
         return common.equals(exact + exact);
     }
     let zero = Term::int(0);
-    let within = |x: Term| zero.at_most(x).implies(zero.at_most(common) & common.at_most(x + x));
+    let within = |x: Term| {
+        zero.at_most(x)
+            .implies(zero.at_most(common) & common.at_most(x + x))
+    };
     within(a) & within(b)
 }

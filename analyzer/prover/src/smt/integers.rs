@@ -60,10 +60,13 @@ impl Encoding for Integers {
         match *node {
             Node::Linear(ref sum) if sum.terms.is_empty() => literal(&sum.offset),
             Node::Linear(ref sum) => {
-                let parts = sum.terms.iter().map(|(term, factor)| match factor.is_one() {
-                    true => name(*term),
-                    false => format!("(* {} {})", literal(factor), name(*term)),
-                });
+                let parts = sum
+                    .terms
+                    .iter()
+                    .map(|(term, factor)| match factor.is_one() {
+                        true => name(*term),
+                        false => format!("(* {} {})", literal(factor), name(*term)),
+                    });
                 let mut parts: Vec<String> = parts.collect();
                 if !sum.offset.is_zero() || parts.len() == 1 {
                     parts.push(literal(&sum.offset));

@@ -81,10 +81,17 @@ fn divide(dividend: Term, divisor: Term) -> (String, String, u64) {
     if let Some(count) = divisor.as_int().as_ref().and_then(exponent) {
         let mask = literal(&((BigInt::one() << count) - 1), wide);
         let count = literal(&count.into(), wide);
-        let (quotient, rest) = (format!("(bvashr {a} {count})"), format!("(bvand {a} {mask})"));
+        let (quotient, rest) = (
+            format!("(bvashr {a} {count})"),
+            format!("(bvand {a} {mask})"),
+        );
         (quotient, rest, wide)
     } else if is_natural {
-        (format!("(bvudiv {a} {b})"), format!("(bvurem {a} {b})"), wide)
+        (
+            format!("(bvudiv {a} {b})"),
+            format!("(bvurem {a} {b})"),
+            wide,
+        )
     } else {
         let rest = format!("(bvsmod {a} {b})");
         (format!("(bvsdiv (bvsub {a} {rest}) {b})"), rest, wide)

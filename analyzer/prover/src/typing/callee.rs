@@ -35,7 +35,9 @@ impl<'p> Typing<'p> {
         match path {
             Path::Item(name, arguments) => self.item(name, arguments, signature),
             Path::Trait(owner, item, own) => self.method(owner, item, own, signature),
-            Path::Constructor(ty, variant) => Some(Callee::Constructor(ty.clone(), variant.clone())),
+            Path::Constructor(ty, variant) => {
+                Some(Callee::Constructor(ty.clone(), variant.clone()))
+            }
             Path::Unknown(_) => None,
         }
         .unwrap_or(Callee::Unknown)

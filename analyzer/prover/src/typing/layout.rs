@@ -67,7 +67,11 @@ impl<'p> Typing<'p> {
             _ if is_phantom(ty) => Some(Vec::new()),
             Type::Adt(_, arguments) => {
                 let fields = self.adt(ty)?.variants.get(variant)?.fields.iter();
-                Some(fields.map(|it| self.instantiate(&it.ty, arguments)).collect())
+                Some(
+                    fields
+                        .map(|it| self.instantiate(&it.ty, arguments))
+                        .collect(),
+                )
             }
             _ => None,
         }
@@ -226,7 +230,8 @@ impl<'p> Typing<'p> {
             Type::Int(int) => exactly(int.bits.map_or(word, |bits| u128::from(bits / 8))),
             Type::Float(bits) => exactly(u128::from(bits / 8)),
             Type::Reference(..) | Type::RawPointer(..) => (word, 2 * word),
-            Type::Array(element, length) => match (self.size_within(element, depth - 1), &**length) {
+            Type::Array(element, length) => match (self.size_within(element, depth - 1), &**length)
+            {
                 ((least, most), Type::Value(count)) => (least * count, most * count),
                 _ => unknown,
             },
@@ -264,6 +269,7 @@ impl<'p> Typing<'p> {
     /// The most elements of this type that a sequence can hold.
     pub fn most_elements(&self, element: &Type) -> u128 {
         let most = self.largest_object();
-        most.checked_div(self.size(element).0).unwrap_or(2 * most + 1)
+        most.checked_div(self.size(element).0)
+            .unwrap_or(2 * most + 1)
     }
 }

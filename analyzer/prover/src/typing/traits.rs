@@ -5,7 +5,10 @@ use orhalt_ir::{Bound, Impl, Mutability, Name, Path, TraitRef, Type};
 use super::{Bindings, Callee, DEEPEST, Signature, Typing, is_definite};
 
 pub(super) fn is_call_trait(name: &str) -> bool {
-    matches!(name, "std::ops::Fn" | "std::ops::FnMut" | "std::ops::FnOnce")
+    matches!(
+        name,
+        "std::ops::Fn" | "std::ops::FnMut" | "std::ops::FnOnce"
+    )
 }
 
 impl<'p> Typing<'p> {
@@ -37,7 +40,9 @@ impl<'p> Typing<'p> {
                 .all(|ty| is_plain(ty) && !ty.contains(&|it| matches!(it, Type::Parameter(..))))
             && (candidates.iter()).all(|it| it.implements.arguments.iter().all(is_plain));
         let only = near.pop().filter(|_| near.is_empty());
-        only.filter(|(found, _)| is_closed && depth == 0 && !is_blanket(&found.implements.arguments))
+        only.filter(|(found, _)| {
+            is_closed && depth == 0 && !is_blanket(&found.implements.arguments)
+        })
     }
 
     /// Whether the bounds are known to hold. Binds the parameters that only they determine.
@@ -87,7 +92,8 @@ impl<'p> Typing<'p> {
             name: Name::new(name),
             arguments: arguments.to_vec(),
         };
-        self.select(&goal, 1).is_some_and(|(found, _)| found.derived)
+        self.select(&goal, 1)
+            .is_some_and(|(found, _)| found.derived)
     }
 
     fn holds(&self, goal: &TraitRef, depth: usize) -> bool {
@@ -142,7 +148,8 @@ impl<'p> Typing<'p> {
 
     fn call_bound(&self, goal: &TraitRef) -> Option<&'p Bound> {
         self.assumed.iter().find(|bound| {
-            is_call_trait(bound.required.name.as_str()) && bound.required.arguments == goal.arguments
+            is_call_trait(bound.required.name.as_str())
+                && bound.required.arguments == goal.arguments
         })
     }
 

@@ -1,0 +1,38 @@
+//! Warnings about annotations that do less than they seem to.
+
+use orhalt_ir::{DeclarationKind, Program, Role};
+use orhalt_obligations::Remark;
+use rustc_hash::FxHashSet;
+
+use crate::index::Index;
+use crate::remark::remark;
+
+pub fn of(program: &Program, index: &Index<'_>) -> Vec<Remark> {
+    let functions = program.crates.iter().flat_map(|it| &it.functions);
+    let clauses = functions
+        .flat_map(|it| &it.contract)
+        .flat_map(|it| &it.clauses);
+    let used: FxHashSet<_> = clauses.map(|it| &it.obligation).collect();
+    let mut warnings = Vec::new();
+    for owner in program.crates.iter().filter(|it| it.role == Role::Selected) {
+        for declaration in &owner.declarations {
+            let is_checker = matches!(
+                declaration.kind,
+                DeclarationKind::Checker(_) | DeclarationKind::Extra(_)
+            );
+            if is_checker && !used.contains(&declaration.obligation) {
+                let message = format!(
+                    "nothing uses this checker of `{}`",
+                    declaration.obligation.name
+                );
+                warnings.push(remark("unused-checker", message, &declaration.span));
+            }
+        }
+        let defaults = owner.traits.iter().flat_map(|it| it.defaults.values());
+        for clause in defaults.filter_map(|name| index.function(name)?.clauses().first()) {
+            let message = "this covers the default body only, and no impl that overrides it";
+            warnings.push(remark("default-method", message, &clause.span));
+        }
+    }
+    warnings
+}

@@ -1,0 +1,58 @@
+//! Turns causes into remarks for users, each with what to do next.
+
+use orhalt_ir::Span;
+use orhalt_obligations::{Location, Remark};
+
+use crate::execute::Cause;
+
+pub fn location(span: &Span) -> Location {
+    Location {
+        file: span.file.to_string(),
+        line: span.line,
+        column: span.column,
+        end_line: span.end_line,
+        end_column: span.end_column,
+    }
+}
+
+pub fn remark(code: &str, message: impl Into<String>, span: &Span) -> Remark {
+    Remark {
+        code: code.to_owned(),
+        message: message.into(),
+        location: location(span),
+        help: help(code).map(str::to_owned),
+    }
+}
+
+impl From<&Cause> for Remark {
+    fn from(cause: &Cause) -> Self {
+        remark(cause.code, &cause.message, &cause.span)
+    }
+}
+
+fn help(code: &str) -> Option<&'static str> {
+    Some(match code {
+        "unknown-call" | "unknown-drop" | "unknown-value" | "unsupported" => {
+            "move this into a function of its own, and give that a checked obligation"
+        }
+        "generic-call" => "state the obligation in a caller that knows the type, or add a checker",
+        "loop" => "say what the loop keeps true with `orhalt::invariant!`, or add a checker",
+        "endless" => "write the loop as a `for` over a range or a slice",
+        "recursion" => "give the recursive function an obligation that says enough of its result",
+        "weak-callee" => "give that function an obligation that says more",
+        "too-large" | "solver-limit" | "not-found" => {
+            "split the function or the obligation into smaller ones, or add a checker"
+        }
+        "solver-failure" => "see `--solver-memory` and `--solver-timeout`",
+        "prose" => "give it a `#[defines]` or a `#[checks]`",
+        "vacuous" => "an obligation says nothing of a function that never returns",
+        "checker-overflow" => "compare in a wider type, or use `checked_` or `saturating_` methods",
+        "unverified-checker" => "make the checker test all that the definition says",
+        "unused-checker" => {
+            "name the obligation in a `#[satisfies]` or `#[requires]`, or remove this"
+        }
+        "default-method" => "repeat the attribute on each impl that overrides the method",
+        "internal" => "this is a bug in cargo-obligations; please report it with the function",
+        _ => return None,
+    })
+}

@@ -1,0 +1,143 @@
+//! One execution that covers all real ones, and the ways in which it could break a row.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use orhalt_ir::ClauseKind;
+use orhalt_obligations::{Basis, Remark};
+
+use crate::execute::{
+    Cause, Event, EventKind, Flow, Inputs, Judgement, Machine, Mode, Purpose, Run, Subject, clauses,
+};
+use crate::term::Term;
+
+pub(super) struct Attempt<'a, 'p> {
+    pub subject: Subject<'a, 'p>,
+    pub machine: Machine<'a, 'p>,
+    pub inputs: Inputs,
+    pub run: Run<'p>,
+    /// The path to the return, with each of the function's own rows under its switch.
+    pub exit: Term,
+    /// Of each `satisfies` row that has one.
+    pub meanings: BTreeMap<usize, Judgement>,
+    pub checks: BTreeMap<usize, Judgement>,
+}
+
+/// One way to break a row.
+#[derive(Clone)]
+pub(super) struct Case {
+    pub condition: Term,
+    /// The part of the condition that is not just the way there.
+    pub core: Term,
+    /// Unless the predicate simply says no.
+    pub event: Option<(EventKind, Rc<Cause>)>,
+}
+
+impl From<&Event> for Case {
+    fn from(event: &Event) -> Self {
+        Self {
+            condition: event.condition,
+            core: event.condition,
+            event: Some((event.kind, event.cause.clone())),
+        }
+    }
+}
+
+impl<'a, 'p> Attempt<'a, 'p> {
+    /// Runs the body as the profile has it, and evaluates the predicates.
+    pub fn of_predicates(subject: Subject<'a, 'p>, modular: bool) -> Result<Self, Remark> {
+        let mut this = Self::start(subject, modular, false)?;
+        let mut lemmas = vec![this.exit];
+        for at in clauses(subject.item, ClauseKind::Satisfies) {
+            if let Some(meaning) = this.machine.own_meaning(&this.run, at) {
+                lemmas.push(
+                    this.machine
+                        .own_switch(at, Basis::Proof)
+                        .implies(meaning.holds),
+                );
+                this.meanings.insert(at, meaning);
+            }
+            if let Some(check) = this.machine.own_check(&this.run, at) {
+                lemmas.push(
+                    this.machine
+                        .own_switch(at, Basis::Check)
+                        .implies(check.lemma()),
+                );
+                this.checks.insert(at, check);
+            }
+        }
+        this.exit = Term::all(lemmas);
+        Ok(this)
+    }
+
+    /// Runs the body and its checks, with overflow as a panic.
+    pub fn of_panics(subject: Subject<'a, 'p>, modular: bool) -> Result<Self, Remark> {
+        let mut this = Self::start(subject, modular, true)?;
+        let exit = this.machine.finish(&this.run);
+        this.exit = stuck(&this.machine, exit)?;
+        Ok(this)
+    }
+
+    fn start(
+        subject: Subject<'a, 'p>,
+        modular: bool,
+        overflow_panics: bool,
+    ) -> Result<Self, Remark> {
+        let purpose = Purpose::Proof { modular };
+        let mut machine = Machine::new(
+            subject,
+            Mode {
+                purpose,
+                overflow_panics,
+            },
+        );
+        let started = machine
+            .inputs(None)
+            .and_then(|inputs| Ok((machine.start(&inputs)?, inputs)));
+        let (run, inputs) = stuck(&machine, started)?;
+        Ok(Self {
+            subject,
+            machine,
+            inputs,
+            exit: run
+                .exit
+                .as_ref()
+                .map_or(Term::FALSE, |(state, _)| state.path.term()),
+            run,
+            meanings: BTreeMap::new(),
+            checks: BTreeMap::new(),
+        })
+    }
+
+    /// All that the row's predicate may do other than return true.
+    pub fn breaches(&self, row: usize) -> Vec<Case> {
+        let Some(meaning) = self.meanings.get(&row) else {
+            return Vec::new();
+        };
+        let denial = Case {
+            condition: meaning.fails,
+            core: meaning.fails,
+            event: None,
+        };
+        let cases = meaning.events.iter().map(Case::from).chain([denial]);
+        cases
+            .map(|it| Case {
+                condition: it.condition & self.exit,
+                ..it
+            })
+            .collect()
+    }
+
+    /// All that may be a panic, an overflow or a halt.
+    pub fn panics(&self) -> Vec<Case> {
+        let events = self.machine.trace.events.iter();
+        events
+            .filter(|it| it.kind != EventKind::Endless)
+            .map(Case::from)
+            .collect()
+    }
+}
+
+fn stuck<T>(machine: &Machine<'_, '_>, flow: Flow<T>) -> Result<T, Remark> {
+    flow.map_err(|stop| Remark::from(&*machine.cause_of(stop)))
+}

@@ -1,0 +1,65 @@
+//! Says why a proof failed, at the line where something can be done about it.
+
+use orhalt_ir::Span;
+use orhalt_obligations::Remark;
+
+use super::attempt::Attempt;
+use super::proof::Gap;
+use crate::execute::{Cause, EventKind};
+use crate::remark::remark;
+use crate::smt::{Answer, Oracle};
+use crate::term::Term;
+
+impl Attempt<'_, '_> {
+    /// `row` is where the obligation is named.
+    pub(super) fn blame(&self, oracle: &Oracle<'_>, gap: &Gap, row: &Span) -> Remark {
+        let guess = self
+            .latest_guess(gap.case.core)
+            .or_else(|| self.latest_guess(gap.formula));
+        let (code, why, span) = match (&gap.answer, &gap.case.event, guess) {
+            (Answer::Unknown(why), ..) if oracle.breakdown.as_ref() == Some(why) => {
+                ("solver-failure", why.as_str(), row)
+            }
+            (_, Some((EventKind::Unknown | EventKind::Endless, cause)), _) => {
+                return Remark::from(&**cause);
+            }
+            (Answer::Unknown(why), ..) => ("solver-limit", why.as_str(), row),
+            (_, _, Some(cause)) => (cause.code, cause.message.as_str(), &cause.span),
+            _ => (
+                "not-found",
+                "neither a proof nor a counterexample was found",
+                row,
+            ),
+        };
+        match &gap.case.event {
+            Some((EventKind::Failure, failure)) => remark(
+                code,
+                format!(
+                    "cannot rule out a failure here ({}): {why}",
+                    failure.message
+                ),
+                &failure.span,
+            ),
+            _ => remark(code, why, span),
+        }
+    }
+
+    /// Why the newest symbol in the term that stands for something unknown does so.
+    fn latest_guess(&self, term: Term) -> Option<&Cause> {
+        let trace = &self.machine.trace;
+        term.symbols().into_iter().rev().find_map(|symbol| {
+            let guess = trace
+                .guesses
+                .iter()
+                .find(|it| (it.first..it.end).contains(&symbol));
+            let of_loop = || {
+                trace
+                    .loops
+                    .iter()
+                    .find(|it| it.owns(symbol))
+                    .map(|it| &*it.cause)
+            };
+            guess.map(|it| &*it.cause).or_else(of_loop)
+        })
+    }
+}

@@ -1,0 +1,206 @@
+//! Settles the rows of a group of functions.
+//!
+//! `satisfies` rows come first, since `no_panic` may need them to show that no check halts. In a
+//! recursive group all rows of a stage are supposed of the recursive calls; those that then fail are
+//! withdrawn, and the rest are tried again.
+
+mod attempt;
+mod blame;
+mod finding;
+
+mod no_panic;
+mod proof;
+mod review;
+mod satisfies;
+mod vacuity;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use orhalt_ir::{ClauseKind, Name, Role};
+use orhalt_obligations::{Finding, Outcome, Remark, RowId};
+
+use crate::execute::{Machine, Mode, Purpose, Standing, Standings, Subject, clauses};
+use crate::index::{Index, Item, is_no_panic};
+use crate::remark::remark;
+use crate::smt::Oracle;
+use crate::solver::Solver;
+use crate::term;
+use crate::typing::Typing;
+use finding::finding;
+
+/// One annotated function, or several that call each other.
+pub struct Group<'p> {
+    pub members: Vec<Item<'p>>,
+    pub is_recursive: bool,
+}
+
+/// All that was found of a group.
+#[derive(Default)]
+pub struct Settled {
+    pub findings: Vec<Finding>,
+    pub warnings: Vec<Remark>,
+    pub standings: Standings,
+}
+
+/// What was found of one row.
+struct Verdict {
+    outcome: Outcome,
+    standing: Option<Standing>,
+    available: BTreeSet<RowId>,
+    warnings: Vec<Remark>,
+}
+
+/// By the position of the clause.
+type Verdicts = BTreeMap<usize, Verdict>;
+
+#[derive(Clone, Copy)]
+enum Stage {
+    Satisfies,
+    NoPanic,
+}
+
+impl From<Outcome> for Verdict {
+    fn from(outcome: Outcome) -> Self {
+        Self {
+            outcome,
+            standing: None,
+            available: BTreeSet::new(),
+            warnings: Vec::new(),
+        }
+    }
+}
+
+impl Stage {
+    fn rows(self, item: Item<'_>) -> Vec<usize> {
+        let all = item.clauses().iter().enumerate();
+        match self {
+            Self::Satisfies => clauses(item, ClauseKind::Satisfies).collect(),
+            Self::NoPanic => all
+                .filter(|(_, it)| is_no_panic(it))
+                .map(|(at, _)| at)
+                .collect(),
+        }
+    }
+}
+
+/// Does some work on one function, from a fresh store of terms.
+fn with_subject<'p, T>(
+    index: &'p Index<'p>,
+    standings: &Standings,
+    item: Item<'p>,
+    work: impl FnOnce(Subject<'_, 'p>) -> T,
+) -> T {
+    term::reset();
+    let typing = &Typing::new(index, &item.function.generics.bounds);
+    work(Subject {
+        typing,
+        standings,
+        item,
+    })
+}
+
+/// The annotated functions that a function or its predicates call.
+pub fn callees<'p>(index: &'p Index<'p>, item: Item<'p>) -> BTreeSet<Name> {
+    with_subject(index, &Standings::new(), item, |subject| {
+        let mode = Mode {
+            purpose: Purpose::Survey,
+            overflow_panics: false,
+        };
+        let mut machine = Machine::new(subject, mode);
+        if let Ok(run) = machine
+            .inputs(None)
+            .and_then(|inputs| machine.start(&inputs))
+        {
+            for at in clauses(item, ClauseKind::Satisfies) {
+                machine.own_meaning(&run, at);
+            }
+        }
+        machine.callees
+    })
+}
+
+pub fn settle<'p>(
+    index: &'p Index<'p>,
+    earlier: &Standings,
+    group: &Group<'p>,
+    solver: &mut Solver,
+) -> Settled {
+    let mut standings = earlier.clone();
+    let key = |item: Item<'p>, at: usize| (item.function.name.clone(), at);
+    let mut all: Vec<Verdicts> = group.members.iter().map(|_| Verdicts::new()).collect();
+    for stage in [Stage::Satisfies, Stage::NoPanic] {
+        let rows = group
+            .members
+            .iter()
+            .flat_map(|item| stage.rows(*item).into_iter().map(|at| key(*item, at)));
+        standings.extend(
+            rows.filter(|_| group.is_recursive)
+                .map(|row| (row, Standing::Supposed)),
+        );
+        let mut is_stable = false;
+        while !std::mem::replace(&mut is_stable, true) {
+            for (&item, verdicts) in group.members.iter().zip(&mut all) {
+                let rows = stage.rows(item);
+                let found = with_subject(index, &standings, item, |subject| match stage {
+                    _ if rows.is_empty() => Verdicts::new(),
+                    Stage::Satisfies => satisfies::settle(subject, &mut Oracle::new(solver), &rows),
+                    Stage::NoPanic => no_panic::settle(subject, &mut Oracle::new(solver), &rows),
+                });
+                for (at, verdict) in found {
+                    if !matches!(verdict.outcome, Outcome::Holds(_)) {
+                        is_stable &= standings.remove(&key(item, at)).is_none();
+                    }
+                    verdicts.insert(at, verdict);
+                }
+            }
+        }
+        for (&item, verdicts) in group.members.iter().zip(&all) {
+            standings.extend(
+                verdicts
+                    .iter()
+                    .filter_map(|(at, it)| Some((key(item, *at), it.standing?))),
+            );
+        }
+    }
+
+    let mut settled = Settled::default();
+    for (&item, mut verdicts) in group.members.iter().zip(all) {
+        if item.owner.role == Role::Selected {
+            let review = |subject: Subject<'_, 'p>| {
+                review::review(subject, &mut Oracle::new(solver), &mut verdicts)
+            };
+            settled
+                .warnings
+                .extend(with_subject(index, &standings, item, review));
+        }
+        for at in 0..item.clauses().len() {
+            let verdict = verdicts
+                .remove(&at)
+                .unwrap_or_else(|| Outcome::Assumed.into());
+            settled
+                .standings
+                .extend(verdict.standing.map(|it| (key(item, at), it)));
+            settled.findings.push(finding(index, item, at, verdict));
+        }
+    }
+    settled
+}
+
+/// The findings for a group on which the prover itself panicked.
+pub fn abandon<'p>(index: &'p Index<'p>, group: &Group<'p>) -> Settled {
+    let mut settled = Settled::default();
+    for &item in &group.members {
+        for (at, clause) in item.clauses().iter().enumerate() {
+            let outcome = match clause.kind {
+                ClauseKind::Requires => Outcome::Assumed,
+                ClauseKind::Satisfies => {
+                    Outcome::Undecided(remark("internal", "the prover failed", &item.function.span))
+                }
+            };
+            settled
+                .findings
+                .push(finding(index, item, at, outcome.into()));
+        }
+    }
+    settled
+}
