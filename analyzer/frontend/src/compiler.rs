@@ -77,6 +77,16 @@ impl Compiler {
         }
     }
 
+    /// The name and the file of each direct dependency.
+    pub fn dependencies(&self) -> impl Iterator<Item = (&str, &Path)> {
+        let values = options(&self.arguments).into_iter();
+        values.filter_map(|(option, value)| {
+            let (name, file) = value.filter(|_| option == "--extern")?.split_once('=')?;
+            // Modifiers such as `priv:` precede the name.
+            Some((name.rsplit(':').next()?, Path::new(file)))
+        })
+    }
+
     /// A run with the crate's own settings, in which unstable options are allowed.
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.program);

@@ -21,6 +21,8 @@ pub(crate) struct Settings {
     pub overflow_checks: bool,
     pub fail_stop: bool,
     pub toolchain: Toolchain,
+    /// The file stem of each direct dependency.
+    pub libraries: Vec<String>,
 }
 
 /// What the compiler printed about one crate.
@@ -49,7 +51,11 @@ fn settings(compiler: &Compiler) -> Result<Settings, Error> {
     let mut version = String::new();
     each_line(command, |line| version.push_str(line.trim()))?;
     let locates = |option: &str, _: &str| matches!(option, "--target" | "--sysroot");
+    let stems = compiler
+        .dependencies()
+        .filter_map(|(_, file)| file.file_stem());
     Ok(Settings {
+        libraries: stems.map(|it| it.to_string_lossy().into_owned()).collect(),
         toolchain: Toolchain {
             compiler: compiler.program.clone(),
             rustup_name: env::var("RUSTUP_TOOLCHAIN").ok(),

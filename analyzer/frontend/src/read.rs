@@ -112,14 +112,11 @@ pub(crate) fn assemble(
         content.functions.extend(functions);
         content.declarations.extend(declarations);
     }
-    let libraries = inputs.iter().filter(|it| library_name(it).is_some());
     Ok(Unit {
         outline,
         target: settings.target,
         toolchain: settings.toolchain.clone(),
-        libraries: libraries
-            .filter_map(|it| Some(it.file_stem()?.to_str()?.to_owned()))
-            .collect(),
+        libraries: settings.libraries.clone(),
         content,
     })
 }

@@ -18,7 +18,7 @@ pub(crate) struct Unit {
     pub outline: Outline,
     pub target: Target,
     pub toolchain: Toolchain,
-    /// The file stem of each crate that it depends on, directly or not.
+    /// The file stem of each of its direct dependencies, whether or not it uses them.
     pub libraries: Vec<String>,
     pub content: Crate,
 }

@@ -91,12 +91,17 @@ fn without_host_copies(mut checked: Vec<(Artifact, Unit)>) -> Vec<Unit> {
     if checked.iter().any(|(_, unit)| is_cross(unit)) {
         checked.retain(|(_, unit)| is_cross(unit));
     }
+    let stem = |it: &Artifact| it.filenames[0].file_stem().unwrap_or_default().to_owned();
     let macros = checked.iter().filter(|(it, _)| it.target.is_proc_macro());
-    let for_macros: BTreeSet<_> = macros.flat_map(|(_, it)| it.libraries.clone()).collect();
-    let serves_macro = |it: &Artifact| {
-        let stem = it.filenames[0].file_stem();
-        stem.is_some_and(|stem| for_macros.contains(stem))
-    };
+    let mut pending: Vec<_> = macros.flat_map(|(_, it)| &it.libraries).collect();
+    let mut for_macros = BTreeSet::new();
+    while let Some(library) = pending.pop() {
+        if for_macros.insert(library.clone()) {
+            let found = checked.iter().filter(|(it, _)| stem(it) == *library);
+            pending.extend(found.flat_map(|(_, it)| &it.libraries));
+        }
+    }
+    let serves_macro = |it: &Artifact| for_macros.contains(&stem(it));
     let (artifacts, mut units): (Vec<_>, Vec<_>) = checked.into_iter().unzip();
     for (copy, unit) in artifacts.iter().zip(&mut units) {
         let is_original = |it: &Artifact| {

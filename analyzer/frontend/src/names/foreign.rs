@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::compiler::{Compiler, each_line, options};
+use crate::compiler::{Compiler, each_line};
 use crate::text::{Cursor, Definition, Node};
 use crate::{Error, hir};
 
@@ -69,13 +69,9 @@ impl Probe {
                 _ => continue,
             };
         }
-        for (option, value) in options(&compiler.arguments) {
-            if option == "--extern"
-                && let Some((alias, file)) = value.and_then(|value| value.split_once('='))
-                && let Some(name) = library_name(file.as_ref())
-            {
-                let alias = alias.rsplit(':').next().unwrap_or(alias);
-                let library = probe.add(name, Some(file.as_ref()));
+        for (alias, file) in compiler.dependencies() {
+            if let Some(name) = library_name(file) {
+                let library = probe.add(name, Some(file));
                 probe.dependencies.push((alias.to_owned(), library));
             }
         }
