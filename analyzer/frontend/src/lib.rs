@@ -10,6 +10,8 @@ mod compiler;
 mod descriptors;
 mod error;
 mod functions;
+#[cfg(test)]
+mod fuzz;
 mod hir;
 mod mir;
 mod models;

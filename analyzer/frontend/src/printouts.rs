@@ -26,6 +26,7 @@ pub(crate) struct Settings {
 }
 
 /// What the compiler printed about one crate.
+#[derive(Clone)]
 pub(crate) struct Printouts {
     pub bodies: Vec<Facts>,
     pub items: String,

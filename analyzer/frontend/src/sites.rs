@@ -20,13 +20,13 @@ const LISTS: [(char, &str); 4] = [
 ];
 
 /// The nesting of one body's expressions, blocks, statements and arms.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Nesting {
     parts: Vec<Part>,
     root: usize,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Part {
     span: Option<Span>,
     is_function: bool,

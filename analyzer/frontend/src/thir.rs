@@ -9,7 +9,7 @@ use crate::sites::Nesting;
 use crate::text::{self, Cursor, Definition, Node};
 
 /// What MIR's text does not tell about one body.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Facts {
     pub definition: Definition,
     /// The number of the item that holds the body.
@@ -32,7 +32,7 @@ pub(crate) struct Facts {
 }
 
 /// The result type of a function whose signature has an `impl Trait` result.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct OpaqueResult {
     pub declared: String,
     /// The type of the body.
@@ -40,7 +40,7 @@ pub(crate) struct OpaqueResult {
 }
 
 /// A closure expression.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Closure {
     pub definition: Definition,
     pub span: Option<Span>,
@@ -49,7 +49,7 @@ pub(crate) struct Closure {
 }
 
 /// A mention of a function, constant or const parameter.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Use {
     pub definition: Definition,
     pub kind: UseKind,
@@ -68,7 +68,7 @@ pub(crate) enum UseKind {
 }
 
 /// A call of one of the runtime's descriptors.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Marker {
     pub name: String,
     /// The text of each generic argument.
@@ -77,7 +77,7 @@ pub(crate) struct Marker {
 }
 
 /// An argument of a descriptor.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Literal {
     Text(String),
     Number(u128),
@@ -85,7 +85,7 @@ pub(crate) enum Literal {
 }
 
 /// Takes the printout line by line, and keeps only the facts.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Collector {
     pub bodies: Vec<Facts>,
     chunk: String,

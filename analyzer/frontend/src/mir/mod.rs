@@ -26,6 +26,7 @@ use crate::thir::Facts;
 type Refusal = &'static str;
 
 const UNKNOWN_SYNTAX: Refusal = "code that this version cannot read";
+const AMBIGUOUS_TYPE: Refusal = "a value whose type is ambiguous";
 const RAW_POINTER: Refusal = "a raw pointer";
 pub(crate) const ASYNC: Refusal = "`async` code";
 

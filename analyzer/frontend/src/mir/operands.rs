@@ -2,7 +2,9 @@
 
 use orhalt_ir::{Constant, IntType, Local, Operand, Place, Projection, Type};
 
-use super::{ASYNC, Line, Lowering, RAW_POINTER, Refusal, Required, UNKNOWN_SYNTAX};
+use super::{
+    AMBIGUOUS_TYPE, ASYNC, Line, Lowering, RAW_POINTER, Refusal, Required, UNKNOWN_SYNTAX,
+};
 use crate::printed::Dialect;
 use crate::text::Cursor;
 
@@ -98,6 +100,8 @@ impl Lowering<'_, '_> {
                     Projection::Deref,
                     outer.pointee().cloned().unwrap_or_else(unknown),
                 )
+            } else if cursor.sees("as ") && matches!(outer, Type::Unknown(_)) {
+                return Err(AMBIGUOUS_TYPE);
             } else {
                 self.part(cursor, outer).required()?
             };

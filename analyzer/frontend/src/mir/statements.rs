@@ -5,7 +5,7 @@ use orhalt_ir::{
 };
 
 use super::operands::local;
-use super::{Line, Lowering, RAW_POINTER, Refusal, Required, UNKNOWN_SYNTAX};
+use super::{AMBIGUOUS_TYPE, Line, Lowering, RAW_POINTER, Refusal, Required, UNKNOWN_SYNTAX};
 use crate::printed::Dialect;
 use crate::text::Cursor;
 
@@ -154,7 +154,7 @@ impl Lowering<'_, '_> {
             }
             Type::Unknown(_) if cursor.sees("{coroutine") => Err(super::ASYNC),
             Type::Unknown(text) if text.starts_with("impl ") => Err("an `impl Trait` result"),
-            Type::Unknown(_) => Err("a value whose type is ambiguous"),
+            Type::Unknown(_) => Err(AMBIGUOUS_TYPE),
             _ => self.operation(cursor, line),
         }
     }

@@ -268,6 +268,15 @@ impl<'a> Reader<'a> {
             && fitting.iter().all(|(other, ..)| other == first)
         {
             self.forms.borrow_mut().insert(&first.path, form.clone());
+            // Where one macro calls it at several types, the text tells its own arguments.
+            let own = path.segments.last().map_or(&[][..], Segment::arguments);
+            let differs = |(.., other): &(_, _, Vec<Type>)| *other != fitting[0].2;
+            if matches!(form, Form::Item(_)) && fitting.iter().any(differs) {
+                for (_, _, arguments) in &mut fitting {
+                    arguments.truncate(arguments.len().saturating_sub(own.len()));
+                    arguments.extend_from_slice(own);
+                }
+            }
         }
         let built = fitting
             .into_iter()
