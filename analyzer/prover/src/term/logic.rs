@@ -13,7 +13,10 @@ const MOST_CONSTANTS: u32 = 300;
 
 impl Term {
     pub fn all(items: impl IntoIterator<Item = Term>) -> Self {
-        let mut parts: Vec<Term> = items.into_iter().flat_map(Term::conjuncts).collect();
+        Self::conjunction(items.into_iter().flat_map(Term::conjuncts).collect())
+    }
+
+    fn conjunction(mut parts: Vec<Term>) -> Self {
         parts.sort();
         parts.dedup();
         let has = |term: Term| parts.binary_search(&term).is_ok();
