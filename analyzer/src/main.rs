@@ -25,6 +25,7 @@ fn main() -> ExitCode {
     {
         return code;
     }
+    env_logger::init_from_env("ORHALT_LOG");
     let arguments = Arguments::from_command_line();
     let console = Console::new(&arguments.options);
     let exit = match panic::catch_unwind(|| run(&arguments, &console)) {

@@ -50,10 +50,11 @@ pub fn run<'p>(
                         function,
                     });
                     let mut solver = idle().pop().unwrap_or_else(|| Solver::new(&options.solver));
-                    let work =
-                        AssertUnwindSafe(|| rows::settle(index, &standings, group, &mut solver));
+                    let start = std::time::Instant::now();
+let work = AssertUnwindSafe(|| rows::settle(index, &standings, group, &mut solver));
                     let settled = catch_unwind(work).inspect(|_| idle().push(solver));
-                    done.fetch_add(group.members.len(), Ordering::Relaxed);
+                    log::info!("{function}: settled in {} µs", start.elapsed().as_micros());
+done.fetch_add(group.members.len(), Ordering::Relaxed);
                     settled.unwrap_or_else(|_| rows::abandon(index, group))
                 });
                 for settled in settled.collect::<Vec<_>>() {

@@ -10,6 +10,8 @@ mod script;
 mod sums;
 mod vectors;
 
+use std::time::Instant;
+
 use rustc_hash::FxHashMap;
 
 use crate::solver::Solver;
@@ -103,7 +105,10 @@ impl<'a> Oracle<'a> {
 
     fn run(&mut self, script: &str, probes: &[Term]) -> Answer {
         self.queries += 1;
+        let start = Instant::now();
         let output = self.solver.run(&self.label, script);
+        let verdict = output.as_deref().unwrap_or("failure").lines().next().unwrap_or_default();
+        log::debug!("{}: {} µs for {} bytes: {verdict}", self.label, start.elapsed().as_micros(), script.len());
         let output = output.map_err(|failure| failure.to_string());
         let answer = output.and_then(|output| answer::read(&output, probes));
         answer.unwrap_or_else(|breakdown| {
