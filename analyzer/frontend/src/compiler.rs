@@ -111,11 +111,24 @@ impl Compiler {
         command
     }
 
-    /// Streams one of the formats of `-Zunpretty`.
-    pub fn print(&self, format: &str, visit: impl FnMut(&str)) -> Result<(), Error> {
+    /// Streams one of the formats of `-Zunpretty`, without what procedural macros print before it.
+    pub fn print(&self, format: &str, mut visit: impl FnMut(&str)) -> Result<(), Error> {
         let mut command = self.printing();
         command.arg(format!("-Zunpretty={format}"));
-        each_line(command, visit)
+        let mut has_begun = false;
+        each_line(command, |line| {
+            // A macro may have left its last line unfinished.
+            let start = match has_begun {
+                true => Some(0),
+                false => line
+                    .rfind("DefId(0:")
+                    .or(line.strip_suffix("Crate {\n").map(str::len)),
+            };
+            if let Some(start) = start {
+                has_begun = true;
+                visit(&line[start..]);
+            }
+        })
     }
 
     /// Writes each body's MIR under `directory/mir`, and gives every file that the compiler read.
@@ -162,15 +175,20 @@ pub(crate) fn each_line(mut command: Command, mut visit: impl FnMut(&str)) -> Re
         .map_err(|cause| Error::start(&command, cause))?;
     let output = child.stdout.take().ok_or(io::Error::other("no pipe"))?;
     let mut output = BufReader::with_capacity(1 << 16, output);
-    let mut line = String::new();
-    while output.read_line(&mut line)? > 0 {
-        visit(&line);
+    let mut line = Vec::new();
+    while output.read_until(b'\n', &mut line)? > 0 {
+        match str::from_utf8(&line) {
+            Ok(text) => visit(text),
+            Err(_) => visit(&String::from_utf8_lossy(&line)),
+        }
         line.clear();
     }
     if child.wait()?.success() {
         return Ok(());
     }
     messages.rewind()?;
-    messages.read_to_string(&mut line)?;
-    Err(Error::Compiler(line.trim_end().to_owned()))
+    messages.read_to_end(&mut line)?;
+    Err(Error::Compiler(
+        String::from_utf8_lossy(&line).trim_end().to_owned(),
+    ))
 }

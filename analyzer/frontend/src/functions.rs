@@ -155,6 +155,7 @@ impl<'a> Context<'a> {
         if let Some(parent) = items.get(item.parent).filter(|it| it.kind.head == "Impl") {
             let position = parent.definition.shown_segments().len();
             match self.lowering.header(parent) {
+                _ if position >= segments.len() => {}
                 (Type::Adt(name, _), None) if names.is_models => {
                     segments.splice(..=position, [name.to_string()]);
                 }
@@ -166,7 +167,10 @@ impl<'a> Context<'a> {
             }
         } else if names.is_models {
             let length = item.definition.shown_segments().len();
-            segments.splice(..=length, [names.of(&item.definition).to_string()]);
+            segments.splice(
+                ..segments.len().min(length + 1),
+                [names.of(&item.definition).to_string()],
+            );
         }
         segments.join("::")
     }

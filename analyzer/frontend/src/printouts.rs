@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs, thread};
+use std::{env, fs, panic, thread};
 
 use orhalt_ir::Target;
 
@@ -86,24 +86,18 @@ fn dumps(bodies: &[Facts], directory: &Path) -> HashMap<String, String> {
         .collect()
 }
 
-fn join<T>(handle: thread::ScopedJoinHandle<'_, T>) -> T {
-    handle
-        .join()
-        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-}
-
 impl Printouts {
     /// Has the compiler print the crate, working in `directory`.
     pub fn new(compiler: &Compiler, directory: &Path) -> Result<Self, Error> {
         let (mut facts, mut items) = (thir::Collector::default(), hir::Collector::default());
+        // The compiler holds each printout whole, so all at once would take far more memory. HIR
+        // takes as long as the others together, and is still small when THIR is at its largest.
         let (inputs, settings) = thread::scope(|scope| {
-            let inputs = scope.spawn(|| compiler.dump_mir(directory));
-            let thir = scope.spawn(|| compiler.print("thir-flat", |line| facts.push(line)));
-            let hir = compiler.print("hir-tree", |line| items.push(line));
-            let settings = settings(compiler);
-            let inputs = join(inputs)?;
-            join(thir).and(hir)?;
-            Ok::<_, Error>((inputs, settings?))
+            let hir = scope.spawn(|| compiler.print("hir-tree", |line| items.push(line)));
+            compiler.print("thir-flat", |line| facts.push(line))?;
+            let rest = (compiler.dump_mir(directory)?, settings(compiler)?);
+            let hir = hir.join().unwrap_or_else(|it| panic::resume_unwind(it));
+            hir.map(|()| rest)
         })?;
         Ok(Self {
             dumps: dumps(&facts.bodies, &directory.join("mir")),

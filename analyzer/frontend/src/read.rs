@@ -130,6 +130,15 @@ fn families<'a>(
     for body in bodies {
         families.entry(body.owner).or_default().push(body);
     }
+    // The annotations are in the body, so a function without one would lose its rows.
+    let mut functions = items
+        .all
+        .iter()
+        .filter(|it| it.kind.head == "Fn" && it.has_body());
+    if let Some(item) = functions.find(|it| !families.contains_key(&it.definition.local)) {
+        let path = &item.definition.path;
+        return Err(Error::Compiler(format!("it printed no body for `{path}`")));
+    }
     let with_item = |(owner, family): (_, Vec<&'a Facts>)| match items.get(owner) {
         Some(item) => Ok((item, family)),
         None => {

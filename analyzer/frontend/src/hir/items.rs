@@ -129,7 +129,7 @@ impl<'a> Lowering<'a> {
     fn functions(&self, item: &'a Item<'a>) -> BTreeMap<Arc<str>, Name> {
         let members = self.items.members(item);
         members
-            .filter(|it| matches!(it.kind.head, "Fn" | "Const") && it.kind.text.contains("BodyId"))
+            .filter(|it| it.has_body())
             .map(|it| (it.definition.name().into(), self.names.of(&it.definition)))
             .collect()
     }

@@ -88,6 +88,14 @@ impl<'a> Item<'a> {
         matches!(self.kind.head, "Struct" | "Enum" | "Union" | "Trait")
     }
 
+    /// Whether it is a function or constant that is more than declared.
+    pub fn has_body(&self) -> bool {
+        // The length of an array type is a body too.
+        let is_type = |part: &Node<'_>| matches!(part.head, "FnSig" | "Ty" | "Generics");
+        let mut parts = self.kind.children.iter().filter(|it| !is_type(it));
+        matches!(self.kind.head, "Fn" | "Const") && parts.any(|it| it.text.contains("BodyId"))
+    }
+
     /// Its parameters and `where` clauses.
     pub fn generics(&self) -> &'a Node<'a> {
         let holders = [self.node, self.kind, self.kind.child("Impl")];

@@ -128,8 +128,8 @@ impl Reader<'_> {
             (None, None) => true,
             (Some(_), Some(printed)) => {
                 let start = item.path.rfind("{impl#").unwrap_or_default();
-                let length = item.path[start..].find('}').unwrap_or_default();
-                self.could_be_impl(&item.path[..=start + length], printed)
+                let length = item.path[start..].find('}').map_or(0, |it| it + 1);
+                self.could_be_impl(&item.path[..start + length], printed)
             }
             _ => false,
         }

@@ -17,6 +17,7 @@ pub fn trials() -> Vec<Trial> {
         flags_choose_packages_and_features,
         the_profile_decides_overflow_checks_and_debug_assertions,
         a_crate_that_a_macro_uses_too_is_selected_once,
+        what_a_macro_prints_is_no_part_of_the_crate,
         only_a_changed_crate_is_read_again,
         the_models_are_read_in_full,
     ]
@@ -118,6 +119,26 @@ fn a_crate_that_a_macro_uses_too_is_selected_once() {
             ["deep Selected", "shared Selected", "user Selected"]
         );
     }
+}
+
+fn what_a_macro_prints_is_no_part_of_the_crate() {
+    let project = Project::new("");
+    let noisy = r#"use proc_macro::TokenStream;
+        #[proc_macro]
+        pub fn noisy(input: TokenStream) -> TokenStream {
+            print!("Unclosed {{\n    by: [\nand unfinished");
+            std::io::Write::flush(&mut std::io::stdout()).unwrap();
+            input
+        }"#;
+    project.package("noisy", "[lib]\nproc-macro = true", noisy);
+    let source = "noisy::noisy!(pub fn first() -> u8 { 7 });";
+    project.package(
+        "listener",
+        "[dependencies]\nnoisy.path = \"../noisy\"",
+        source,
+    );
+    let crates = project.load(|it| it.packages = vec!["listener".to_owned()]);
+    assert!(printed(&crates, "listener::first").contains("_0 = 7_u8"));
 }
 
 fn only_a_changed_crate_is_read_again() {
