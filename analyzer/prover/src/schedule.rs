@@ -51,10 +51,11 @@ pub fn run<'p>(
                     });
                     let mut solver = idle().pop().unwrap_or_else(|| Solver::new(&options.solver));
                     let start = std::time::Instant::now();
-let work = AssertUnwindSafe(|| rows::settle(index, &standings, group, &mut solver));
+                    let work =
+                        AssertUnwindSafe(|| rows::settle(index, &standings, group, &mut solver));
                     let settled = catch_unwind(work).inspect(|_| idle().push(solver));
                     log::info!("{function}: settled in {} µs", start.elapsed().as_micros());
-done.fetch_add(group.members.len(), Ordering::Relaxed);
+                    done.fetch_add(group.members.len(), Ordering::Relaxed);
                     settled.unwrap_or_else(|_| rows::abandon(index, group))
                 });
                 for settled in settled.collect::<Vec<_>>() {

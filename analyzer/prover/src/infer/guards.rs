@@ -3,10 +3,10 @@
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::mine::{Freedom, Mined};
+use super::mine::{Freedom, Mined, solve};
 use super::sample::{Moment, Samples};
 use super::shape::{Claim, Shape};
-use crate::term::{Symbol, Term};
+use crate::term::{Node, Symbol, Term};
 
 /// How many values a variable takes at one visit, and how many points there are in all.
 const MOST_VALUES: i128 = 8;
@@ -43,7 +43,9 @@ impl Learner {
                 true => (&mut plain, MOST_PLAIN),
                 false => (&mut quantified, MOST_QUANTIFIED),
             };
-            if claims.len() >= most {
+            // A guard can say all that a shorter range of the variables does.
+            let is_said = |it: &Claim| it.shape.body == shape.body;
+            if claims.len() >= most || claims.iter().any(is_said) {
                 continue;
             }
             let guards = self
@@ -136,7 +138,7 @@ impl Domain {
                 chosen.push(Term::all(parts));
             }
         }
-        chosen.retain(|guard| guard.implies(shape.body) != Term::TRUE);
+        chosen.retain(|guard| !is_trivial(shape, *guard));
         chosen
     }
 
@@ -186,6 +188,22 @@ impl Domain {
         }
         conditions
     }
+}
+
+/// Whether the guard plainly implies the statement, once each variable that it fixes is filled in.
+fn is_trivial(shape: &Shape, guard: Term) -> bool {
+    let mut claim = guard.implies(shape.body);
+    for (variable, _) in &shape.variables {
+        let fixed = guard
+            .conjuncts()
+            .into_iter()
+            .find_map(|part| match *part.node() {
+                Node::IsZero(sum) => solve(sum, variable.term()),
+                _ => None,
+            });
+        claim = fixed.map_or(claim, |value| claim.replace(variable.term(), value));
+    }
+    claim == Term::TRUE
 }
 
 fn set_of(members: impl ExactSizeIterator<Item = bool>) -> FixedBitSet {

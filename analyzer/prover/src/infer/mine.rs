@@ -13,6 +13,7 @@ use crate::term::{Definition, Fold, Linear, Node, Substitution, Symbol, Term};
 /// The most parts of a statement, of a test and of a position.
 const LARGEST: usize = 160;
 const LARGEST_TEST: usize = 16;
+const LARGEST_CONJUNCTION: usize = 40;
 const MOST_SHAPES: usize = 1200;
 const MOST_TESTS: usize = 24;
 const MOST_POSITIONS: usize = 14;
@@ -401,6 +402,17 @@ impl Gatherer<'_> {
     }
 
     fn keep(&mut self, shape: &Shape) {
+        // What a search finds, or a long conjunction, is a trace of the code and not a reason for it.
+        let mut is_trace = matches!(*shape.body.node(), Node::All(_))
+            && (shape.body.has_binder() || shape.body.size() > LARGEST_CONJUNCTION);
+        shape.body.walk(&mut |term, node| {
+            is_trace |= matches!(node, Node::Binder(it) if it.fold == Fold::Prefix)
+                && self.view.varies(term);
+            term.has_binder()
+        });
+        if is_trace {
+            return;
+        }
         let uses = |at: usize| shape.body.contains(self.view.variables[at].term());
         let count = (0..2).rfind(|at| uses(*at)).map_or(0, |last| last + 1);
         if let Some(variables) = shape.variables.get(..count)

@@ -13,7 +13,7 @@ mod templates;
 pub use induction::Invariants;
 
 use crate::execute::Trace;
-use crate::smt::{Answer, Effort, Oracle};
+use crate::smt::{Effort, Oracle};
 use crate::term::{Substitution, Symbol, Term};
 use guards::Learner;
 use mine::Miner;
@@ -35,6 +35,7 @@ pub fn infer<'t>(
     if loops.is_empty() {
         return known;
     }
+    log::trace!("to rule out: {cases:#?}");
     let mut samples = Samples::take(&trace.loops, &loops, switches, failure);
     // No invariant rules out what a run has done, but a plain one may narrow down the cause.
     let last = if samples.has_failed {
@@ -51,19 +52,24 @@ pub fn infer<'t>(
         for &at in loops.iter().rev() {
             let mined = miner.mine(at);
             let claims = learner.learn(&mut samples, at, &mined);
+            log::trace!("{tier:?} guesses for loop {at}: {claims:#?}");
             miner.pass_on(at, &claims);
             hoped.add(at, claims);
         }
         let is_new = std::mem::replace(&mut size, hoped.len()) != size;
-        let is_hopeless = |oracle: &mut Oracle<'_>| {
-            matches!(
-                hoped.ask(oracle, failure, Effort::Light),
-                Answer::Possible(_)
-            )
+        let hoped = match tier {
+            _ if !is_new => None,
+            Tier::Plain => Some(hoped),
+            _ => hoped.narrow(oracle, cases),
         };
-        if is_new && (tier == Tier::Plain || !is_hopeless(oracle)) {
+        if let Some(hoped) = hoped {
             known = hoped.prove(oracle);
-            if !samples.has_failed && known.first_possible(oracle, cases, Effort::Full).is_none() {
+            let effort = if tier == Tier::Plain {
+                Effort::Light
+            } else {
+                Effort::Full
+            };
+            if !samples.has_failed && known.first_possible(oracle, cases, effort).is_none() {
                 return known;
             }
         }

@@ -22,7 +22,7 @@ pub struct Shape {
 }
 
 /// A shape, where a guard holds.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Claim {
     pub shape: Shape,
     pub guard: Term,
@@ -59,5 +59,14 @@ impl Shape {
         (self.variables.iter()).rfold(guard.implies(self.body), |body, (variable, length)| {
             Term::fold(Fold::Every, *length, *variable, body)
         })
+    }
+}
+
+impl std::fmt::Debug for Claim {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        for (variable, length) in &self.shape.variables {
+            write!(f, "for {:?} < {length:?}, ", variable.term())?;
+        }
+        write!(f, "{:?} if {:?}", self.shape.body, self.guard)
     }
 }

@@ -155,10 +155,7 @@ impl Attempt<'_, '_> {
             .collect();
         let mut suffices = |lemmas: &Lemmas| {
             let weaker = invariants.under(oracle, self.switches(lemmas));
-            matches!(
-                weaker.ask(oracle, failure, Effort::Light),
-                Answer::Impossible
-            )
+            weaker.ask(oracle, failure, Effort::Light).is_impossible()
         };
         if kept.len() > 1 && suffices(&Lemmas::new()) {
             return Lemmas::new();

@@ -8,7 +8,7 @@ use super::attempt::Attempt;
 use crate::execute::{Event, Subject};
 use crate::infer::infer;
 use crate::remark::remark;
-use crate::smt::{Answer, Effort, Oracle};
+use crate::smt::{Effort, Oracle};
 use crate::term::{Substitution, Term};
 
 /// Adds the warnings about rows to their verdicts, and gives the others.
@@ -79,12 +79,7 @@ fn failed_hints(
         };
         let warning = remark("failed-hint", message, &hint.span);
         let is_new = warnings.iter().all(|it| it.location != warning.location);
-        if is_new
-            && !matches!(
-                invariants.ask(oracle, case, Effort::Full),
-                Answer::Impossible
-            )
-        {
+        if is_new && !invariants.ask(oracle, case, Effort::Full).is_impossible() {
             warnings.push(warning);
         }
     }

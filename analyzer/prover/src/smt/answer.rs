@@ -3,12 +3,13 @@
 use num_bigint::BigInt;
 
 use super::Answer;
+use super::script::Question;
 use crate::term::Term;
 
 /// The answer to a script of [`super::script::write`], or what is wrong with the output.
 ///
 /// The verdict must come first: a solver goes on after an assertion that it rejects.
-pub(super) fn read(output: &str, probes: &[Term]) -> Result<Answer, String> {
+pub(super) fn read(output: &str, question: &Question) -> Result<Answer, String> {
     let mut words = output
         .split(|c: char| c.is_whitespace() || c == '(' || c == ')')
         .filter(|word| !word.is_empty());
@@ -18,10 +19,18 @@ pub(super) fn read(output: &str, probes: &[Term]) -> Result<Answer, String> {
         format!("the solver gave an unexpected answer: {line}")
     };
     match words.next() {
-        Some("unsat") => Ok(Answer::Impossible),
+        Some("unsat") => {
+            let premise = |word: &str| {
+                question
+                    .premises
+                    .get(word.strip_prefix('a')?.parse::<usize>().ok()?)
+                    .copied()
+            };
+            Ok(Answer::Impossible(words.filter_map(premise).collect()))
+        }
         Some("unknown") => gave_up(),
         Some("sat") => {
-            let values = probes.iter().map(|_| value(&mut words));
+            let values = question.probes.iter().map(|_| value(&mut words));
             match values.collect() {
                 Some(values) => Ok(Answer::Possible(values)),
                 None if is_limit(output) => gave_up(),

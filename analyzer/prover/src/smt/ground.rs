@@ -9,6 +9,7 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed};
 use rustc_hash::FxHashSet;
 
+use super::script::Question;
 use super::sums;
 use crate::term::{Binder, BitOperator, Fold, Interval, Node, Symbol, Term};
 
@@ -41,11 +42,15 @@ struct Grounder {
     instances: usize,
 }
 
-/// The formula, with facts about the binders in it and in the probes.
-pub(super) fn ground(formula: Term, probes: &[Term]) -> Term {
+/// The formula, with facts about the binders in the whole question.
+pub(super) fn ground(question: &Question) -> Term {
     let mut grounder = Grounder::default();
-    grounder.add(formula, formula);
-    probes.iter().for_each(|probe| grounder.visit_both(*probe));
+    grounder.add(question.formula, question.formula);
+    (question.premises.iter()).for_each(|premise| grounder.visit(*premise, true));
+    question
+        .probes
+        .iter()
+        .for_each(|probe| grounder.visit_both(*probe));
     let mut related = 0;
     for round in 0..ROUNDS {
         grounder.instantiate();

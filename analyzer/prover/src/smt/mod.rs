@@ -17,10 +17,16 @@ use rustc_hash::FxHashMap;
 use crate::solver::Solver;
 use crate::term::{Node, Term};
 
+use script::Question;
+
+/// The most terms that are tried as bit vectors without a bitwise operation among them.
+const MOST_VECTORS: usize = 600;
+
 /// What the solver says of a formula.
 #[derive(Clone, Debug)]
 pub enum Answer {
-    Impossible,
+    /// Those of the premises that the solver says it used. Nothing may rest on that being so.
+    Impossible(Vec<Term>),
     /// The value of each probe.
     Possible(Vec<Term>),
     /// Why there is no answer.
@@ -44,7 +50,13 @@ pub struct Oracle<'a> {
     pub queries: usize,
     /// The last time that the solver broke down, as opposed to giving up.
     pub breakdown: Option<String>,
-    answers: FxHashMap<(Term, Vec<Term>, Effort), Answer>,
+    answers: FxHashMap<(Question, Effort), Answer>,
+}
+
+impl Answer {
+    pub fn is_impossible(&self) -> bool {
+        matches!(self, Self::Impossible(_))
+    }
 }
 
 impl<'a> Oracle<'a> {
@@ -59,58 +71,107 @@ impl<'a> Oracle<'a> {
     }
 
     pub fn refutes(&mut self, formula: Term, effort: Effort) -> bool {
-        matches!(self.ask(formula, &[], effort), Answer::Impossible)
+        self.ask(formula, &[], effort).is_impossible()
     }
 
     /// Whether the formula can hold, and if so with which values of the probes.
     pub fn ask(&mut self, formula: Term, probes: &[Term], effort: Effort) -> Answer {
-        if formula == Term::FALSE {
-            return Answer::Impossible;
-        }
-        if formula == Term::TRUE && probes.is_empty() {
+        let (probes, premises) = (probes.to_vec(), Vec::new());
+        self.answer(
+            Question {
+                formula,
+                probes,
+                premises,
+            },
+            effort,
+        )
+    }
+
+    /// Whether the formula can hold with all the premises, and if not then which of them it takes.
+    pub fn ask_given(&mut self, formula: Term, premises: Vec<Term>, effort: Effort) -> Answer {
+        let probes = Vec::new();
+        self.answer(
+            Question {
+                formula,
+                probes,
+                premises,
+            },
+            effort,
+        )
+    }
+
+    fn answer(&mut self, mut question: Question, effort: Effort) -> Answer {
+        if question.formula == Term::TRUE
+            && question.probes.is_empty()
+            && question.premises.is_empty()
+        {
             return Answer::Possible(Vec::new());
         }
-        let key = (formula, probes.to_vec(), effort);
+        let key = (question.clone(), effort);
         if let Some(answer) = self.answers.get(&key) {
             return answer.clone();
         }
-        let answer = self.solve(ground::ground(formula, probes), probes, effort);
+        question.formula = ground::ground(&question);
+        let answer = self.solve(&question, effort);
         self.answers.insert(key, answer.clone());
         answer
     }
 
-    /// Tries integers first, which know little of bitwise operations, and then bit vectors.
-    fn solve(&mut self, formula: Term, probes: &[Term], effort: Effort) -> Answer {
-        if formula == Term::FALSE {
-            return Answer::Impossible;
+    /// Tries integers first. Bit vectors come next where they may do better: for bitwise operations,
+    /// of which integers know little, and for products and divisions that integers gave up on.
+    fn solve(&mut self, question: &Question, effort: Effort) -> Answer {
+        if question.formula == Term::FALSE {
+            return Answer::Impossible(Vec::new());
         }
-        let parts = script::parts(formula, probes);
-        let has_bits = (parts.iter()).any(|part| matches!(*part.node(), Node::Bits(..)));
+        let parts = script::parts(question);
+        let has = |test: fn(&Node) -> bool| parts.iter().any(|part| test(&part.node()));
+        let has_bits = has(|it| matches!(it, Node::Bits(..)));
         let scale = match effort {
             Effort::Light => 1,
             Effort::Full => 8,
         };
         let limit = if has_bits { 1 } else { scale } * 400_000;
-        let encoding = integers::Integers;
-        let first = self.run(&script::write(&encoding, formula, probes, limit), probes);
+        let first = self.run(
+            &script::write(&integers::Integers, question, limit),
+            question,
+        );
+        let is_hard = has(|it| {
+            matches!(
+                it,
+                Node::Product(..) | Node::Quotient(..) | Node::Modulo(..)
+            )
+        });
         match first {
-            Answer::Impossible => return first,
-            Answer::Possible(_) if !has_bits => return first,
-            _ => {}
+            Answer::Possible(_) | Answer::Unknown(_) if has_bits => {}
+            Answer::Unknown(_)
+                if is_hard && effort == Effort::Full && parts.len() <= MOST_VECTORS => {}
+            _ => return first,
         }
         let encoding = vectors::Vectors::new(&parts);
-        let script = script::write(&encoding, formula, probes, scale * 2_500_000);
-        self.run(&script, probes)
+        self.run(
+            &script::write(&encoding, question, scale * 2_500_000),
+            question,
+        )
     }
 
-    fn run(&mut self, script: &str, probes: &[Term]) -> Answer {
+    fn run(&mut self, script: &str, question: &Question) -> Answer {
         self.queries += 1;
         let start = Instant::now();
         let output = self.solver.run(&self.label, script);
-        let verdict = output.as_deref().unwrap_or("failure").lines().next().unwrap_or_default();
-        log::debug!("{}: {} µs for {} bytes: {verdict}", self.label, start.elapsed().as_micros(), script.len());
+        let verdict = output
+            .as_deref()
+            .unwrap_or("failure")
+            .lines()
+            .next()
+            .unwrap_or_default();
+        log::debug!(
+            "{}: {} µs for {} bytes: {verdict}",
+            self.label,
+            start.elapsed().as_micros(),
+            script.len()
+        );
         let output = output.map_err(|failure| failure.to_string());
-        let answer = output.and_then(|output| answer::read(&output, probes));
+        let answer = output.and_then(|output| answer::read(&output, question));
         answer.unwrap_or_else(|breakdown| {
             self.breakdown = Some(breakdown.clone());
             Answer::Unknown(breakdown)

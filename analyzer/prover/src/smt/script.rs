@@ -24,24 +24,39 @@ pub(super) fn name(term: Term) -> String {
 }
 
 /// Every term that the script must name, each after its operands.
-pub(super) fn parts(formula: Term, probes: &[Term]) -> BTreeSet<Term> {
+pub(super) fn parts(question: &Question) -> BTreeSet<Term> {
     let mut parts = BTreeSet::new();
-    for root in probes.iter().chain([&formula]) {
+    for root in (question.probes.iter().chain(&question.premises)).chain([&question.formula]) {
         root.walk(&mut |term, node| parts.insert(term) && !matches!(node, Node::Binder(_)));
     }
     parts
 }
 
-/// A script that checks the formula within a resource limit, and then prints each probe.
-pub(super) fn write(encoding: &dyn Encoding, formula: Term, probes: &[Term], limit: u64) -> String {
+/// What a script asks.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Question {
+    pub formula: Term,
+    /// The terms whose values are wanted if the formula can hold.
+    pub probes: Vec<Term>,
+    /// Further conjuncts. If there are any, it is wanted which of them make the formula impossible.
+    pub premises: Vec<Term>,
+}
+
+/// A script that checks the formula within a resource limit.
+pub(super) fn write(encoding: &dyn Encoding, question: &Question, limit: u64) -> String {
+    let Question {
+        formula,
+        probes,
+        premises,
+    } = question;
     let sort = |term: Term| match term.is_bool() {
         true => "Bool".to_owned(),
         false => encoding.sort(term),
     };
     let mut declarations = BTreeMap::new();
     let mut bindings = String::new();
-    let mut claims = vec![name(formula)];
-    let parts = parts(formula, probes);
+    let mut claims = vec![name(*formula)];
+    let parts = parts(question);
     for &term in &parts {
         let node = term.node();
         let names = || node.children().into_iter().map(name).collect::<Vec<_>>();
@@ -79,14 +94,31 @@ pub(super) fn write(encoding: &dyn Encoding, formula: Term, probes: &[Term], lim
         declarations.insert(own.clone(), format!("() {}", sort(*probe)));
         claims.push(format!("(= {own} {})", name(*probe)));
     }
-    let mut script = format!("(set-option :produce-models true)\n(set-option :rlimit {limit})\n");
+    let premise_names: Vec<String> = (0..premises.len()).map(|at| format!("a{at}")).collect();
+    for (own, premise) in premise_names.iter().zip(premises) {
+        declarations.insert(own.clone(), "() Bool".to_owned());
+        claims.push(format!("(=> {own} {})", name(*premise)));
+    }
+    let product = if premises.is_empty() {
+        "models"
+    } else {
+        "unsat-cores"
+    };
+    let mut script =
+        format!("(set-option :produce-{product} true)\n(set-option :rlimit {limit})\n");
     script += encoding.preamble();
     for (own, signature) in declarations {
         let _ = writeln!(script, "(declare-fun {own} {signature})");
     }
     let (claims, closing) = (claims.join("\n"), ")".repeat(parts.len()));
     let _ = writeln!(script, "(assert\n{bindings}(and true {claims}){closing})");
-    script += "(check-sat)\n";
+    script += &match premises.is_empty() {
+        true => "(check-sat)\n".to_owned(),
+        false => format!(
+            "(check-sat-assuming ({}))\n(get-unsat-core)\n",
+            premise_names.join(" ")
+        ),
+    };
     if !probes.is_empty() {
         let _ = writeln!(script, "(get-value ({}))", probe_names.join(" "));
     }

@@ -42,8 +42,16 @@ impl Binder {
         self.body.replace(variable, value)
     }
 
-    pub(super) fn term(self) -> Term {
+    pub(super) fn term(mut self) -> Term {
         let zero = Term::int(0);
+        // A length below zero counts as zero anyway.
+        while let Some((true, [a, b])) = self
+            .length
+            .as_extremum()
+            .filter(|(_, sides)| sides.contains(&zero))
+        {
+            self.length = a + b;
+        }
         let most = usize::try_from(&self.length.interval().high.clone().max(0.into()));
         if let Some(most) = most.ok().filter(|most| *most <= WRITTEN_OUT) {
             return self.written_out(most);

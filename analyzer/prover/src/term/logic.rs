@@ -142,6 +142,22 @@ impl Term {
         }
     }
 
+    /// Whether this is the greater or the lesser of two terms, and those terms.
+    pub(super) fn as_extremum(self) -> Option<(bool, [Term; 2])> {
+        let Node::Choice(condition, a, b) = *self.node() else {
+            return None;
+        };
+        // With a slack that is one more, the condition is the strict comparison.
+        let slack = condition.as_inequality().filter(|_| !a.is_bool())?;
+        let compares = |difference: Term| {
+            let excess = slack.plus(&Linear::of(difference), &(-1).into());
+            excess.terms.is_empty() && (excess.offset.is_zero() || excess.offset == 1.into())
+        };
+        (compares(b - a).then_some(true))
+            .or(compares(a - b).then_some(false))
+            .map(|it| (it, [a, b]))
+    }
+
     /// Applies an operation to each leaf, if this is a choice between constants.
     pub(super) fn on_constants(self, operation: &dyn Fn(Term) -> Term) -> Option<Term> {
         store::entry(self, |it| it.constants).filter(|count| *count <= MOST_CONSTANTS)?;
@@ -170,6 +186,25 @@ fn split_constants(sum: &Linear, test: fn(Linear) -> Term) -> Option<Term> {
     only.on_constants(&|leaf| test(offset.plus(&Linear::of(leaf), factor)))
 }
 
+/// That the sum is at most zero, without a minimum or maximum of which one side plainly decides.
+fn split_extremum(sum: &Linear) -> Option<Term> {
+    sum.terms.iter().find_map(|(part, factor)| {
+        let (is_maximum, sides) = part.as_extremum()?;
+        let sides = sides.map(|side| sum.plus(&Linear::of(side - *part), factor));
+        let is_plain = |side: &Linear| {
+            let interval = side.interval();
+            !interval.high.is_positive() || interval.low.is_positive()
+        };
+        sides
+            .iter()
+            .any(is_plain)
+            .then(|| match is_maximum == factor.is_positive() {
+                true => Term::all(sides.map(at_most_zero)),
+                false => Term::any(sides.map(at_most_zero)),
+            })
+    })
+}
+
 fn at_most_zero(mut sum: Linear) -> Term {
     let interval = sum.interval();
     if !interval.high.is_positive() || interval.low.is_positive() {
@@ -182,6 +217,7 @@ fn at_most_zero(mut sum: Linear) -> Term {
     sum.terms.iter_mut().for_each(|(_, own)| *own /= &common);
     sum.offset = Integer::div_ceil(&sum.offset, &common);
     split_constants(&sum, at_most_zero)
+        .or_else(|| split_extremum(&sum))
         .unwrap_or_else(|| store::intern(Node::AtMostZero(sum.term())))
 }
 

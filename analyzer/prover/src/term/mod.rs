@@ -7,6 +7,7 @@
 mod arithmetic;
 mod binder;
 mod bits;
+mod debug;
 mod interval;
 mod linear;
 mod logic;
@@ -196,24 +197,6 @@ impl Node {
             Self::Choice(condition, a, b) => vec![*condition, *a, *b],
             Self::Not(a) | Self::AtMostZero(a) | Self::IsZero(a) => vec![*a],
             Self::Binder(binder) => vec![binder.length, binder.body],
-        }
-    }
-}
-
-impl std::fmt::Debug for Term {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match &*self.node() {
-            Node::Bool(value) => write!(f, "{value}"),
-            Node::Apply(symbol, items) if items.is_empty() => write!(f, "s{}", symbol.0),
-            Node::Apply(symbol, items) => write!(f, "s{}{items:?}", symbol.0),
-            Node::Linear(sum) => {
-                f.write_str("(")?;
-                for (term, factor) in &sum.terms {
-                    write!(f, "{factor}*{term:?} + ")?;
-                }
-                write!(f, "{})", sum.offset)
-            }
-            node => write!(f, "{node:?}"),
         }
     }
 }

@@ -144,7 +144,7 @@ impl<'a, 'p> Finder<'a, 'p> {
             }
             match answer {
                 Answer::Possible(_) => return Some((formula, inputs)),
-                Answer::Impossible => self.is_exhausted = is_whole && !machine.was_recursive,
+                Answer::Impossible(_) => self.is_exhausted = is_whole && !machine.was_recursive,
                 Answer::Unknown(_) => {}
             }
         }

@@ -3,6 +3,8 @@
 //! A loop's boolean is true in just those executions that have come to its head, and its holes are
 //! then the values at the latest visit. So `boolean → invariant` may be added to any formula.
 
+mod narrow;
+
 use std::collections::BTreeMap;
 
 use super::shape::{Claim, Shape};
@@ -64,7 +66,7 @@ impl<'t> Invariants<'t> {
         cases: &[Term],
         effort: Effort,
     ) -> Option<(usize, Answer)> {
-        let is_possible = |answer: &Answer| !matches!(answer, Answer::Impossible);
+        let is_possible = |answer: &Answer| !answer.is_impossible();
         let any = Term::any(cases.iter().copied());
         if cases.len() > 1 && !is_possible(&self.ask(oracle, any, Effort::Light)) {
             return None;
@@ -144,6 +146,10 @@ impl<'t> Invariants<'t> {
                 }
             }
             if self.len() == size {
+                log::trace!(
+                    "inductive: {:#?}",
+                    self.claims.iter().map(BTreeMap::keys).collect::<Vec<_>>()
+                );
                 let states = self.claims.iter_mut().flat_map(BTreeMap::values_mut);
                 states.for_each(|is_proved| *is_proved = true);
                 return self;
@@ -172,7 +178,7 @@ impl<'t> Invariants<'t> {
                 false => Answer::Unknown(String::new()),
             };
             match answer {
-                Answer::Impossible => return,
+                Answer::Impossible(_) => return,
                 Answer::Possible(truths) if truths.contains(&Term::FALSE) => {
                     let broken = claims
                         .iter()
@@ -195,7 +201,7 @@ impl<'t> Invariants<'t> {
                     .close(Term::any(claims.iter().map(|it| it.guard)));
                 let formula = check.path & !check.values.apply(claim);
                 oracle.queries < check.last_query
-                    && matches!(this.ask(oracle, formula, Effort::Light), Answer::Impossible)
+                    && this.ask(oracle, formula, Effort::Light).is_impossible()
             };
             if !holds(self, group) {
                 let broken: Vec<_> = group
