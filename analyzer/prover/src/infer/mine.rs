@@ -246,8 +246,11 @@ impl<'t> Miner<'t> {
             let general = atoms().flat_map(|it| templates::generalise(&view, it.body));
             shapes.extend(general.flat_map(|it| forms(&it, Freedom::Two)));
         }
-        shapes
-            .retain(|(it, _)| (it.is_plain() || self.tier > Tier::Plain) && view.has_hole(it.body));
+        shapes.retain(|(it, _)| {
+            // A guard may tie a statement about fixed elements to the loop's progress.
+            let is_relevant = view.has_hole(it.body) || !it.variables.is_empty();
+            is_relevant && (it.is_plain() || self.tier > Tier::Plain)
+        });
 
         let flags = own
             .holes
@@ -365,13 +368,14 @@ impl View<'_> {
 impl Gatherer<'_> {
     fn visit(&mut self, shape: Shape, splits: usize) {
         let (view, term) = (self.view, shape.body);
-        if term.predates(view.own.mark) || !self.seen.insert(shape.clone()) {
+        if (term.predates(view.own.mark) && !term.has_binder()) || !self.seen.insert(shape.clone())
+        {
             return;
         }
         let node = term.node();
         if term.is_bool()
             && !matches!(*node, Node::Not(_))
-            && view.varies(term)
+            && (view.varies(term) || !term.predates(view.variables[0]))
             && term.size() <= LARGEST
         {
             if view.sees(term) {
@@ -403,7 +407,7 @@ impl Gatherer<'_> {
 
     fn keep(&mut self, shape: &Shape) {
         // What a search finds, or a long conjunction, is a trace of the code and not a reason for it.
-        let mut is_trace = matches!(*shape.body.node(), Node::All(_))
+        let mut is_trace = matches!(*shape.body.node(), Node::All(_) | Node::Choice(..))
             && (shape.body.has_binder() || shape.body.size() > LARGEST_CONJUNCTION);
         shape.body.walk(&mut |term, node| {
             is_trace |= matches!(node, Node::Binder(it) if it.fold == Fold::Prefix)

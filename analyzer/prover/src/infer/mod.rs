@@ -51,7 +51,14 @@ pub fn infer<'t>(
         // A loop's guesses are what is wished of the loops inside it and before it.
         for &at in loops.iter().rev() {
             let mined = miner.mine(at);
-            let claims = learner.learn(&mut samples, at, &mined);
+            let mut claims = learner.learn(&mut samples, at, &mined);
+            claims.retain(|it| {
+                it.shape
+                    .close(it.guard)
+                    .symbols()
+                    .into_iter()
+                    .any(|it| trace.loops[at].owns(it))
+            });
             log::trace!("{tier:?} guesses for loop {at}: {claims:#?}");
             miner.pass_on(at, &claims);
             hoped.add(at, claims);

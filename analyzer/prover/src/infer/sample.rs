@@ -385,6 +385,10 @@ impl<'t> Samples<'t> {
         let value = match (run % 4, dice.u8(..4)) {
             (2 | 3, 0) if is_size && constant <= LONGEST => constant,
             _ if is_size => dice.i128(0..7),
+            // Sorted sequences are often required, and seldom rolled.
+            _ if run % 8 < 2 && run % 16 >= 8 && arguments.len() == 1 => {
+                arguments[0].saturating_add(dice.i128(0..2))
+            }
             (2, 0 | 1) | (3, 0) if low < 0 && dice.bool() => -constant,
             (2, 0 | 1) | (3, 0) => constant,
             (3, 1) => [low, high][dice.usize(..2)],

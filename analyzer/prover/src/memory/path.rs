@@ -105,7 +105,12 @@ impl Path {
                 Node::IsZero(sum) => vec![Linear::of(sum), Linear::of(-sum)],
                 _ => Vec::from_iter(it.as_inequality()),
             });
-        let known: Vec<Linear> = known.take(INEQUALITIES).collect();
+        let roundings = goal
+            .terms
+            .iter()
+            .flat_map(|(part, _)| rounding(*part))
+            .flatten();
+        let known: Vec<Linear> = roundings.chain(known).take(INEQUALITIES).collect();
         follows(&goal, &known, COMBINED)
     }
 
@@ -144,6 +149,15 @@ impl Path {
             term.wrapped(interval)
         }
     }
+}
+
+/// Two sums that are at most zero and bound the term, if it is a quotient by a constant.
+fn rounding(term: Term) -> Option<[Linear; 2]> {
+    let Node::Quotient(dividend, divisor) = *term.node() else {
+        return None;
+    };
+    let rest = dividend - term.scaled(&divisor.as_int()?);
+    Some([-rest, rest - divisor + Term::int(1)].map(Linear::of))
 }
 
 /// Whether `goal` is at most zero when each of `known` is.
