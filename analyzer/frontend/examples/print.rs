@@ -1,9 +1,10 @@
-//! Prints the IR of a workspace: `print MANIFEST [MODELS_DIRECTORY]`.
+//! Prints the IR of a workspace, and how long it took to read: `print MANIFEST [MODELS_DIRECTORY]`.
 
 use std::error::Error;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
+use std::time::Instant;
 use std::{env, fs};
 
 use orhalt_frontend::Request;
@@ -25,11 +26,13 @@ fn print() -> Result<(), Box<dyn Error>> {
     if let Some(directory) = arguments.next() {
         collect(directory.as_ref(), directory.as_ref(), &mut models)?;
     }
+    let start = Instant::now();
     let loaded = orhalt_frontend::load(&Request {
         manifest_path,
         models: models.leak(),
         ..Request::default()
     })?;
+    eprintln!("read in {:.3?}", start.elapsed());
     let mut output = io::BufWriter::new(io::stdout());
     write!(output, "{}", loaded.program)?;
     Ok(output.flush()?)

@@ -135,7 +135,15 @@ impl<'a> Context<'a> {
             }
         }
         let own = found.iter().find(|span| self.sources.is_own(span));
-        own.or(found.first()).cloned().unwrap_or(Span {
+        let enclosing = || {
+            let mut items = self.lowering.items.all.iter();
+            let around = items.find(|it| it.definition.path == item.definition.parent());
+            around
+                .filter(|it| !it.definition.path.is_empty())
+                .map(|it| self.span(it))
+        };
+        let nearest = own.cloned().or_else(enclosing);
+        nearest.or(found.into_iter().next()).unwrap_or(Span {
             file: "".into(),
             line: 1,
             column: 1,
