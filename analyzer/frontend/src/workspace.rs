@@ -189,6 +189,7 @@ fn selected_packages(request: &Request, metadata: &Metadata) -> Result<BTreeSet<
 }
 
 fn check(request: &Request, directory: &std::path::Path) -> Result<Vec<Artifact>, Error> {
+    let program = std::env::current_exe()?;
     let mut command = cargo("check", request);
     select(&mut command, request);
     let output = [
@@ -203,9 +204,10 @@ fn check(request: &Request, directory: &std::path::Path) -> Result<Vec<Artifact>
         .args(request.jobs.map(|jobs| format!("--jobs={jobs}")))
         .arg("--target-dir")
         .arg(directory)
-        .env("RUSTC_WORKSPACE_WRAPPER", std::env::current_exe()?)
-        // A caching wrapper would skip ours, or replay its outputs without the unit.
-        .env("RUSTC_WRAPPER", "")
+        .env(wrapper::FOR_MEMBERS, &program)
+        // A caching wrapper would skip ours, or replay its outputs without the unit. With an empty
+        // value here cargo would query the compiler anew on every run.
+        .env("RUSTC_WRAPPER", &program)
         .env(wrapper::VARIABLE, unit::READER)
         .env_remove("ORHALT_ANALYSIS")
         .stdout(Stdio::piped());

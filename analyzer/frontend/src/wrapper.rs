@@ -1,8 +1,8 @@
-//! Stands between cargo and the compiler for each of the workspace's crates.
+//! Stands between cargo and the compiler for each crate, and reads the workspace's own.
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::{env, fs};
 
@@ -14,18 +14,29 @@ use crate::{Error, read, unit};
 /// Marks a process as the wrapper. Its value is [`unit::READER`].
 pub(crate) const VARIABLE: &str = "ORHALT_WRAPPER";
 
+/// Names the wrapper that cargo puts, for the workspace's members only, after the general one.
+pub(crate) const FOR_MEMBERS: &str = "RUSTC_WORKSPACE_WRAPPER";
+
 /// Does the work of the compiler wrapper, if this process was started as that.
 pub fn wrapper_main() -> Option<ExitCode> {
     let identity = env::var(VARIABLE).ok()?;
-    let mut arguments = env::args_os().skip(1);
+    let mut arguments = env::args_os().skip(1).peekable();
+    let for_members = env::var_os(FOR_MEMBERS);
+    let is_member = arguments
+        .next_if(|it| Some(it) == for_members.as_ref())
+        .is_some();
     let program = PathBuf::from(arguments.next()?);
     let arguments: Vec<_> = arguments.collect();
-    Some(
-        wrap(program, &arguments, &identity).unwrap_or_else(|error| {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }),
-    )
+    let outcome = compile(&program, &arguments).and_then(|code| {
+        if code == 0 && is_member {
+            read_member(program, &arguments, &identity)?;
+        }
+        Ok(code)
+    });
+    Some(ExitCode::from(outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        1
+    })))
 }
 
 /// A crate that cargo checks for the target.
@@ -83,17 +94,19 @@ fn selects_output(option: &str, value: &str) -> bool {
     }
 }
 
-fn wrap(program: PathBuf, arguments: &[OsString], identity: &str) -> Result<ExitCode, Error> {
-    let mut real = Command::new(&program);
+/// Runs the compiler as cargo asked, and gives its exit code.
+fn compile(program: &Path, arguments: &[OsString]) -> Result<u8, Error> {
+    let mut real = Command::new(program);
     let status = real.args(arguments).status();
     let status = status.map_err(|cause| Error::start(&real, cause))?;
-    if !status.success() {
-        let code = status.code().and_then(|code| u8::try_from(code).ok());
-        return Ok(code.map_or(ExitCode::FAILURE, ExitCode::from));
-    }
+    Ok(status.code().and_then(|it| it.try_into().ok()).unwrap_or(1))
+}
+
+/// Stores the unit of the crate that has just been compiled, unless that was no check.
+fn read_member(program: PathBuf, arguments: &[OsString], identity: &str) -> Result<(), Error> {
     let arguments = expand(arguments)?;
     let Some(check) = Check::recognise(&arguments) else {
-        return Ok(ExitCode::SUCCESS);
+        return Ok(());
     };
 
     // Cargo checks the crate again when a variable that is listed here has another value.
@@ -113,5 +126,5 @@ fn wrap(program: PathBuf, arguments: &[OsString], identity: &str) -> Result<Exit
         read::read_crate(&compiler, &package, Role::Dependency)?
             .store(&unit::beside(&check.metadata))?;
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
