@@ -16,7 +16,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::execute::Standings;
 use crate::index::{Index, Item};
-use crate::rows::{self, Group};
+use crate::rows::{self, Group, Survey};
 use crate::solver::Solver;
 use crate::{Analysis, Options, Progress};
 
@@ -81,17 +81,12 @@ fn levels<'p>(program: &'p Program, index: &'p Index<'p>) -> Vec<Vec<Group<'p>>>
         items.iter().map(|it| &it.function.name).zip(0..).collect();
     // A function that makes the prover panic here does so again when it is settled, and is reported then.
     let survey = |item: &Item<'p>| {
-        catch_unwind(AssertUnwindSafe(|| rows::callees(index, *item))).unwrap_or_default()
+        catch_unwind(AssertUnwindSafe(|| rows::survey(index, *item))).unwrap_or_default()
     };
     let mut calls = DiGraphMap::<usize, (), FxBuildHasher>::default();
     let user = calls.add_node(items.len());
-    for (at, callees) in items
-        .par_iter()
-        .map(survey)
-        .collect::<Vec<_>>()
-        .into_iter()
-        .enumerate()
-    {
+    let surveys: Vec<Survey> = items.par_iter().map(survey).collect();
+    for (at, Survey { callees, .. }) in surveys.iter().enumerate() {
         if items[at].owner.role == Role::Selected {
             calls.add_edge(user, at, ());
         }
@@ -119,6 +114,7 @@ fn levels<'p>(program: &'p Program, index: &'p Index<'p>) -> Vec<Vec<Group<'p>>>
         levels.resize_with(levels.len().max(level + 1), Vec::new);
         levels[level].push(Group {
             is_recursive: members.len() > 1 || calls.contains_edge(members[0], members[0]),
+            has_hints: members.iter().any(|at| surveys[*at].has_hints),
             members: members.iter().map(|at| items[*at]).collect(),
         });
     }

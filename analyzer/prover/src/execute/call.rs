@@ -166,6 +166,9 @@ impl<'p> Machine<'_, 'p> {
                 self.cause("unsupported", "cannot analyse a raw pointer"),
             ));
         }
+        if self.stops_at_unknown {
+            return Err(INFEASIBLE);
+        }
         let first = Symbol::mark();
         for value in values {
             self.escape(state, value)?;

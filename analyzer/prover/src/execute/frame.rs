@@ -12,10 +12,13 @@ use super::graph::Graph;
 use super::{Activation, Cause, Flow, INFEASIBLE, Machine, Stop, feasible};
 use crate::index::Item;
 use crate::memory::{Cell, Fault, Kind, Lifetime, State, Value};
-use crate::term::Term;
+use crate::term::{self, Term};
 
 /// How many statements one execution may run.
 pub(super) const FUEL: usize = 600_000;
+
+/// How much work on terms counts as one statement.
+const STEPS_PER_STATEMENT: usize = 8;
 
 /// A body under type arguments.
 pub(super) struct Instance<'p> {
@@ -185,7 +188,10 @@ impl<'p> Machine<'_, 'p> {
 
     fn statements(&mut self, frame: &Frame<'p>, block: BlockId, state: &mut State) -> Flow<()> {
         let block = &frame.instance.body.blocks[block.0 as usize];
-        let left = self.fuel.checked_sub(block.statements.len() + 1);
+        let steps = term::spent() - std::mem::replace(&mut self.spent, term::spent());
+        let left = self
+            .fuel
+            .checked_sub(block.statements.len() + 1 + steps / STEPS_PER_STATEMENT);
         self.fuel = left.unwrap_or_default();
         if left.is_none() {
             let cause = self.cause("too-large", "there is too much code to follow");

@@ -167,6 +167,10 @@ pub struct Machine<'a, 'p> {
     cells: u32,
     /// How many more statements may be run.
     pub fuel: usize,
+    /// The work on terms that the fuel has paid for.
+    spent: usize,
+    /// Whether a path ends at a call that cannot be followed.
+    pub stops_at_unknown: bool,
     instances: FxHashMap<(Name, Vec<Type>), Rc<frame::Instance<'p>>>,
     constants: FxHashMap<Path, Value>,
     drops: FxHashMap<Type, bool>,
@@ -228,6 +232,8 @@ impl<'a, 'p> Machine<'a, 'p> {
             predicates: 0,
             cells: 0,
             fuel: frame::FUEL,
+            spent: crate::term::spent(),
+            stops_at_unknown: false,
             instances: FxHashMap::default(),
             constants: FxHashMap::default(),
             drops: FxHashMap::default(),

@@ -12,6 +12,9 @@ use crate::memory::{Fault, State, Value};
 use crate::term::Term;
 use crate::typing::Typing;
 
+/// What is left for the predicates when the body has used up all fuel.
+const FUEL_FOR_CHECKS: usize = 50_000;
+
 /// The function under analysis, and what is known of the rest of the program.
 #[derive(Clone, Copy)]
 pub struct Subject<'a, 'p> {
@@ -134,6 +137,9 @@ impl<'a, 'p> Machine<'a, 'p> {
                 // Its checks may still settle its other rows.
                 Err(Stop::Stuck(cause)) => {
                     state = before;
+                    this.fuel = this
+                        .fuel
+                        .max(if this.is_proof() { FUEL_FOR_CHECKS } else { 0 });
                     this.trace.roll_back(checkpoint);
                     this.report(&state, EventKind::Unknown, Term::TRUE, cause.clone());
                     this.stand_in(&mut state, &inputs.values, output, cause)?

@@ -1,13 +1,14 @@
 //! What is known on one path, and what plainly follows from it.
 
-use num_traits::Signed;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use super::Fault;
-use crate::term::{Interval, Linear, Node, Term};
+use super::inequalities::Inequalities;
+use crate::term::{Interval, Node, Term};
 
-/// How many of the latest inequalities a deduction draws on, and how many it may combine.
-const INEQUALITIES: usize = 24;
-const COMBINED: usize = 3;
 /// How far below an undecided choice others are still resolved.
 const CHOICES: usize = 3;
 
@@ -15,6 +16,17 @@ const CHOICES: usize = 3;
 #[derive(Clone, Debug, Default)]
 pub struct Path {
     pub conditions: Vec<Term>,
+    /// Shared between copies, and made anew when the conditions have changed.
+    knowledge: RefCell<Rc<Knowledge>>,
+}
+
+/// What was worked out from some conditions.
+#[derive(Debug, Default)]
+struct Knowledge {
+    conditions: Vec<Term>,
+    inequalities: Inequalities,
+    decided: RefCell<FxHashMap<(Term, usize), Option<bool>>>,
+    resolved: RefCell<FxHashMap<(Term, usize), Term>>,
 }
 
 impl Path {
@@ -43,10 +55,35 @@ impl Path {
         self.decide_within(condition, CHOICES)
     }
 
+    fn knowledge(&self) -> Rc<Knowledge> {
+        let mut knowledge = self.knowledge.borrow_mut();
+        if knowledge.conditions != self.conditions {
+            *knowledge = Rc::new(Knowledge {
+                conditions: self.conditions.clone(),
+                inequalities: Inequalities::among(&self.conditions),
+                ..Knowledge::default()
+            });
+        }
+        knowledge.clone()
+    }
+
     fn decide_within(&self, condition: Term, depth: usize) -> Option<bool> {
         if let Some(value) = self.look_up(condition) {
             return Some(value);
         }
+        let knowledge = self.knowledge();
+        if let Some(known) = knowledge.decided.borrow().get(&(condition, depth)) {
+            return *known;
+        }
+        let value = self.deduce(&knowledge, condition, depth);
+        knowledge
+            .decided
+            .borrow_mut()
+            .insert((condition, depth), value);
+        value
+    }
+
+    fn deduce(&self, knowledge: &Knowledge, condition: Term, depth: usize) -> Option<bool> {
         let inner = |term: Term| self.decide_within(term, depth.checked_sub(1)?);
         let direct = match &*condition.node() {
             Node::Not(denied) => return self.decide_within(*denied, depth).map(|it| !it),
@@ -56,16 +93,21 @@ impl Path {
                 (is_true || values.contains(&Some(false))).then_some(is_true)
             }
             Node::Choice(test, a, b) => inner(*test).and_then(|it| inner(if it { *a } else { *b })),
-            Node::AtMostZero(_) if self.entails(condition) => Some(true),
-            Node::AtMostZero(_) => self.entails(!condition).then_some(false),
+            Node::AtMostZero(_) if knowledge.inequalities.entail(condition) => Some(true),
+            Node::AtMostZero(_) => knowledge.inequalities.entail(!condition).then_some(false),
             Node::IsZero(sum) => {
                 let zero = Term::int(0);
-                (self.entails(sum.less(zero)) || self.entails(zero.less(*sum))).then_some(false)
+                (knowledge.inequalities.entail(sum.less(zero))
+                    || knowledge.inequalities.entail(zero.less(*sum)))
+                .then_some(false)
             }
             _ => None,
         };
         direct.or_else(|| {
-            let is_forced = |value: Term| self.conditions.iter().any(|it| self.forces(*it, value));
+            let is_forced = |value: Term| {
+                let opposite = !value;
+                self.conditions.iter().any(|it| self.forces(*it, opposite))
+            };
             (is_forced(condition).then_some(true)).or(is_forced(!condition).then_some(false))
         })
     }
@@ -79,39 +121,16 @@ impl Path {
         })
     }
 
-    /// Whether the clause is a disjunction of which only `value` is left.
-    fn forces(&self, clause: Term, value: Term) -> bool {
+    /// Whether the clause is a disjunction of which only the denial of `opposite` is left.
+    fn forces(&self, clause: Term, opposite: Term) -> bool {
         let Node::Not(denied) = *clause.node() else {
             return false;
         };
         let Node::All(parts) = &*denied.node() else {
             return false;
         };
-        let opposite = !value;
         parts.contains(&opposite)
             && (parts.iter()).all(|part| *part == opposite || self.look_up(*part) == Some(true))
-    }
-
-    /// Whether an inequality is a sum of a few that are known.
-    fn entails(&self, inequality: Term) -> bool {
-        let Some(goal) = inequality.as_inequality() else {
-            return inequality == Term::TRUE;
-        };
-        let known = self
-            .conditions
-            .iter()
-            .rev()
-            .flat_map(|it| match *it.node() {
-                Node::IsZero(sum) => vec![Linear::of(sum), Linear::of(-sum)],
-                _ => Vec::from_iter(it.as_inequality()),
-            });
-        let roundings = goal
-            .terms
-            .iter()
-            .flat_map(|(part, _)| rounding(*part))
-            .flatten();
-        let known: Vec<Linear> = roundings.chain(known).take(INEQUALITIES).collect();
-        follows(&goal, &known, COMBINED)
     }
 
     /// A term that has the same value on this path, without the choices that the path decides.
@@ -124,6 +143,22 @@ impl Path {
     }
 
     fn resolve_within(&self, term: Term, depth: usize) -> Term {
+        if term.is_constant() || !matches!(*term.node(), Node::Choice(..) | Node::Linear(_)) {
+            return term;
+        }
+        let knowledge = self.knowledge();
+        if let Some(known) = knowledge.resolved.borrow().get(&(term, depth)) {
+            return *known;
+        }
+        let resolved = self.resolve_anew(term, depth);
+        knowledge
+            .resolved
+            .borrow_mut()
+            .insert((term, depth), resolved);
+        resolved
+    }
+
+    fn resolve_anew(&self, term: Term, depth: usize) -> Term {
         match &*term.node() {
             Node::Choice(condition, a, b) => match (self.decide(*condition), depth) {
                 (Some(true), _) => self.resolve_within(*a, depth),
@@ -149,36 +184,4 @@ impl Path {
             term.wrapped(interval)
         }
     }
-}
-
-/// Two sums that are at most zero and bound the term, if it is a quotient by a constant.
-fn rounding(term: Term) -> Option<[Linear; 2]> {
-    let Node::Quotient(dividend, divisor) = *term.node() else {
-        return None;
-    };
-    let rest = dividend - term.scaled(&divisor.as_int()?);
-    Some([-rest, rest - divisor + Term::int(1)].map(Linear::of))
-}
-
-/// Whether `goal` is at most zero when each of `known` is.
-fn follows(goal: &Linear, known: &[Linear], depth: usize) -> bool {
-    if !goal.interval().high.is_positive() {
-        return true;
-    }
-    depth > 0
-        && known.iter().enumerate().any(|(at, fact)| {
-            let shared = fact.terms.iter().find_map(|(term, factor)| {
-                let own = goal.factor_of(*term)?;
-                (own.is_positive() == factor.is_positive()).then(|| (own.abs(), factor.abs()))
-            });
-            shared.is_some_and(|(own, other)| {
-                let rest = goal.scaled(&other).plus(fact, &-own);
-                let others = if depth == COMBINED {
-                    known
-                } else {
-                    &known[at + 1..]
-                };
-                rest.terms.len() <= goal.terms.len() + 1 && follows(&rest, others, depth - 1)
-            })
-        })
 }

@@ -32,6 +32,15 @@ use finding::finding;
 pub struct Group<'p> {
     pub members: Vec<Item<'p>>,
     pub is_recursive: bool,
+    pub has_hints: bool,
+}
+
+/// What a first look at a function shows.
+#[derive(Default)]
+pub struct Survey {
+    /// The annotated functions that it or its predicates call.
+    pub callees: BTreeSet<Name>,
+    pub has_hints: bool,
 }
 
 /// All that was found of a group.
@@ -99,8 +108,7 @@ fn with_subject<'p, T>(
     })
 }
 
-/// The annotated functions that a function or its predicates call.
-pub fn callees<'p>(index: &'p Index<'p>, item: Item<'p>) -> BTreeSet<Name> {
+pub fn survey<'p>(index: &'p Index<'p>, item: Item<'p>) -> Survey {
     with_subject(index, &Standings::new(), item, |subject| {
         let mode = Mode {
             purpose: Purpose::Survey,
@@ -115,7 +123,10 @@ pub fn callees<'p>(index: &'p Index<'p>, item: Item<'p>) -> BTreeSet<Name> {
                 machine.own_meaning(&run, at);
             }
         }
-        machine.callees
+        Survey {
+            has_hints: !machine.trace.hints.is_empty(),
+            callees: machine.callees,
+        }
     })
 }
 
@@ -165,7 +176,11 @@ pub fn settle<'p>(
 
     let mut settled = Settled::default();
     for (&item, mut verdicts) in group.members.iter().zip(all) {
-        if item.owner.role == Role::Selected {
+        let has_checker = item
+            .clauses()
+            .iter()
+            .any(|it| index.meaning(it, item.owner).checker.is_some());
+        if item.owner.role == Role::Selected && (has_checker || group.has_hints) {
             let review = |subject: Subject<'_, 'p>| {
                 review::review(subject, &mut Oracle::new(solver), &mut verdicts)
             };

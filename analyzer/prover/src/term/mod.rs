@@ -21,7 +21,7 @@ use num_bigint::BigInt;
 pub use interval::Interval;
 pub use linear::Linear;
 pub use rewrite::{Definition, Substitution};
-pub use store::reset;
+pub use store::{reset, spend, spent};
 
 /// A boolean or an integer.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

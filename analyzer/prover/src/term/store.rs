@@ -1,6 +1,6 @@
 //! The current thread's table of terms and symbols.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -29,6 +29,7 @@ struct Store {
 
 thread_local! {
     static STORE: RefCell<Store> = RefCell::new(Store::new());
+    static SPENT: Cell<usize> = const { Cell::new(0) };
 }
 
 impl Store {
@@ -54,6 +55,15 @@ pub fn reset() {
     STORE.set(Store::new());
 }
 
+/// How much work this thread has done on terms. Limits count this and not time, so verdicts repeat.
+pub fn spent() -> usize {
+    SPENT.get()
+}
+
+pub fn spend(steps: usize) {
+    SPENT.set(SPENT.get() + steps);
+}
+
 pub(super) fn entry<T>(term: Term, read: impl FnOnce(&Entry) -> T) -> T {
     STORE.with_borrow(|store| read(&store.entries[term.0 as usize]))
 }
@@ -74,6 +84,11 @@ pub(super) fn symbol_interval(symbol: Symbol) -> Option<Rc<Interval>> {
 
 /// The term for a node that is already simplified.
 pub(super) fn intern(node: Node) -> Term {
+    spend(match &node {
+        Node::All(parts) => parts.len(),
+        Node::Linear(sum) => 1 + sum.terms.len(),
+        _ => 1,
+    });
     if let Some(term) = STORE.with_borrow(|store| store.known.get(&node).copied()) {
         return term;
     }

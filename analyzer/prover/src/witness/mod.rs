@@ -63,6 +63,7 @@ impl<'a, 'p> Finder<'a, 'p> {
             },
         );
         machine.fuel = fuel;
+        machine.stops_at_unknown = self.aim != Aim::Return;
         machine
     }
 
