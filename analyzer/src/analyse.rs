@@ -32,7 +32,7 @@ pub fn prover_options(options: &Options) -> anyhow::Result<orhalt_prover::Option
     })
 }
 
-pub fn analyse(loaded: Loaded, options: &orhalt_prover::Options, console: &Console) -> Report {
+pub fn analyse(loaded: &Loaded, options: &orhalt_prover::Options, console: &Console) -> Report {
     let bar = console.progress_bar();
     let analysis = orhalt_prover::prove(&loaded.program, options, &|progress| {
         bar.set_length(progress.total as u64);
@@ -43,6 +43,6 @@ pub fn analyse(loaded: Loaded, options: &orhalt_prover::Options, console: &Conso
     Report {
         rows: orhalt_obligations::decide(analysis.findings),
         warnings: analysis.warnings,
-        sources: Sources::new(loaded.workspace_root),
+        sources: Sources::new(loaded.workspace_root.clone()),
     }
 }

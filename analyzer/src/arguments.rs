@@ -9,6 +9,8 @@ use std::thread;
 use clap::{Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use orhalt_frontend::Request;
 
+use crate::replay;
+
 const EXIT_CODES: &str = "\
 Exit status:
   0  every obligation is proved or checked
@@ -39,6 +41,8 @@ pub enum Command {
         /// Only for the function whose path ends so
         function: Option<String>,
     },
+    /// Run each counterexample against the compiled code
+    Replay(replay::Arguments),
 }
 
 #[derive(Debug, Args)]

@@ -3,6 +3,7 @@
 mod analyse;
 mod arguments;
 mod console;
+mod replay;
 mod report;
 
 use std::panic;
@@ -54,7 +55,7 @@ fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
         console.print(&loaded.program.to_string())?;
         return Ok(Exit::Success);
     }
-    let report = analyse::analyse(loaded, &settings, console);
+    let report = analyse::analyse(&loaded, &settings, console);
     match &arguments.command {
         None => {
             let rows: Vec<_> = report.rows.selected().collect();
@@ -83,6 +84,10 @@ fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
                 Format::Json => report::json(&report, &rows),
             })?;
             Ok(Exit::Success)
+        }
+        Some(Command::Replay(replay)) => {
+            let passed = replay::run(replay, options, &loaded.program, &report, console)?;
+            Ok(if passed { Exit::Success } else { Exit::Unmet })
         }
     }
 }
