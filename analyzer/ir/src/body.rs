@@ -40,6 +40,7 @@ pub struct Block {
 
 /// A step that cannot fail.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[expect(clippy::large_enum_variant, reason = "assignments are the common case")]
 pub enum Statement {
     /// Overwrites the place, without dropping what it held.
     Assign(Place, Rvalue, Span),

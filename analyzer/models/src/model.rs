@@ -22,8 +22,9 @@ pub struct Bounded<const MAX: u128>(());
 /// within ±2^130.
 pub struct Wide(());
 
-/// Stands for the elements of a `Vec`, which the prover knows by name.
-pub struct Elements<T>(PhantomData<T>);
+/// Stands for the elements of a `Vec`, which the prover knows by name. It owns a `T`, or the
+/// compiler would leave out the models' drops of a `Vec`.
+pub struct Elements<T>(#[allow(dead_code)] T);
 
 macro_rules! copy {
     ($([$($generics:tt)*] $ty:ty;)*) => {$(

@@ -51,6 +51,14 @@ impl<'p> Machine<'_, 'p> {
             ("orhalt::spec::permutation", [a, b]) => self.permutation(state, site, a, b),
             ("orhalt::invariant", [closure]) => self.hint(state, site, closure),
             ("orhalt::halt", _) => self.fail(state, "halt", "the program halts"),
+            (name, [count]) if is_among(&GATHERING) && name.ends_with("::from_usize") => {
+                let fits = Located::behind(count)?
+                    .read(state)?
+                    .term()?
+                    .at_most(Term::int(u16::MAX));
+                self.demand(state, fits, "panic", "a width or precision is too large")?;
+                Ok(Value::Unknown)
+            }
             _ if is_among(&GATHERING) => Ok(Value::Unknown),
             _ if is_among(&PANICKING) && site.output == Type::Never => {
                 match values.first().and_then(text) {

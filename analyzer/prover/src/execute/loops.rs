@@ -4,7 +4,7 @@ use orhalt_ir::BlockId;
 
 use super::frame::Frame;
 use super::{Flow, Hint, Machine, Purpose, feasible};
-use crate::memory::State;
+use crate::memory::{State, Value};
 
 /// The most turns, and statements, that a proof spends on writing a loop out.
 const MOST_TURNS: usize = 70;
@@ -74,6 +74,7 @@ impl<'p> Machine<'_, 'p> {
     ) -> Flow<Option<Exits>> {
         let (mut exits, fuel, first_hint) = (Vec::new(), self.fuel, self.trace.hints.len());
         for turn in 0..MOST_TURNS {
+            let before = state.clone();
             let pass = self.pass(frame, Some(head), state)?;
             for hint in &mut self.trace.hints[first_hint..] {
                 if turn == 0 && hint.is_on_entry.is_none() {
@@ -85,11 +86,28 @@ impl<'p> Machine<'_, 'p> {
             if pass.ends.is_empty() {
                 return Ok(Some(exits));
             }
-            if !pass.is_decided || fuel - self.fuel > MOST_STATEMENTS {
+            state = State::join(pass.ends)?;
+            let is_halving = !pass.is_decided && is_halving(&before, &state);
+            // An invariant is tried first, as it makes for smaller formulas.
+            let is_deferred = is_halving && self.mode.purpose != Purpose::Proof { modular: false };
+            self.was_modular |= is_deferred;
+            if !(pass.is_decided || is_halving) || is_deferred || fuel - self.fuel > MOST_STATEMENTS
+            {
                 break;
             }
-            state = State::join(pass.ends)?;
         }
         Ok(None)
     }
+}
+
+/// Whether a turn has at least halved the range of some variable, which it can only do so often.
+fn is_halving(before: &State, after: &State) -> bool {
+    let size = |value: &Value| {
+        let interval = value.term().ok().filter(|it| !it.is_bool())?.interval();
+        Some(&interval.high - &interval.low)
+    };
+    before.cells.iter().any(|(cell, old)| {
+        let sizes = size(old).zip(after.cells.get(cell).and_then(size));
+        sizes.is_some_and(|(old, new)| new < old && new * 2 <= old)
+    })
 }

@@ -151,7 +151,7 @@ pub struct Machine<'a, 'p> {
     pub switches: BTreeMap<Lemma, Symbol>,
     /// The annotated functions that were called.
     pub callees: BTreeSet<Name>,
-    /// Whether a callee that could be followed gave way to its obligations.
+    /// Whether a callee or a loop that could be followed gave way to obligations or an invariant.
     pub was_modular: bool,
     /// The annotated functions of which a call was not followed.
     pub opaque: BTreeSet<Name>,

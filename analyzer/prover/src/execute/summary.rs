@@ -264,9 +264,18 @@ impl<'p> Machine<'_, 'p> {
                 continue;
             }
             let steering = first..state.path.conditions.len();
+            let (events, mark) = (self.trace.events.len(), Symbol::mark());
             let pass = self.pass(frame, Some(block), course.head_after(&state, turns))?;
+            // Nor need it be said that the turn leaves in the only way that it can.
+            let is_forced = pass.exits.len() == 1 && self.trace.events.len() == events;
             for (block, mut state) in pass.exits {
-                state.path.conditions.drain(steering.clone());
+                let own = state.path.conditions.split_off(steering.end);
+                state.path.conditions.truncate(steering.start);
+                let is_implied = |it: &Term| is_forced && it.predates(mark) && it.has_binder();
+                state
+                    .path
+                    .conditions
+                    .extend(own.into_iter().filter(|it| !is_implied(it)));
                 exits.push((block, state));
             }
         }

@@ -53,6 +53,7 @@ pub(super) struct View<'t> {
     switches: &'t Substitution,
     /// The variables of every shape.
     pub variables: [Symbol; 2],
+    tier: Tier,
 }
 
 /// Collects the statements inside formulas.
@@ -183,6 +184,7 @@ impl<'t> Miner<'t> {
             own,
             switches: self.switches,
             variables: self.variables,
+            tier: self.tier,
         }
     }
 
@@ -248,7 +250,7 @@ impl<'t> Miner<'t> {
         }
         shapes.retain(|(it, _)| {
             // A guard may tie a statement about fixed elements to the loop's progress.
-            let is_relevant = view.has_hole(it.body) || !it.variables.is_empty();
+            let is_relevant = view.has_hole(it.body) || !it.is_plain();
             is_relevant && (it.is_plain() || self.tier > Tier::Plain)
         });
 
@@ -263,10 +265,21 @@ impl<'t> Miner<'t> {
                 .any(|hole| hole.symbol.term() == *it && hole.lengths.is_empty())
         });
         let tests = plain.iter().copied().filter(|it| it.size() <= LARGEST_TEST);
+        let numbers = own
+            .holes
+            .iter()
+            .filter(|it| it.lengths.is_empty())
+            .map(|it| it.symbol.term());
+        let unchanged = numbers
+            .filter(|it| !it.is_bool())
+            .map(|it| it.equals(own.start.apply(it)));
         let is_first = own.count.term().equals(Term::int(0));
         Mined {
             shapes: distinct(shapes, MOST_SHAPES),
-            tests: distinct(flags.chain([is_first]).chain(tests), MOST_TESTS),
+            tests: distinct(
+                flags.chain([is_first]).chain(tests).chain(unchanged),
+                MOST_TESTS,
+            ),
             positions: self.positions(&view, &code),
         }
     }
@@ -375,14 +388,15 @@ impl Gatherer<'_> {
         let node = term.node();
         if term.is_bool()
             && !matches!(*node, Node::Not(_))
-            && (view.varies(term) || !term.predates(view.variables[0]))
+            && (view.varies(term) || term.has_binder() || !term.predates(view.variables[0]))
             && term.size() <= LARGEST
         {
             if view.sees(term) {
                 self.keep(&shape);
-            } else if is_atom(term)
+            }
+            if is_atom(term)
                 && splits > 0
-                && let Some(condition) = unseen_choice(view, term)
+                && let Some(condition) = choice_to_split(view, term)
             {
                 for value in [Term::TRUE, Term::FALSE] {
                     self.visit(shape.with(term.replace(condition, value)), splits - 1);
@@ -408,7 +422,8 @@ impl Gatherer<'_> {
     fn keep(&mut self, shape: &Shape) {
         // What a search finds, or a long conjunction, is a trace of the code and not a reason for it.
         let mut is_trace = matches!(*shape.body.node(), Node::All(_) | Node::Choice(..))
-            && (shape.body.has_binder() || shape.body.size() > LARGEST_CONJUNCTION);
+            && ((shape.body.has_binder() && shape.variables.is_empty())
+                || shape.body.size() > LARGEST_CONJUNCTION);
         shape.body.walk(&mut |term, node| {
             is_trace |= matches!(node, Node::Binder(it) if it.fold == Fold::Prefix)
                 && self.view.varies(term);
@@ -431,13 +446,13 @@ impl Gatherer<'_> {
     }
 }
 
-/// A condition inside the term that has no value at the head.
-fn unseen_choice(view: &View<'_>, term: Term) -> Option<Term> {
+/// A condition inside the term that has no value at the head, or in the last tier any at all.
+fn choice_to_split(view: &View<'_>, term: Term) -> Option<Term> {
     let mut found = None;
     term.walk(&mut |_, node| {
         if let Node::Choice(condition, ..) = node
             && condition.is_closed()
-            && !view.sees(*condition)
+            && (view.tier == Tier::Code || !view.sees(*condition))
         {
             found.get_or_insert(*condition);
         }

@@ -44,12 +44,15 @@ pub fn infer<'t>(
         Tier::Code
     };
     let (mut learner, mut size) = (Learner::default(), 0);
+    let mut earlier = vec![Vec::new(); trace.loops.len()];
     let variables = [Symbol::position(), Symbol::position()];
     for tier in [Tier::Plain, Tier::Goal, Tier::Code] {
         let mut hoped = known.clone();
         let mut miner = Miner::new(trace, switches, cases, variables, tier);
         // A loop's guesses are what is wished of the loops inside it and before it.
         for &at in loops.iter().rev() {
+            // What the last tier hoped for may need more to stay true.
+            miner.pass_on(at, &earlier[at]);
             let mined = miner.mine(at);
             let mut claims = learner.learn(&mut samples, at, &mined);
             claims.retain(|it| {
@@ -61,6 +64,9 @@ pub fn infer<'t>(
             });
             log::trace!("{tier:?} guesses for loop {at}: {claims:#?}");
             miner.pass_on(at, &claims);
+            if tier == Tier::Goal {
+                earlier[at].clone_from(&claims);
+            }
             hoped.add(at, claims);
         }
         let is_new = std::mem::replace(&mut size, hoped.len()) != size;

@@ -147,10 +147,15 @@ pub(super) fn contents(view: &View<'_>) -> Vec<(Shape, Freedom)> {
         add(element.equals(start), Freedom::Two);
         let mut writes = Vec::new();
         next.walk(&mut |_, node| {
-            if let Node::IsZero(sum) = node
-                && let Some(position) = solve(*sum, index)
-            {
-                writes.push(position);
+            match *node {
+                Node::IsZero(sum) => writes.extend(solve(sum, index)),
+                // A push writes just past what was there.
+                Node::AtMostZero(sum) => writes.extend(
+                    [sum, sum - Term::int(1)]
+                        .into_iter()
+                        .filter_map(|it| solve(it, index)),
+                ),
+                _ => {}
             }
             true
         });

@@ -55,7 +55,25 @@ impl Inequalities {
                     Node::IsZero(sum) => vec![Linear::of(sum), Linear::of(-sum)],
                     _ => Vec::from_iter(it.as_inequality()),
                 });
-            sums.take(LATEST).filter_map(|it| Sum::of(&it)).collect()
+            let mut known: Vec<Sum> = sums.take(LATEST).filter_map(|it| Sum::of(&it)).collect();
+            // What is at most zero, and not zero, is less.
+            for condition in self.conditions.iter().rev().take(LATEST) {
+                if let Node::Not(denied) = *condition.node()
+                    && let Node::IsZero(sum) = *denied.node()
+                {
+                    let mut sides = [sum, -sum]
+                        .into_iter()
+                        .filter_map(|it| Sum::of(&Linear::of(it)));
+                    let side = sides.find(|it| it.follows(&known.iter().collect::<Vec<_>>(), 2));
+                    known.extend(side.and_then(|it| {
+                        Some(Sum {
+                            offset: it.offset.checked_add(1)?,
+                            ..it
+                        })
+                    }));
+                }
+            }
+            known
         });
         let roundings = goal
             .parts

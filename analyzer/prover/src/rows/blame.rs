@@ -1,5 +1,7 @@
 //! Says why a proof failed, at the line where something can be done about it.
 
+use std::rc::Rc;
+
 use orhalt_ir::Span;
 use orhalt_obligations::Remark;
 
@@ -10,13 +12,10 @@ use crate::remark::remark;
 use crate::smt::{Answer, Oracle};
 use crate::term::Term;
 
-impl Attempt<'_, '_> {
+impl Gap {
     /// `row` is where the obligation is named.
-    pub(super) fn blame(&self, oracle: &Oracle<'_>, gap: &Gap, row: &Span) -> Remark {
-        let guess = self
-            .latest_guess(gap.case.core)
-            .or_else(|| self.latest_guess(gap.formula));
-        let (code, why, span) = match (&gap.answer, &gap.case.event, guess) {
+    pub(super) fn blame(&self, oracle: &Oracle<'_>, row: &Span) -> Remark {
+        let (code, why, span) = match (&self.answer, &self.case.event, &self.guess) {
             (Answer::Unknown(why), ..) if oracle.breakdown.as_ref() == Some(why) => {
                 ("solver-failure", why.as_str(), row)
             }
@@ -31,7 +30,7 @@ impl Attempt<'_, '_> {
                 row,
             ),
         };
-        match &gap.case.event {
+        match &self.case.event {
             Some((EventKind::Failure, failure)) => remark(
                 code,
                 format!(
@@ -43,9 +42,11 @@ impl Attempt<'_, '_> {
             _ => remark(code, why, span),
         }
     }
+}
 
+impl Attempt<'_, '_> {
     /// Why the newest symbol in the term that stands for something unknown does so.
-    fn latest_guess(&self, term: Term) -> Option<&Cause> {
+    pub(super) fn latest_guess(&self, term: Term) -> Option<Rc<Cause>> {
         let trace = &self.machine.trace;
         term.symbols().into_iter().rev().find_map(|symbol| {
             let guess = trace
@@ -57,9 +58,9 @@ impl Attempt<'_, '_> {
                     .loops
                     .iter()
                     .find(|it| it.owns(symbol))
-                    .map(|it| &*it.cause)
+                    .map(|it| it.cause.clone())
             };
-            guess.map(|it| &*it.cause).or_else(of_loop)
+            guess.map(|it| it.cause.clone()).or_else(of_loop)
         })
     }
 }

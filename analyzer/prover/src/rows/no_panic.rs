@@ -66,7 +66,7 @@ fn decide(
                 return Ok(Outcome::Broken(finder.describe(example)));
             }
         }
-        reason.get_or_insert(attempt.blame(oracle, &gap, &subject.item.clauses()[row].span));
+        reason = Some(gap.blame(oracle, &subject.item.clauses()[row].span));
         if !attempt.machine.was_modular {
             break;
         }

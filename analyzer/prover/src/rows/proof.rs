@@ -1,11 +1,12 @@
 //! Shows that no case can happen, and finds the lemmas that this takes.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use orhalt_obligations::{Basis, Lemma};
 
 use super::attempt::{Attempt, Case};
-use crate::execute::Loop;
+use crate::execute::{Cause, Inputs, Loop};
 use crate::infer::{Invariants, infer};
 use crate::smt::{Answer, Effort, Oracle};
 use crate::term::{Substitution, Term};
@@ -34,6 +35,9 @@ pub(super) struct Gap {
     /// The case, with all that was known of it.
     pub formula: Term,
     pub answer: Answer,
+    pub inputs: Inputs,
+    /// The unknown that it most likely hangs on.
+    pub guess: Option<Rc<Cause>>,
 }
 
 impl Attempt<'_, '_> {
@@ -117,6 +121,10 @@ impl Attempt<'_, '_> {
         match invariants.first_possible(oracle, &conditions, effort) {
             Some((at, answer)) => Err(Gap {
                 case: cases[at].clone(),
+                inputs: self.inputs.clone(),
+                guess: self
+                    .latest_guess(cases[at].core)
+                    .or_else(|| self.latest_guess(conditions[at])),
                 formula: invariants.strengthen(conditions[at]),
                 answer,
             }),

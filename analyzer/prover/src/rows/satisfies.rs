@@ -132,15 +132,10 @@ impl Settler<'_, '_> {
         if self.inlined.is_none() {
             self.inlined = Attempt::of_predicates(self.subject, false).ok();
         }
-        let proof = self.inlined.as_ref().and_then(|attempt| {
-            let lemmas = attempt.lemmas(|it| self.admits(row, it, with_checks));
-            attempt
-                .prove(oracle, &attempt.breaches(row), &lemmas, depth)
-                .ok()
-        });
-        proof
-            .map(|proof| self.accept(oracle, row, proof))
-            .ok_or(gap)
+        let attempt = self.inlined.as_ref().ok_or(gap)?;
+        let lemmas = attempt.lemmas(|it| self.admits(row, it, with_checks));
+        let proof = attempt.prove(oracle, &attempt.breaches(row), &lemmas, depth)?;
+        Ok(self.accept(oracle, row, proof))
     }
 
     fn accept(&mut self, oracle: &mut Oracle<'_>, row: usize, proof: Proof) -> Outcome {
@@ -197,7 +192,7 @@ impl Settler<'_, '_> {
         };
         let mut finder = Finder::new(self.subject, aim);
         if let Some(example) = finder
-            .along(oracle, gap.formula, &self.modular.inputs)
+            .along(oracle, gap.formula, &gap.inputs)
             .or_else(|| finder.nearby(oracle))
         {
             return refuted(finder.describe(example));
@@ -207,7 +202,7 @@ impl Settler<'_, '_> {
             Err(gap) => gap,
         };
         if let Some(example) = finder
-            .along(oracle, gap.formula, &self.modular.inputs)
+            .along(oracle, gap.formula, &gap.inputs)
             .or_else(|| finder.further(oracle))
         {
             return refuted(finder.describe(example));
@@ -215,15 +210,12 @@ impl Settler<'_, '_> {
         let mut finder = Finder::new(self.subject, Aim::Halts(row));
         if meaning.definition.and(meaning.checker).is_some()
             && let Some(example) = finder
-                .along(oracle, gap.formula, &self.modular.inputs)
+                .along(oracle, gap.formula, &gap.inputs)
                 .or_else(|| finder.nearby(oracle))
         {
             return Outcome::Halts(finder.describe(example));
         }
-        Outcome::Undecided(
-            self.modular
-                .blame(oracle, &gap, &self.subject.item.clauses()[row].span),
-        )
+        Outcome::Undecided(gap.blame(oracle, &self.subject.item.clauses()[row].span))
     }
 
     /// Where a checker beside a definition implies it, passing the check gives the definition too.

@@ -100,7 +100,7 @@ impl Grounder {
                 }
             }
             Node::Bits(operator, a, b) => self.facts.push(bit_facts(term, *operator, *a, *b)),
-            Node::Modulo(a, b) if !b.is_constant() => {
+            Node::Modulo(a, b) => {
                 let zero = Term::int(0);
                 self.facts.push(zero.at_most(term) & term.less(*b));
                 self.facts.push(a.indexes(*b).implies(term.equals(*a)));
@@ -256,5 +256,5 @@ fn bit_facts(term: Term, operator: BitOperator, a: Term, b: Term) -> Term {
         zero.at_most(x)
             .implies(zero.at_most(common) & common.at_most(x + x))
     };
-    within(a) & within(b)
+    within(a) & within(b) & a.equals(b).implies(common.equals(a + a))
 }

@@ -148,10 +148,8 @@ impl<'a> Oracle<'a> {
             _ => return first,
         }
         let encoding = vectors::Vectors::new(&parts);
-        self.run(
-            &script::write(&encoding, question, scale * 2_500_000),
-            question,
-        )
+        let limit = if has_bits { scale } else { 2 } * 2_500_000;
+        self.run(&script::write(&encoding, question, limit), question)
     }
 
     fn run(&mut self, script: &str, question: &Question) -> Answer {
