@@ -1,0 +1,115 @@
+//! Compares a row's verdict with what the executions showed.
+
+use std::time::Duration;
+
+use crate::case::NO_PANIC;
+use crate::execute::Evidence;
+use crate::probe::Ending;
+use crate::tool::{Row, Status};
+
+const SLOW: Duration = Duration::from_secs(20);
+
+/// What is amiss with a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fault {
+    /// It is proved, and an execution breaks it.
+    WrongProof,
+    /// Its counterexample runs, and does not break it.
+    WrongCounterexample,
+    /// The prover panicked.
+    Internal,
+    /// Its counterexample does not compile, is too large, or does not finish.
+    Unconfirmed,
+    Slow,
+    /// No execution breaks it, yet it is not proved, though the function may return.
+    Undecided,
+}
+
+impl Fault {
+    /// The other faults are no wrong verdicts, and are only reported.
+    pub fn fails_the_run(self) -> bool {
+        self <= Self::Internal
+    }
+}
+
+pub struct Judgement {
+    /// An input that breaks the claim.
+    pub broken_by: Option<String>,
+    pub fault: Option<Fault>,
+}
+
+/// `rows` are all those of the function. `builds` has its evidence with overflow checks, and also
+/// without if it was analysed so. A return with the checks is the same return without them.
+pub fn judge(row: &Row, rows: &[&Row], builds: &[&Evidence]) -> Judgement {
+    // A checker that is proved never halts, so it excuses nothing.
+    let staying = (rows.iter()).filter(|it| it.status != Status::Proved || it.is_defined);
+    let guards = staying.fold(0, |mask, it| mask | 1 << it.position) & !(1 << row.position);
+    let mut endings = builds.iter().flat_map(|build| {
+        let replayed = rows.iter().filter_map(|other| {
+            Some((*build.replays.get(&other.position)?, counterexample(other)?))
+        });
+        let surveyed = build.endings.iter();
+        (surveyed.map(|(ending, input)| (*ending, input.clone()))).chain(replayed)
+    });
+    let broken_by = endings.find_map(|(it, input)| breaks(it, row, guards).then_some(input));
+
+    let replays = builds.iter().filter_map(|it| it.replays.get(&row.position));
+    let replays: Vec<Ending> = replays.copied().collect();
+    let is_confirmed = replays.iter().any(|it| confirms(*it, row));
+    let cause = row.cause.as_ref().map(|it| it.code.as_str());
+    let fault = if row.status == Status::Proved && broken_by.is_some() {
+        Some(Fault::WrongProof)
+    } else if (row.status == Status::Refuted || row.counterexample.is_some()) && !is_confirmed {
+        match replays.len() < builds.len() || replays.contains(&Ending::Unfinished) {
+            true => Some(Fault::Unconfirmed),
+            false => Some(Fault::WrongCounterexample),
+        }
+    } else if cause == Some("internal") {
+        Some(Fault::Internal)
+    } else if row.time > SLOW {
+        Some(Fault::Slow)
+    } else {
+        let is_undecided = broken_by.is_none() && cause.is_some_and(|it| it != "vacuous");
+        is_undecided.then_some(Fault::Undecided)
+    };
+    Judgement { broken_by, fault }
+}
+
+pub fn counterexample(row: &Row) -> Option<String> {
+    let inputs = row.counterexample.as_ref()?.inputs.iter();
+    let inputs: Vec<_> = inputs
+        .map(|it| format!("{} = {}", it.name, it.value))
+        .collect();
+    Some(inputs.join(", "))
+}
+
+/// Whether the row is false of a call that the checks in `guards` let return.
+fn breaks(ending: Ending, row: &Row, guards: u64) -> bool {
+    match ending {
+        Ending::Rejected | Ending::Unfinished => false,
+        Ending::Panicked => row.obligation == NO_PANIC,
+        Ending::Returned { checkers, .. } if row.obligation == NO_PANIC => checkers != 0,
+        Ending::Returned {
+            checkers,
+            definitions,
+        } => {
+            let failed = if row.is_defined {
+                definitions
+            } else {
+                checkers
+            };
+            checkers & guards == 0 && failed & 1 << row.position != 0
+        }
+    }
+}
+
+/// Whether a counterexample does what the row says: pass every check and break the definition, or
+/// for a checked row, fail its checker.
+fn confirms(ending: Ending, row: &Row) -> bool {
+    match ending {
+        Ending::Returned { checkers, .. } if row.status == Status::Checked => {
+            checkers & 1 << row.position != 0
+        }
+        _ => breaks(ending, row, u64::MAX),
+    }
+}
