@@ -71,14 +71,16 @@ fn guarded(calls: &TokenStream) -> TokenStream {
 
 fn describe_contract(contract: &Contract) -> TokenStream {
     let result = &contract.variables.result;
-    let mut calls = quote!(::orhalt::__private::analysis::contract(#result););
+    let is_reference = as_reference(&contract.variables.result_type).is_some();
+    let mut calls = quote!(::orhalt::__private::analysis::contract(#result, #is_reference););
     for parameter in &contract.variables.parameters {
         let variable = parameter.variable.as_deref().unwrap_or_default();
         let output = parameter.access == Access::Output;
+        let is_reference = parameter.access != Access::Owned;
         let conditions = &parameter.conditions;
         calls.extend(quote! {
             #(#conditions)*
-            ::orhalt::__private::analysis::parameter(#variable, #output);
+            ::orhalt::__private::analysis::parameter(#variable, #output, #is_reference);
         });
     }
     calls.extend(contract.clauses.iter().map(describe_clause));

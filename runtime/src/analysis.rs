@@ -13,8 +13,8 @@
 //!
 //! ```text
 //! if described() {
-//!     contract("result");                      // if it has a `requires` or `satisfies`
-//!     parameter("lo", false);                  //   one for each parameter, in order
+//!     contract("result", false);               // if it has a `requires` or `satisfies`
+//!     parameter("lo", false, false);           //   one for each parameter, in order
 //!     requires("ordered", "", "ordered", 12);  //   one for each clause, in source order
 //!     in_place(|lo: &i32| *lo > 0);            //     if the clause has `= ...`
 //!     input("lo", false);                      //     one for each parameter of that checker
@@ -61,10 +61,11 @@ pub const fn end() -> ! {
 }
 
 /// Opens a contract. `result` is the variable of the return value, which no parameter has.
-pub const fn contract(_result: &str) {}
+pub const fn contract(_result: &str, _is_reference: bool) {}
 
 /// The next parameter. `variable` is `self` for the receiver and empty for an unnamed pattern.
-pub const fn parameter(_variable: &str, _output: bool) {}
+/// Only a type that is written as a reference counts as one.
+pub const fn parameter(_variable: &str, _output: bool, _is_reference: bool) {}
 
 /// A `requires` clause, with the line on which its attribute starts.
 pub const fn requires(_written: &str, _owner: &str, _name: &str, _attribute_line: u32) {}

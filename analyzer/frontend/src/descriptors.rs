@@ -92,13 +92,22 @@ impl Annotations {
             "contract" if self.contract.is_none() => {
                 self.contract = Some(Contract {
                     parameters: Vec::new(),
-                    result: marker.text(0)?,
+                    result: Variable {
+                        name: marker.text(0)?,
+                        output: false,
+                        is_reference: marker.number(1)? != 0,
+                    },
                     clauses: Vec::new(),
                 });
             }
             "parameter" => {
                 let (name, output) = (marker.text(0)?, marker.number(1)? != 0);
-                let variable = (!name.is_empty()).then_some(Variable { name, output });
+                let is_reference = marker.number(2)? != 0;
+                let variable = (!name.is_empty()).then_some(Variable {
+                    name,
+                    output,
+                    is_reference,
+                });
                 self.contract.as_mut()?.parameters.push(variable);
             }
             "requires" => self.add_clause(ClauseKind::Requires, marker, reader)?,

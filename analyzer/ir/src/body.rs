@@ -84,7 +84,7 @@ pub enum Operand {
 /// A value that is written in the program.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Constant {
-    /// An integer, `bool` or `char`, as bits. Those beyond the type's width are ignored.
+    /// An integer, float, `bool` or `char`, as bits. Those beyond the type's width are ignored.
     Scalar(u128),
     /// A string or byte-string literal, with its reference.
     Bytes(Arc<[u8]>),
@@ -97,7 +97,7 @@ pub enum Constant {
     /// The condition of a `debug_assert!` in a profile that has them on. A proof must hold whether
     /// or not the assertion runs.
     DebugAssertions,
-    /// Any value of its type, such as a float or a reference to a static. The text is a lowercase
+    /// Any value of its type, such as a reference to a static. The text is a lowercase
     /// noun phrase for messages.
     Unknown(Arc<str>),
 }

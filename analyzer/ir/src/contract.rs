@@ -10,17 +10,19 @@ pub struct Contract {
     /// The variable of each parameter: `self` for the receiver, `None` for an unnamed pattern.
     pub parameters: Vec<Option<Variable>>,
     /// The variable of the return value.
-    pub result: String,
+    pub result: Variable,
     /// In source order.
     pub clauses: Vec<Clause>,
 }
 
-/// The name under which predicates see a parameter.
+/// The name under which predicates see a parameter or the result.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Variable {
     pub name: String,
     /// A shared reference that was declared to change, through interior mutability.
     pub output: bool,
+    /// Whether its type is written as a reference, so that the variable is the target.
+    pub is_reference: bool,
 }
 
 /// One name in a `satisfies` or a `requires`.

@@ -146,7 +146,7 @@ impl Display for Contract {
             f,
             "  variables ({}) -> {}",
             variables.join(", "),
-            self.result
+            self.result.name
         )?;
         for clause in &self.clauses {
             writeln!(

@@ -12,7 +12,8 @@ pub struct Int<T>(PhantomData<T>);
 /// Like [`Int`], but also matches `bool` and `char`.
 pub struct Scalar<T>(PhantomData<T>);
 
-/// Like [`Int`], but matches the floats. Nothing is known of their values.
+/// Like [`Int`], but matches the floats. To [`wide`], [`exact`] and [`maximum`] a float is its rank
+/// in the order of floats, where zero has rank zero and NaN comes just above infinity.
 pub struct Float<T>(PhantomData<T>);
 
 /// An integer from 0 to `MAX`, for a field whose range is an invariant of its type.

@@ -56,3 +56,21 @@ fn help(code: &str) -> Option<&'static str> {
         _ => return None,
     })
 }
+
+/// The remark for `no_panic`, which no checker can enforce.
+pub fn without_checks(remark: Remark) -> Remark {
+    let help = match remark.code.as_str() {
+        "unknown-call" | "unknown-drop" | "unsupported" | "generic-call" => {
+            "do this in a caller, and keep `no_panic` for the rest"
+        }
+        "unknown-value" | "not-found" => {
+            "test for the failure in the code, or rule it out with a `#[requires]`"
+        }
+        "loop" => "say what the loop keeps true with `orhalt::invariant!`",
+        "recursion" => "give the recursive function `no_panic` too",
+        "too-large" | "solver-limit" => "split the function, and give each part `no_panic`",
+        _ => return remark,
+    };
+    let help = Some(help.to_owned());
+    Remark { help, ..remark }
+}

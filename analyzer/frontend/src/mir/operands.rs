@@ -241,7 +241,7 @@ impl Lowering<'_, '_> {
         self.opaque_constant(cursor, line)
     }
 
-    /// A constant whose value is of no use to the prover.
+    /// A float, or a constant whose value is of no use to the prover.
     fn opaque_constant(
         &self,
         cursor: &mut Cursor<'_>,
@@ -253,6 +253,20 @@ impl Lowering<'_, '_> {
         let width = widths.find(|width| text.ends_with(&format!("f{width}")));
         let (what, ty) =
             if let Some(width) = width.filter(|_| is_number || text.starts_with("NaN_")) {
+                let digits = text
+                    .trim_end_matches(&format!("f{width}"))
+                    .trim_end_matches('_');
+                let bits = match width {
+                    32 => digits.parse().ok().map(|it: f32| it.to_bits().into()),
+                    64 => digits.parse().ok().map(|it: f64| it.to_bits().into()),
+                    _ => None,
+                };
+                if let Some(bits) = bits {
+                    return Ok(Operand::Constant(
+                        Constant::Scalar(bits),
+                        Type::Float(width),
+                    ));
+                }
                 ("a floating-point number", Type::Float(width))
             } else {
                 let note = line.notes.iter().find(|note| note.value.contains(text));

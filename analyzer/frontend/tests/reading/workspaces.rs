@@ -172,10 +172,9 @@ fn the_models_are_read_in_full() {
     assert_eq!(roles(&crates), ["modelled Selected", "models Models"]);
     assert!(function(&crates, "std::option::Option::map").is_some());
 
-    // The prover knows no floats, so no model gains from the value of one.
     let models = crates[1].to_string();
     let mut unread = models.lines().map(str::trim);
-    let unread = unread.find(|it| is_unknown(it) && !it.contains("floating-point"));
+    let unread = unread.find(|it| is_unknown(it));
     assert_eq!(unread, None);
     assert_eq!(placed(&load()[1]), placed(&crates[1]));
 }

@@ -1,7 +1,7 @@
 //! Comparison of numbers, references and tuples.
 
 use super::{Eq, Ord, Ordering, PartialEq, PartialOrd};
-use crate::model::{Float, Scalar, arbitrary, at_most, equal, less, wide};
+use crate::model::{Scalar, at_most, equal, less, wide};
 use crate::support::number::compare;
 
 impl<T> PartialEq for Scalar<T> {
@@ -41,18 +41,6 @@ impl<T> Ord for Scalar<T> {
 
     fn is_lawful() -> bool {
         true
-    }
-}
-
-impl<T> PartialEq for Float<T> {
-    fn eq(&self, _other: &Self) -> bool {
-        arbitrary()
-    }
-}
-
-impl<T> PartialOrd for Float<T> {
-    fn partial_cmp(&self, _other: &Self) -> Option<Ordering> {
-        arbitrary()
     }
 }
 

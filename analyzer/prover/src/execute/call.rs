@@ -138,6 +138,13 @@ impl<'p> Machine<'_, 'p> {
                 Path::Trait(owner, ..) if owner.arguments.first().is_some_and(is_abstract) => {
                     ("generic-call", format!("`{path}` may be any code"))
                 }
+                _ if matches!(site.callee, Callee::Item(item, _) if item.is_model()) => (
+                    "unknown-call",
+                    format!("the model of `{path}` does not cover this use"),
+                ),
+                Path::Trait(owner, ..) if owner.arguments.iter().any(is_abstract) => {
+                    ("generic-call", format!("`{path}` may be any code"))
+                }
                 Path::Item(name, _) => ("unknown-call", format!("`{name}` has no model")),
                 _ => ("unknown-call", format!("`{path}` has no model")),
             },

@@ -4,13 +4,17 @@ use orhalt_ir::{Constant, IntType, Path, Type};
 
 use super::frame::Frame;
 use super::{EventKind, Flow, Machine, Mode, Purpose};
-use crate::memory::{Kind, State, Value, select};
+use crate::memory::{Kind, State, Value, float, select};
 use crate::term::{Symbol, Term};
 use crate::typing::{Callee, Signature};
 
 fn scalar(number: Term, kind: Kind) -> Value {
     match kind {
         Kind::Bool => Value::bool(!number.equals(Term::int(0))),
+        Kind::Float(width) => match number.as_int().and_then(|it| it.try_into().ok()) {
+            Some(bits) => Value::Scalar(Term::int(float::from_bits(bits, width)), kind),
+            None => Value::Unknown,
+        },
         _ => Value::Scalar(number.wrapped(&kind.interval()), kind),
     }
 }

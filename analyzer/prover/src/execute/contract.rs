@@ -8,7 +8,7 @@ use orhalt_obligations::{Basis, Lemma, RowId};
 use super::call::Site;
 use super::predicate::Capacity;
 use super::variables::Variables;
-use super::{EventKind, Flow, Machine, Purpose, Stop};
+use super::{Cause, EventKind, Flow, Machine, Purpose, Stop};
 use crate::index::{Item, is_no_panic};
 use crate::memory::{Fault, State, Value};
 use crate::term::{Symbol, Term};
@@ -36,6 +36,10 @@ impl<'p> Machine<'_, 'p> {
             .standings
             .get(&(item.function.name.clone(), clause))
             .copied();
+        // Inlined into a crate without overflow checks, a function may lose its own.
+        let is_same_code = item.owner.overflow_checks == self.root.owner.overflow_checks
+            || is_no_panic(&item.clauses()[clause]);
+        let standing = standing.filter(|_| is_same_code);
         // Induction is over the calls that a body makes, not those of a predicate about it.
         standing.filter(|it| self.is_proof() && (*it != Standing::Supposed || self.predicates == 0))
     }
@@ -195,7 +199,13 @@ impl<'p> Machine<'_, 'p> {
                 afterwards.push(self.enforce(state, variables, at, is_followed));
             }
         }
-        Ok(state.path.assume(Term::all(afterwards))?)
+        state.path.assume(Term::all(afterwards))?;
+        if is_followed {
+            for (value, ty) in variables.all_kept() {
+                self.drop_value(state, value, ty)?;
+            }
+        }
+        Ok(())
     }
 
     /// Runs one clause's checkers, and gives what may be assumed afterwards.
@@ -223,6 +233,17 @@ impl<'p> Machine<'_, 'p> {
             let judgement = self.judge(state, variables, predicate, Capacity::Check);
             if is_followed {
                 self.trace.events.extend(judgement.events.iter().cloned());
+                if !is_own {
+                    let message =
+                        "an `extra` checker gets its variables at run time, which may halt"
+                            .to_owned();
+                    let cause = Cause {
+                        code: "extra-checker",
+                        message,
+                        span: predicate.span.clone(),
+                    };
+                    self.report(state, EventKind::Unknown, Term::TRUE, cause.into());
+                }
                 let message = format!(
                     "the check of `{}` in `{}` fails",
                     clause.written, item.function.path

@@ -56,10 +56,16 @@ impl Machine<'_, '_> {
                 position.indices.pop();
                 Ok(element)
             });
-            return sequence.unwrap_or(Value::Unknown);
+            return match sequence {
+                Ok(Value::Sequence(it)) if it.element == Value::Absent && given.is_none() => {
+                    Value::List(Rc::new([]), most)
+                }
+                other => other.unwrap_or(Value::Unknown),
+            };
         }
         match (ty, ty.pointee()) {
             (Type::Never, _) => Value::Absent,
+            (Type::Adt(name, _), _) if name.as_str() == "std::convert::Infallible" => Value::Absent,
             (Type::Function(_), _) => Value::unit(),
             (Type::RawPointer(..), _) => Value::Unknown,
             (Type::Reference(Mutability::Mutable, _), _) if !position.indices.is_empty() => {

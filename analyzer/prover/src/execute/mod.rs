@@ -319,15 +319,18 @@ impl<'a, 'p> Machine<'a, 'p> {
         Ok(())
     }
 
-    /// Whether overflow panics here. Std's code takes that from the crate that it is compiled into,
-    /// so in a model it only counts if every caller agrees.
+    /// Whether overflow is sure to panic here. The crate that generates the machine code decides, and
+    /// with inlining that may be the crate of any caller.
     fn overflow_panics(&self) -> bool {
-        let checks = |it: &Activation<'_>| it.item.is_model() || it.item.owner.overflow_checks;
-        self.mode.overflow_panics
-            || match self.stack.last() {
-                Some(top) if !top.item.is_model() => checks(top),
-                _ => self.stack.iter().all(checks),
-            }
+        self.mode.overflow_panics || self.overflow_checks().all(|it| it)
+    }
+
+    /// The setting of each crate that may generate the code that is running.
+    fn overflow_checks(&self) -> impl Iterator<Item = bool> {
+        let items = self.stack.iter().map(|it| it.item).chain([self.root]);
+        items
+            .filter(|it| !it.is_model())
+            .map(|it| it.owner.overflow_checks)
     }
 
     fn overflow_if(&mut self, state: &mut State, overflows: Term) -> Flow<()> {
@@ -336,6 +339,14 @@ impl<'a, 'p> Machine<'a, 'p> {
             return self.demand(state, !overflows, "overflow", WHAT);
         }
         if state.path.decide(overflows) != Some(false) {
+            // Wrapping covers more returns than a panic does, but it may not be what really happens.
+            if !self.is_proof() && self.overflow_checks().any(|it| it) {
+                let cause = self.cause(
+                    "unknown-value",
+                    "the crates differ in their overflow checks",
+                );
+                self.report(state, EventKind::Unknown, overflows, cause);
+            }
             self.report(
                 state,
                 EventKind::Wrap,

@@ -60,6 +60,9 @@ impl<'p> Machine<'_, 'p> {
     /// A number that two values share exactly when `==` holds of them, and how many there are.
     fn key(&self, value: &Value, ty: &Type, depth: usize) -> Option<(Term, BigInt)> {
         const DEEPEST: usize = 8;
+        if matches!(ty, Type::Float(_)) {
+            return None;
+        }
         if let Some(interval) = self.kind(ty).map(|kind| kind.interval()) {
             let number = match value {
                 Value::Absent => Term::int(0),

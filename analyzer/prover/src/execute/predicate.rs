@@ -91,7 +91,7 @@ impl<'p> Machine<'_, 'p> {
         capacity: Capacity,
     ) -> Flow<Term> {
         let scope = variables.scope_of(predicate);
-        let mut inputs = Vec::new();
+        let (mut inputs, mut taken) = (Vec::new(), Vec::new());
         for input in &predicate.inputs {
             let kept = variables
                 .kept(input)
@@ -99,12 +99,19 @@ impl<'p> Machine<'_, 'p> {
             inputs.push(match (kept, &input.snapshot) {
                 (Some(kept), _) => kept.clone(),
                 (None, Some(snapshot)) => {
-                    self.apply(state, snapshot, scope, &[variables.value(input, state)?])?
+                    let value =
+                        self.snapshot(state, snapshot, scope, variables.value(input, state)?)?;
+                    taken.extend((capacity == Capacity::Check).then(|| value.clone()));
+                    value
                 }
                 (None, None) => variables.value(input, state)?,
             });
         }
-        match self.apply(state, &predicate.callable, scope, &inputs)? {
+        let answer = self.apply(state, &predicate.callable, scope, &inputs, true)?;
+        for (value, ty) in &taken {
+            self.drop_value(state, value, ty)?;
+        }
+        match answer {
             (Value::Enum(tag, variants), _) => {
                 Ok(Value::plain_tag(tag, &variants).equals(Term::int(0)))
             }
@@ -112,14 +119,27 @@ impl<'p> Machine<'_, 'p> {
         }
     }
 
+    /// A path in a declaration gets its variable at run time, where no `Borrow` impl is known.
+    pub(super) fn snapshot(
+        &mut self,
+        state: &mut State,
+        function: &Type,
+        scope: Option<&[Type]>,
+        input: Typed,
+    ) -> Flow<Typed> {
+        let may_borrow = scope.is_some() || matches!(function, Type::Closure(..));
+        self.apply(state, function, scope, &[input], may_borrow)
+    }
+
     /// Calls a function, or a closure that captures nothing, with each input in the form that it
     /// asks for. Without a scope, its type parameters are inferred.
-    pub(super) fn apply(
+    fn apply(
         &mut self,
         state: &mut State,
         callable: &Type,
         scope: Option<&[Type]>,
         inputs: &[Typed],
+        may_borrow: bool,
     ) -> Flow<Typed> {
         let callable = scope.map_or(callable.clone(), |it| self.typing.instantiate(callable, it));
         let (item, given) = self
@@ -146,7 +166,7 @@ impl<'p> Machine<'_, 'p> {
         }
         let mut values = Vec::new();
         for (parameter, input) in parameters.iter().zip(inputs) {
-            values.push(self.adapt(state, input, &parameter.ty, &mut bindings)?);
+            values.push(self.adapt(state, input, &parameter.ty, &mut bindings, may_borrow)?);
         }
         let arguments = bindings.arguments();
         let instantiate = |ty: &Type| self.typing.instantiate(ty, &arguments);
@@ -204,6 +224,7 @@ impl<'p> Machine<'_, 'p> {
         input: &Typed,
         wanted: &Type,
         bindings: &mut Bindings,
+        may_borrow: bool,
     ) -> Flow<Value> {
         let (value, ty) = input;
         let mut forms = vec![(value.clone().shared(), ty.clone().shared()), input.clone()];
@@ -235,7 +256,7 @@ impl<'p> Machine<'_, 'p> {
             }
         }
         let wanted = self.typing.instantiate(wanted, &bindings.arguments());
-        let Type::Reference(Mutability::Shared, target) = &wanted else {
+        let (Type::Reference(Mutability::Shared, target), true) = (&wanted, may_borrow) else {
             return Err(self.unmodelled());
         };
         let owner = TraitRef {

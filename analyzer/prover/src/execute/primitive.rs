@@ -50,7 +50,7 @@ impl<'p> Machine<'_, 'p> {
             ("panic", [cause]) => self.fail(state, "panic", &text(cause).unwrap_or_default())?,
             ("overflow_if", [condition]) => self.overflow_if(state, condition.term()?).map(unit)?,
             ("assume", [condition]) => state.path.assume(condition.term()?).map(unit)?,
-            ("arbitrary", []) => self.guess(state, output, "the exact result of this call"),
+            ("arbitrary", []) => self.guess(state, output, "the exact result of a call of std"),
             ("reinterpret", [value]) => retype(value.clone(), output),
             ("forget", [_]) => Value::unit(),
             ("boxed", [value]) => Value::Boxed(value.clone().into()),

@@ -45,6 +45,13 @@ pub struct Run<'p> {
     variables: Variables<'p>,
 }
 
+impl Run<'_> {
+    /// Whether each entry value that the checks get is plainly the variable itself.
+    pub fn keeps_exactly(&self) -> bool {
+        self.variables.is_kept_exactly()
+    }
+}
+
 impl<'p> Subject<'_, 'p> {
     pub fn meaning(&self, clause: usize) -> Meaning<'p> {
         self.typing
@@ -109,6 +116,9 @@ impl<'a, 'p> Machine<'a, 'p> {
             exit: None,
             variables,
         };
+        if inputs.values.contains(&Value::Absent) {
+            return Ok(run);
+        }
         for at in clauses(item, ClauseKind::Requires) {
             // What is required is what the checker accepts, with the profile's own arithmetic.
             let overflow_panics = std::mem::take(&mut self.mode.overflow_panics);

@@ -4,7 +4,7 @@ use orhalt_ir::{BinaryOperator, Cast, Operand, Place, Rvalue, Type};
 
 use super::frame::Frame;
 use super::{Flow, Machine};
-use crate::memory::{Fault, Kind, Path, Pointer, State, Value};
+use crate::memory::{Fault, Kind, Path, Pointer, State, Value, float};
 use crate::term::{BitOperator, Interval, Term};
 
 /// An array of copies is a list up to this length.
@@ -31,10 +31,16 @@ impl<'p> Machine<'_, 'p> {
                     self.operand(frame, state, a)?,
                     self.operand(frame, state, b)?,
                 ) {
+                    (Value::Scalar(a, Kind::Float(width)), Value::Scalar(b, _)) => {
+                        match float::compare(*operator, a, b, width) {
+                            Some(truth) => Value::bool(truth),
+                            None => self.guess(state, &ty(self), "arithmetic on floats"),
+                        }
+                    }
                     (Value::Scalar(a, kind), Value::Scalar(b, _)) => {
                         binary(&state.path, *operator, a, b, kind)
                     }
-                    _ => self.guess(state, &ty(self), "an operation on floats or pointers"),
+                    _ => self.guess(state, &ty(self), "an operation on pointers"),
                 }
             }
             Rvalue::Overflowing(operator, a, b) => {
@@ -57,6 +63,9 @@ impl<'p> Machine<'_, 'p> {
                 _ => Value::Unknown,
             },
             Rvalue::Negate(operand) => match self.operand(frame, state, operand)? {
+                Value::Scalar(term, kind @ Kind::Float(width)) => {
+                    Value::Scalar(float::negate(term, width), kind)
+                }
                 Value::Scalar(term, kind) => {
                     Value::Scalar(state.path.wrap(-term, &kind.interval()), kind)
                 }
@@ -173,13 +182,16 @@ impl<'p> Machine<'_, 'p> {
     fn cast(&mut self, state: &mut State, cast: Cast, value: Value, ty: &Type) -> Flow<Value> {
         let is_slice = matches!(ty.pointee(), Some(Type::Slice(_)));
         Ok(match (cast, value, self.kind(ty)) {
-            (Cast::Numeric, Value::Scalar(term, from), Some(to)) if to != Kind::Bool => {
+            (Cast::Numeric, Value::Scalar(term, from), Some(to))
+                if !matches!(from, Kind::Float(_))
+                    && !matches!(to, Kind::Bool | Kind::Float(_)) =>
+            {
                 match to.interval().includes(&from.interval()) {
                     true => Value::Scalar(term.number(), to),
                     false => Value::Scalar(state.path.wrap(term, &to.interval()), to),
                 }
             }
-            (Cast::Numeric, ..) => self.guess(state, ty, "a conversion from a float"),
+            (Cast::Numeric, ..) => self.guess(state, ty, "a conversion of a float"),
             (Cast::Unsize, value, _) if is_slice => retype(value, ty),
             (_, value, _) => {
                 self.without_pointers(state, value)?;

@@ -30,9 +30,15 @@ struct Variable<'p> {
 }
 
 impl<'p> Variable<'p> {
-    fn new(name: &'p str, declared: &Type, ty: &Type, passed: &Value, state: &State) -> Flow<Self> {
+    fn new(
+        variable: &'p orhalt_ir::Variable,
+        declared: &Type,
+        ty: &Type,
+        passed: &Value,
+        state: &State,
+    ) -> Flow<Self> {
         let (reference, ty, entry) = match (declared, ty) {
-            (Type::Reference(..), Type::Reference(kind, target)) => (
+            (Type::Reference(..), Type::Reference(kind, target)) if variable.is_reference => (
                 Some(*kind),
                 &**target,
                 Located::behind(passed)?.read(state)?,
@@ -40,7 +46,7 @@ impl<'p> Variable<'p> {
             _ => (None, ty, passed.clone()),
         };
         Ok(Self {
-            name,
+            name: &variable.name,
             reference,
             is_generic: declared
                 .contains(&|it| matches!(it, Type::Parameter(..) | Type::Unknown(_))),
@@ -64,7 +70,7 @@ impl<'p> Variables<'p> {
         for (at, (parameter, (ty, value))) in parameters.zip(types.iter().zip(values)).enumerate() {
             if let Some(parameter) = parameter {
                 let declared = declared(item, at + 1, ty);
-                all.push(Variable::new(&parameter.name, &declared, ty, value, state)?);
+                all.push(Variable::new(parameter, &declared, ty, value, state)?);
             }
         }
         Ok(Self {
@@ -112,6 +118,19 @@ impl<'p> Variables<'p> {
     pub(super) fn kept(&self, input: &Input) -> Option<&Typed> {
         let found = self.kept.iter().find(|(own, _)| std::ptr::eq(*own, input));
         found.map(|(_, kept)| kept)
+    }
+
+    pub(super) fn is_kept_exactly(&self) -> bool {
+        let mut clones = self
+            .kept
+            .iter()
+            .filter(|(input, _)| input.snapshot.is_none());
+        clones.all(|(input, (value, _))| self.find(input).is_ok_and(|it| it.entry == *value))
+    }
+
+    /// The clones and snapshots, which are dropped after the checks.
+    pub(super) fn all_kept(&self) -> impl Iterator<Item = &Typed> {
+        self.kept.iter().map(|(_, kept)| kept)
     }
 
     /// The type arguments under which the predicate is written, if it is written in the attribute.
@@ -164,7 +183,7 @@ impl<'p> Machine<'_, 'p> {
                     let entry = (variable.entry.clone(), variable.ty.clone());
                     let kept = match &input.snapshot {
                         Some(snapshot) => {
-                            self.apply(state, snapshot, variables.scope_of(predicate), &[entry])?
+                            self.snapshot(state, snapshot, variables.scope_of(predicate), entry)?
                         }
                         None if variable.reference == Some(Mutability::Shared) => continue,
                         None => (self.clone_of(state, variable)?, entry.1),

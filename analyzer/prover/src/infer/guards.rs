@@ -30,7 +30,7 @@ struct Domain {
 /// Remembers what the samples said.
 #[derive(Default)]
 pub struct Learner {
-    domains: FxHashMap<(usize, Variables), Domain>,
+    domains: FxHashMap<(usize, Variables, bool), Domain>,
     guards: FxHashMap<(usize, Shape, Freedom), Vec<Term>>,
 }
 
@@ -52,7 +52,9 @@ impl Learner {
                 .guards
                 .entry((at, shape.clone(), *freedom))
                 .or_insert_with(|| {
-                    let domain = self.domains.entry((at, shape.variables.clone()));
+                    let domain =
+                        self.domains
+                            .entry((at, shape.variables.clone(), shape.is_plain()));
                     let domain =
                         domain.or_insert_with(|| Domain::new(samples, at, &shape.variables));
                     domain.guards_for(samples, shape, *freedom, mined)
@@ -133,13 +135,28 @@ impl Domain {
         found.sort_by_cached_key(|(_, set)| std::cmp::Reverse(set.count_ones(..)));
         let (mut covered, mut chosen) = (FixedBitSet::with_capacity(fails.len()), Vec::new());
         for (parts, set) in found {
-            if chosen.len() < MOST_GUARDS && set.difference_count(&covered) >= FEWEST_POINTS {
+            // With variables there are many points, and so many more accidents.
+            let fewest = if shape.variables.is_empty() {
+                0
+            } else {
+                covered.count_ones(..) / 8
+            };
+            if chosen.len() < MOST_GUARDS
+                && set.difference_count(&covered) >= FEWEST_POINTS.max(fewest)
+                && self.is_broad(&set, shape)
+            {
                 covered.union_with(&set);
                 chosen.push(Term::all(parts));
             }
         }
         chosen.retain(|guard| !is_trivial(shape, *guard));
         chosen
+    }
+
+    /// Whether the points are more than one to a visit somewhere, as befits a quantifier.
+    fn is_broad(&self, set: &FixedBitSet, shape: &Shape) -> bool {
+        let moments: Vec<Moment> = set.ones().map(|at| self.points[at].0).collect();
+        shape.variables.is_empty() || moments.windows(3).filter(|it| it[0] == it[2]).count() >= 2
     }
 
     /// Each test of the loop's state, and each comparison of a variable with a position.
@@ -180,7 +197,9 @@ impl Domain {
                 add(own.equals(position), set(i128::eq));
             }
         }
-        for &test in &mined.tests {
+        // In the first turn, what is said of a whole sequence is true by accident.
+        let is_first = shape.is_plain().then_some(mined.is_first);
+        for test in is_first.into_iter().chain(mined.tests.iter().copied()) {
             add(
                 test,
                 set_of(values(test).into_iter().map(|it| it == Some(1))),

@@ -30,8 +30,8 @@ pub enum Freedom {
 }
 
 /// The guesses about one loop, the likeliest first.
-#[derive(Default)]
 pub struct Mined {
+    pub is_first: Term,
     pub shapes: Vec<(Shape, Freedom)>,
     /// Conditions on the loop's state, and positions in its sequences, for guards.
     pub tests: Vec<Term>,
@@ -273,13 +273,11 @@ impl<'t> Miner<'t> {
         let unchanged = numbers
             .filter(|it| !it.is_bool())
             .map(|it| it.equals(own.start.apply(it)));
-        let is_first = own.count.term().equals(Term::int(0));
+
         Mined {
+            is_first: own.count.term().equals(Term::int(0)),
             shapes: distinct(shapes, MOST_SHAPES),
-            tests: distinct(
-                flags.chain([is_first]).chain(tests).chain(unchanged),
-                MOST_TESTS,
-            ),
+            tests: distinct(flags.chain(tests).chain(unchanged), MOST_TESTS),
             positions: self.positions(&view, &code),
         }
     }
@@ -433,6 +431,17 @@ impl Gatherer<'_> {
             return;
         }
         let uses = |at: usize| shape.body.contains(self.view.variables[at].term());
+        let [outer, inner] = self.view.variables.map(Symbol::term);
+        if let [_, (_, length)] = shape.variables[..]
+            && !uses(0)
+            && !length.contains(outer)
+        {
+            let variables = vec![(self.view.variables[0], length)];
+            return self.keep(&Shape {
+                variables,
+                body: shape.body.replace(inner, outer),
+            });
+        }
         let count = (0..2).rfind(|at| uses(*at)).map_or(0, |last| last + 1);
         if let Some(variables) = shape.variables.get(..count)
             && variables.iter().all(|(_, length)| self.view.sees(*length))

@@ -28,6 +28,17 @@ pub struct Claim {
     pub guard: Term,
 }
 
+impl Claim {
+    /// Orders claims from the simplest.
+    pub fn cost(&self) -> (bool, usize) {
+        let depth = self.shape.variables.len() + usize::from(self.shape.body.has_binder());
+        (
+            depth > 0,
+            12 * depth + self.shape.body.size() + 2 * self.guard.size(),
+        )
+    }
+}
+
 impl Shape {
     pub fn plain(body: Term) -> Self {
         let variables = Vec::new();

@@ -4,6 +4,7 @@
 //! a copy of its target; what has interior mutability is [`Value::Unknown`] anyway. And a mutable
 //! reference is the only way to its target while it lives, so it is the name of a place.
 
+pub mod float;
 mod inequalities;
 mod merge;
 mod path;

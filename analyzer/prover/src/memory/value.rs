@@ -41,6 +41,8 @@ pub enum Kind {
         bits: u16,
     },
     UpTo(u64),
+    /// An `f32` or `f64`, as its rank. See [`float`](super::float).
+    Float(u16),
     /// The models' mathematical integers.
     Wide,
 }
@@ -49,6 +51,7 @@ impl Kind {
     pub fn of(ty: &Type, pointer_bits: u16) -> Option<Self> {
         Some(match ty {
             Type::Bool => Self::Bool,
+            Type::Float(bits @ (32 | 64)) => Self::Float(*bits),
             Type::Char => Self::UpTo(u64::from(char::MAX)),
             Type::Int(int) => Self::Machine {
                 signed: int.signed,
@@ -68,6 +71,7 @@ impl Kind {
             Self::Bool => Interval::new(0, 1),
             Self::Machine { signed, bits } => Interval::machine(signed, bits.into()),
             Self::UpTo(most) => Interval::new(0, most),
+            Self::Float(bits) => super::float::ranks(bits),
             Self::Wide => Interval::machine(true, 132),
         }
     }
@@ -77,7 +81,7 @@ impl Kind {
         match self {
             Self::Machine { signed, bits } => !signed && bits > 8,
             Self::UpTo(most) => most > u64::from(u8::MAX),
-            Self::Bool | Self::Wide => false,
+            Self::Bool | Self::Float(_) | Self::Wide => false,
         }
     }
 

@@ -6,6 +6,7 @@ use super::attempt::Attempt;
 use super::proof::{Depth, Lemmas, Proof};
 use super::{Verdict, Verdicts};
 use crate::execute::{Standing, Subject};
+use crate::remark::without_checks;
 use crate::smt::Oracle;
 use crate::witness::{Aim, Finder};
 
@@ -17,7 +18,8 @@ pub(super) fn settle(
     oracle.label = format!("{} no_panic", subject.item.function.path);
     let mut verdict = |row: usize| {
         let mut offered = Lemmas::new();
-        let outcome = decide(subject, oracle, row, &mut offered).unwrap_or_else(Outcome::Undecided);
+        let outcome = decide(subject, oracle, row, &mut offered)
+            .unwrap_or_else(|reason| Outcome::Undecided(without_checks(reason)));
         let standing = Standing::Proved {
             rests_on_own_checks: false,
         };

@@ -1,7 +1,7 @@
-//! Warns of hints that fail, and of checkers that may overflow. No verdict depends on either.
+//! Warns of hints that fail, and of checkers that overflow or halt. No verdict depends on these.
 
 use orhalt_ir::ClauseKind;
-use orhalt_obligations::{Outcome, Remark};
+use orhalt_obligations::{Counterexample, Outcome, Remark};
 
 use super::Verdicts;
 use super::attempt::Attempt;
@@ -10,6 +10,7 @@ use crate::infer::infer;
 use crate::remark::remark;
 use crate::smt::{Effort, Oracle};
 use crate::term::{Substitution, Term};
+use crate::witness::{Aim, Finder};
 
 /// Adds the warnings about rows to their verdicts, and gives the others.
 pub(super) fn review(
@@ -44,7 +45,50 @@ pub(super) fn review(
             verdict.warnings.extend(overflow(oracle, &switches, events));
         }
     }
+    for (row, verdict) in verdicts
+        .iter_mut()
+        .filter(|(_, it)| matches!(it.outcome, Outcome::Holds(_)))
+    {
+        verdict
+            .warnings
+            .extend(needless_halt(oracle, &attempt, &switches, *row));
+    }
     failed_hints(oracle, &attempt, &switches)
+}
+
+/// A proved row's check still runs, and may say something else than the row means.
+fn needless_halt(
+    oracle: &mut Oracle<'_>,
+    attempt: &Attempt<'_, '_>,
+    switches: &Substitution,
+    row: usize,
+) -> Option<Remark> {
+    let (check, meaning) = (attempt.checks.get(&row)?, attempt.meanings.get(&row)?);
+    let is_same = attempt.subject.meaning(row).definition.is_none() && attempt.run.keeps_exactly();
+    if is_same || check.holds == meaning.holds {
+        return None;
+    }
+    let formula = switches.apply(attempt.exit & !check.holds);
+    let mut finder = Finder::new(attempt.subject, Aim::Halts(row));
+    let example = finder
+        .along(oracle, formula, &attempt.inputs)
+        .or_else(|| finder.nearby(oracle))?;
+    let Counterexample {
+        inputs,
+        mut failure,
+        ..
+    } = finder.describe(example);
+    let inputs: Vec<String> = inputs
+        .iter()
+        .map(|(name, value)| format!(" {name} = {value}"))
+        .collect();
+    let when = if inputs.is_empty() { "" } else { " for" };
+    failure.code = "needless-halt".to_owned();
+    failure.message = format!(
+        "the obligation is proved, but its check halts{when}{}",
+        inputs.join(",")
+    );
+    Some(failure)
 }
 
 fn overflow(oracle: &mut Oracle<'_>, switches: &Substitution, events: &[Event]) -> Option<Remark> {

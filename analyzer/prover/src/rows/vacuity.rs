@@ -30,7 +30,7 @@ impl Attempt<'_, '_> {
         let message = if oracle.refutes(admitted, Effort::Full) {
             "no input meets all that the function requires"
         } else if finder.is_exhausted || oracle.refutes(proof.exit, Effort::Full) {
-            "the function never returns"
+            "the function never returns, or never passes its checks"
         } else if finder.along(oracle, proof.exit, &self.inputs).is_some() {
             return None;
         } else if may_not_end || finder.was_denied {

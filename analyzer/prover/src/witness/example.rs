@@ -18,6 +18,9 @@ const SHORT: usize = 8;
 /// The longest sequence in an input that could be run.
 const LONGEST: u64 = 1 << 33;
 
+/// The compiler refuses arrays that are much longer.
+const LARGEST_CONSTANT: u64 = 1 << 20;
+
 /// A value for each parameter, with each mutable reference as a shared one. A part that cannot be
 /// written in Rust is unknown, so an execution that depends on it is no witness.
 #[derive(Clone)]
@@ -46,6 +49,12 @@ impl Example {
         let (typing, open) = (machine.subject().typing, Self::open(inputs)?);
         let (mut formula, mut known) = (formula & open.validity(typing), FxHashMap::default());
         let matter = formula.symbols();
+        formula = formula
+            & Term::all(
+                open.constants
+                    .iter()
+                    .map(|it| it.at_most(Term::int(LARGEST_CONSTANT))),
+            );
         loop {
             // A length must be known before the elements can be asked for.
             let mut wanted = Vec::new();
@@ -122,6 +131,7 @@ impl Example {
         {
             if let (Some(value), Some(symbol)) = (source(*constant), constant.symbols().pop_first())
             {
+                let value = value.least(Term::int(LARGEST_CONSTANT));
                 fixed.set(symbol, value);
                 *constant = value;
             }
@@ -138,12 +148,12 @@ impl Example {
     }
 
     fn validity(&self, typing: &Typing<'_>) -> Term {
-        Term::all(
-            self.values
-                .iter()
-                .zip(&self.types)
-                .map(|(value, ty)| validity(typing, value, ty)),
-        )
+        let values = self
+            .values
+            .iter()
+            .zip(&self.types)
+            .map(|(value, ty)| validity(typing, value, ty));
+        Term::all(values)
     }
 
     /// The example as arguments, unless it is no value of their types.
@@ -248,6 +258,13 @@ fn validity(typing: &Typing<'_>, value: &Value, ty: &Type) -> Term {
         }),
     };
     match (value, ty) {
+        (Value::Absent, _) => Term::FALSE,
+        (Value::Enum(..), _) => {
+            let present = parts(typing, value, ty)
+                .into_iter()
+                .filter(|(it, _)| **it != Value::Absent);
+            Term::all(present.map(|(part, ty)| validity(typing, part, &ty)))
+        }
         (Value::Scalar(term, _), Type::Char) => !Interval::new(0xd800, 0xdfff).contains(*term),
         (Value::List(..) | Value::Sequence(_), Type::Str) => each(&|at| {
             let is = |at: Term, low: u8, high: u8| {

@@ -7,7 +7,7 @@ use super::example::Example;
 use super::observe::Observation;
 use super::typed::{constructor, is_string, parts};
 use crate::execute::Machine;
-use crate::memory::Value;
+use crate::memory::{Value, float};
 use crate::term::Term;
 
 /// Stands for a part whose value does not matter, or is not known.
@@ -92,6 +92,9 @@ fn written(machine: &mut Machine<'_, '_>, value: &Value, ty: &Type) -> Option<St
     Some(match (value, ty) {
         (Value::Scalar(term, _), Type::Char) => {
             format!("{:?}", char::from_u32(term.as_int()?.try_into().ok()?)?)
+        }
+        (Value::Scalar(term, _), Type::Float(width)) => {
+            float::written(term.as_int()?.try_into().ok()?, *width)
         }
         (Value::Scalar(term, _), Type::Bool) => term.as_bool()?.to_string(),
         (Value::Scalar(term, kind), _) => match (term.as_int()?, kind.interval()) {

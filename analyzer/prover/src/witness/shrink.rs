@@ -6,7 +6,7 @@ use orhalt_ir::Type;
 
 use super::example::Example;
 use super::typed::{map_parts, parts};
-use crate::memory::{Kind, Value};
+use crate::memory::{Kind, Value, float};
 use crate::term::Term;
 use crate::typing::Typing;
 
@@ -108,9 +108,12 @@ fn simpler(value: &Value, ty: &Type, is_text: bool) -> Vec<Value> {
 /// Plainer numbers, the plainest first: small ones, then the ends of the type, then any nearer zero.
 fn plainer(number: &BigInt, kind: Kind, is_text: bool) -> Vec<BigInt> {
     let interval = kind.interval();
-    let mut plain: Vec<BigInt> = match is_text {
-        true => LETTERS.map(BigInt::from).into(),
-        false => [0, 1, -1, 2, 3].map(BigInt::from).into(),
+    let mut plain: Vec<BigInt> = match kind {
+        _ if is_text => LETTERS.map(BigInt::from).into(),
+        Kind::Float(width) => [0.0, 1.0, -1.0, 2.0, 0.5, 10.0, 100.0, 1000.0]
+            .map(|it| float::rank_of(it, width))
+            .into(),
+        _ => [0, 1, -1, 2, 3].map(BigInt::from).into(),
     };
     let is_large = number.abs() > 1000.into();
     plain.extend(
@@ -120,7 +123,7 @@ fn plainer(number: &BigInt, kind: Kind, is_text: bool) -> Vec<BigInt> {
     );
     match plain.iter().position(|it| it == number) {
         Some(at) => plain.truncate(at),
-        None if is_text => {}
+        None if is_text || matches!(kind, Kind::Float(_)) => {}
         None => {
             let steps =
                 (1..number.bits()).map(|shift| number - (number.abs() >> shift) * number.signum());

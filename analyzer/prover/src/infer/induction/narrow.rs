@@ -9,6 +9,9 @@ use crate::infer::shape::Claim;
 use crate::smt::{Answer, Effort, Oracle};
 use crate::term::Term;
 
+/// How many of the quantified guesses are tried before all of them are.
+const PORTIONS: [usize; 2] = [8, 20];
+
 /// A claim, with the position of its loop.
 type Guess = (usize, Claim);
 
@@ -112,9 +115,23 @@ impl Invariants<'_> {
             }
         }
         let formula = self.switches.apply(Term::all(known));
-        match oracle.ask_given(formula, guesses.keys().copied().collect(), Effort::Light) {
-            Answer::Impossible(used) => Some(used.iter().map(|it| guesses[it].clone()).collect()),
-            _ => None,
+        // A solver that is given few guesses answers sooner, and uses simpler ones.
+        let mut order: Vec<Term> = guesses.keys().copied().collect();
+        order.sort_by_cached_key(|it| guesses[it].1.cost());
+        let plain = guesses
+            .values()
+            .filter(|(_, it)| it.shape.is_plain())
+            .count();
+        let counts = (PORTIONS.iter().map(|it| plain + it)).filter(|it| it + 2 < order.len());
+        for count in counts.chain([order.len()]) {
+            match oracle.ask_given(formula, order[..count].to_vec(), Effort::Light) {
+                Answer::Impossible(used) => {
+                    return Some(used.iter().map(|it| guesses[it].clone()).collect());
+                }
+                Answer::Possible(_) => {}
+                Answer::Unknown(_) => break,
+            }
         }
+        None
     }
 }
