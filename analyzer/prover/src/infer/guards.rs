@@ -131,8 +131,22 @@ impl Domain {
                 found.extend(partners.map(|(second, set)| (vec![*first, *second], own & set)));
             }
         }
-        // The widest first, and the simplest among equals.
-        found.sort_by_cached_key(|(_, set)| std::cmp::Reverse(set.count_ones(..)));
+        // Where an element lies is more often the reason than what the loop is about to test.
+        let is_about_position = |part: &Term| {
+            shape
+                .variables
+                .iter()
+                .any(|(it, _)| part.contains(it.term()))
+        };
+        found.sort_by_cached_key(|(parts, set)| {
+            let tests = parts.iter().filter(|it| !is_about_position(it)).count();
+            let simplicity = if shape.variables.is_empty() {
+                0
+            } else {
+                parts.len() + tests
+            };
+            (simplicity, std::cmp::Reverse(set.count_ones(..)))
+        });
         let (mut covered, mut chosen) = (FixedBitSet::with_capacity(fails.len()), Vec::new());
         for (parts, set) in found {
             // With variables there are many points, and so many more accidents.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use num_bigint::BigInt;
 use num_traits::{One, Signed};
 use rustc_hash::FxHashSet;
 
@@ -53,7 +54,8 @@ pub(super) struct View<'t> {
     switches: &'t Substitution,
     /// The variables of every shape.
     pub variables: [Symbol; 2],
-    tier: Tier,
+    /// Whether a statement is also tried for each side of a choice that has a value at the head.
+    splits_all: bool,
 }
 
 /// Collects the statements inside formulas.
@@ -142,7 +144,7 @@ impl View<'_> {
                 continue;
             };
             for (part, factor) in Linear::of(edge).terms {
-                if factor.abs().is_one() && !self.varies(part) {
+                if factor.abs().is_one() && !self.varies(part) && !reads(edge) {
                     found.push((part, part - edge.scaled(&factor)));
                 }
             }
@@ -184,11 +186,12 @@ impl<'t> Miner<'t> {
             own,
             switches: self.switches,
             variables: self.variables,
-            tier: self.tier,
+            splits_all: false,
         }
     }
 
-    pub fn mine(&self, at: usize) -> Mined {
+    /// `hoped` is what an earlier tier guessed of this loop.
+    pub fn mine(&self, at: usize, hoped: &[Claim]) -> Mined {
         let view = self.view(&self.trace.loops[at]);
         let (own, renaming) = (view.own, view.renaming());
         let code: Vec<Term> = view
@@ -245,8 +248,35 @@ impl<'t> Miner<'t> {
         shapes.extend(templates::bounds(&view, &plain));
         shapes.extend(templates::contents(&view));
         if self.tier == Tier::Code {
-            let general = atoms().flat_map(|it| templates::generalise(&view, it.body));
-            shapes.extend(general.flat_map(|it| forms(&it, Freedom::Two)));
+            // What a claim says after a turn, for each way that the turn can go.
+            let quantified = hoped
+                .iter()
+                .map(|it| &it.shape)
+                .filter(|it| !it.variables.is_empty());
+            let stepped =
+                quantified.map(|it| it.with(self.switches.apply(own.step.apply(it.body))));
+            let is_simple = |it: &Shape| {
+                it.body.size() <= LARGEST_TEST
+                    && !has_part(it.body, &|_, node| {
+                        matches!(node, Node::Choice(..) | Node::Binder(_))
+                    })
+            };
+            let needed = View {
+                splits_all: true,
+                ..view
+            }
+            .gather(stepped);
+            let needed = needed
+                .into_iter()
+                .filter(|it| !it.variables.is_empty() && is_simple(it));
+            let general = atoms()
+                .filter(|it| is_simple(it))
+                .flat_map(|it| templates::generalise(&view, it.body, &wished));
+            shapes.extend(
+                general
+                    .chain(needed)
+                    .flat_map(|it| forms(&it, Freedom::Two)),
+            );
         }
         shapes.retain(|(it, _)| {
             // A guard may tie a statement about fixed elements to the loop's progress.
@@ -364,6 +394,38 @@ impl<'t> Miner<'t> {
 }
 
 impl View<'_> {
+    /// A statement about part of a sequence, said of the positions in the whole. A guard can then
+    /// find where the part starts.
+    fn anchored(&self, shape: &Shape) -> Option<Shape> {
+        let [(variable, length)] = shape.variables[..] else {
+            return None;
+        };
+        let mut starts = Vec::new();
+        shape.body.walk(&mut |_, node| {
+            if let Node::Apply(_, arguments) = node {
+                starts.extend(
+                    arguments
+                        .iter()
+                        .filter_map(|it| it.linear_in(variable.term())),
+                );
+            }
+            true
+        });
+        let is_moving = |(factor, start): &(BigInt, Term)| {
+            factor.is_one() && start.is_closed() && self.varies(*start)
+        };
+        let (_, start) = starts
+            .iter()
+            .filter(|_| starts.iter().all(is_moving))
+            .min()?;
+        Some(Shape {
+            variables: vec![(variable, length + *start)],
+            body: shape
+                .body
+                .replace(variable.term(), variable.term() - *start),
+        })
+    }
+
     /// The statements inside the formulas that say something of the loop.
     fn gather(&self, formulas: impl Iterator<Item = Shape>) -> Vec<Shape> {
         let mut gatherer = Gatherer {
@@ -371,7 +433,8 @@ impl View<'_> {
             seen: FxHashSet::default(),
             found: Vec::new(),
         };
-        formulas.for_each(|it| gatherer.visit(it, MOST_SPLITS));
+        formulas
+            .for_each(|it| gatherer.visit(it, MOST_SPLITS * (1 + usize::from(self.splits_all))));
         distinct(gatherer.found, MOST_SHAPES)
     }
 }
@@ -446,28 +509,47 @@ impl Gatherer<'_> {
         if let Some(variables) = shape.variables.get(..count)
             && variables.iter().all(|(_, length)| self.view.sees(*length))
         {
-            let variables = variables.to_vec();
-            self.found.push(Shape {
-                variables,
+            let shape = Shape {
+                variables: variables.to_vec(),
                 body: shape.body,
-            });
+            };
+            self.found.extend(self.view.anchored(&shape));
+            self.found
+                .extend(Some(shape).filter(|it| it.variables.is_empty() || reads(it.body)));
         }
     }
 }
 
-/// A condition inside the term that has no value at the head, or in the last tier any at all.
+/// A condition inside the term that has no value at the head, or any if all are split.
 fn choice_to_split(view: &View<'_>, term: Term) -> Option<Term> {
     let mut found = None;
     term.walk(&mut |_, node| {
         if let Node::Choice(condition, ..) = node
             && condition.is_closed()
-            && (view.tier == Tier::Code || !view.sees(*condition))
+            && (view.splits_all || !view.sees(*condition))
         {
             found.get_or_insert(*condition);
         }
         found.is_none()
     });
     found
+}
+
+/// Whether the term reads an element of a sequence.
+fn reads(term: Term) -> bool {
+    has_part(
+        term,
+        &|_, node| matches!(node, Node::Apply(_, arguments) if !arguments.is_empty()),
+    )
+}
+
+fn has_part(term: Term, test: &dyn Fn(Term, &Node) -> bool) -> bool {
+    let mut is_found = false;
+    term.walk(&mut |part, node| {
+        is_found |= test(part, node);
+        !is_found
+    });
+    is_found
 }
 
 fn is_atom(term: Term) -> bool {

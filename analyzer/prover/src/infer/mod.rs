@@ -51,9 +51,7 @@ pub fn infer<'t>(
         let mut miner = Miner::new(trace, switches, cases, variables, tier);
         // A loop's guesses are what is wished of the loops inside it and before it.
         for &at in loops.iter().rev() {
-            // What the last tier hoped for may need more to stay true.
-            miner.pass_on(at, &earlier[at]);
-            let mined = miner.mine(at);
+            let mined = miner.mine(at, &earlier[at]);
             let mut claims = learner.learn(&mut samples, at, &mined);
             claims.retain(|it| {
                 it.shape

@@ -177,7 +177,7 @@ pub(super) fn contents(view: &View<'_>) -> Vec<(Shape, Freedom)> {
 }
 
 /// A comparison of one or two elements, said of the elements at any positions.
-pub(super) fn generalise(view: &View<'_>, atom: Term) -> Vec<Shape> {
+pub(super) fn generalise(view: &View<'_>, atom: Term, wished: &[Shape]) -> Vec<Shape> {
     let mut reads = Vec::new();
     atom.walk(&mut |term, node| match node {
         Node::Apply(symbol, arguments) if arguments.len() == 1 && term.is_closed() => {
@@ -191,6 +191,18 @@ pub(super) fn generalise(view: &View<'_>, atom: Term) -> Vec<Shape> {
         hole.lengths.first().copied()
     });
     let [outer, inner] = view.variables;
+    // Of a sequence that the loop leaves alone, only a quantifier over it tells the length.
+    let length = length.or_else(|| {
+        let is_read = |shape: &&Shape| {
+            reads
+                .iter()
+                .any(|(_, symbol, _)| shape.body.contains(symbol.apply(vec![outer.term()])))
+        };
+        wished
+            .iter()
+            .filter(is_read)
+            .find_map(|it| Some(it.variables.first()?.1))
+    });
     let variables = vec![
         (outer, length.unwrap_or(Term::int(u64::MAX))),
         (inner, outer.term()),

@@ -118,7 +118,7 @@ impl Sum {
 
     /// A positive multiple of this sum less one of the fact, such that a term of both is gone.
     fn less(&self, fact: &Self) -> Option<Self> {
-        let (own, other) = fact.parts.iter().find_map(|other| {
+        let (own, other) = fact.parts.iter().rev().find_map(|other| {
             let own = self.parts.iter().find(|it| it.term == other.term)?;
             ((own.factor > 0) == (other.factor > 0)).then_some((own.factor, other.factor))
         })?;

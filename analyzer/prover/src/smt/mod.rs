@@ -46,7 +46,7 @@ pub struct Oracle<'a> {
     solver: &'a mut Solver,
     /// Names the saved queries.
     pub label: String,
-    /// How many scripts were run.
+    /// How many scripts were run, with a long one, or one that was given up on, counted as many.
     pub queries: usize,
     /// The last time that the solver broke down, as opposed to giving up.
     pub breakdown: Option<String>,
@@ -153,7 +153,6 @@ impl<'a> Oracle<'a> {
     }
 
     fn run(&mut self, script: &str, question: &Question) -> Answer {
-        self.queries += 1;
         let start = Instant::now();
         let output = self.solver.run(&self.label, script);
         let verdict = output
@@ -168,6 +167,7 @@ impl<'a> Oracle<'a> {
             start.elapsed().as_micros(),
             script.len()
         );
+        self.queries += 1 + script.len() / 30_000 + if verdict == "unknown" { 60 } else { 0 };
         let output = output.map_err(|failure| failure.to_string());
         let answer = output.and_then(|output| answer::read(&output, question));
         answer.unwrap_or_else(|breakdown| {
