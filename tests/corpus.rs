@@ -6,30 +6,22 @@ use crate::project::{Project, own_name, repository};
 
 #[test]
 fn basic() {
-    score("basic", Demand::Exact);
+    score("basic");
 }
 
 #[test]
 fn prover() {
-    score("prover", Demand::Exact);
+    score("prover");
 }
 
 #[test]
 fn traps() {
-    score("traps", Demand::Sound);
+    score("traps");
 }
 
 #[test]
 fn deep() {
-    score("deep", Demand::Sound);
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Demand {
-    /// Every row has the stated verdict.
-    Exact,
-    /// A row may be undecided, but not wrong or missing.
-    Sound,
+    score("deep");
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -79,7 +71,7 @@ fn directives(source: &str) -> impl Iterator<Item = Vec<&str>> {
         .map(|line| line.split_whitespace().collect())
 }
 
-fn score(folder: &str, demand: Demand) {
+fn score(folder: &str) {
     let cases = cases(folder);
     let profiles: String = (cases.iter())
         .filter(|(_, source)| directives(source).any(|words| words == ["overflow-checks"]))
@@ -119,5 +111,5 @@ fn score(folder: &str, demand: Demand) {
     let count = |mark| marks.iter().filter(|&&each| each == mark).count();
     let [right, short, wrong] = [Mark::Right, Mark::Short, Mark::Wrong].map(count);
     println!("{folder}: right {right}, short {short}, wrong {wrong}");
-    assert!(right > 0 && wrong == 0 && (short == 0 || demand == Demand::Sound));
+    assert!(right > 0 && wrong == 0 && short == 0);
 }

@@ -9,5 +9,6 @@ mod corpus;
 #[cfg(target_os = "linux")]
 mod processes;
 mod project;
+mod remarks;
 mod solver;
 mod workspaces;

@@ -124,11 +124,15 @@ impl Course {
 
     /// The head after so many turns, on a path that knows what it can of their number.
     fn head_after(&self, head: &State, turns: Term) -> State {
+        head.substitute(&self.counters_after(head, turns))
+    }
+
+    fn counters_after(&self, head: &State, turns: Term) -> Substitution {
         let mut values = Substitution::default();
         for counter in &self.counters {
             values.set(counter.symbol, counter.after(turns, head));
         }
-        head.substitute(&values)
+        values
     }
 }
 
@@ -331,6 +335,10 @@ impl<'p> Machine<'_, 'p> {
             Some(back) => (back.path.term(), widening.values(&head, &back)?),
             None => (Term::FALSE, Substitution::default()),
         };
+        let counted = course.counters_after(&head, turns);
+        for length in widening.holes.iter_mut().flat_map(|it| &mut it.lengths) {
+            *length = counted.apply(*length);
+        }
         start.set(count, Term::int(0));
         step.set(count, turns + Term::int(1));
         self.trace.loops.push(Loop {

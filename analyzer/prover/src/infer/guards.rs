@@ -1,6 +1,9 @@
 //! Learns from the samples where a statement holds: everywhere, or under one or two conditions.
 
+use std::rc::Rc;
+
 use fixedbitset::FixedBitSet;
+use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
 use super::mine::{Freedom, Mined, solve};
@@ -18,6 +21,8 @@ const MOST_GUARDS: usize = 4;
 const MOST_PLAIN: usize = 240;
 const MOST_QUANTIFIED: usize = 48;
 
+/// A value at each point.
+type Column = Rc<[Option<i128>]>;
 type Variables = Vec<(Symbol, Term)>;
 
 /// The visits to one loop, with each value of some variables.
@@ -25,6 +30,8 @@ struct Domain {
     points: Vec<(Moment, Vec<(Symbol, i128)>)>,
     /// Each condition that may serve as a guard, and where it holds.
     guards: Option<Vec<(Term, FixedBitSet)>>,
+    /// The values of the terms that statements compare.
+    columns: FxHashMap<Term, Column>,
 }
 
 /// Remembers what the samples said.
@@ -88,6 +95,43 @@ impl Domain {
         Self {
             points,
             guards: None,
+            columns: FxHashMap::default(),
+        }
+    }
+
+    /// Many statements are sums of the same few terms, so each of those is evaluated only once.
+    fn column(&mut self, samples: &mut Samples<'_>, term: Term) -> Column {
+        let mut test = |inner: Term, test: fn(i128) -> bool| {
+            self.column(samples, inner)
+                .iter()
+                .map(|it| it.map(|it| test(it).into()))
+                .collect()
+        };
+        match &*term.node() {
+            Node::Not(inner) | Node::IsZero(inner) => test(*inner, |it| it == 0),
+            Node::AtMostZero(inner) => test(*inner, |it| it <= 0),
+            Node::Linear(sum) => {
+                let mut totals = vec![sum.offset.to_i128(); self.points.len()];
+                for (part, factor) in &sum.terms {
+                    let factor = factor.to_i128();
+                    let add = |total: Option<i128>, own: Option<i128>| {
+                        total?.checked_add(own?.checked_mul(factor?)?)
+                    };
+                    for (total, own) in totals.iter_mut().zip(&*self.column(samples, *part)) {
+                        *total = add(*total, *own);
+                    }
+                }
+                totals.into()
+            }
+            _ => {
+                let points = self.points.iter();
+                let values = || {
+                    points
+                        .map(|(moment, values)| samples.evaluate(*moment, values, term))
+                        .collect()
+                };
+                self.columns.entry(term).or_insert_with(values).clone()
+            }
         }
     }
 
@@ -98,18 +142,15 @@ impl Domain {
         freedom: Freedom,
         mined: &Mined,
     ) -> Vec<Term> {
-        let mut fails = self
-            .points
-            .iter()
-            .map(|(moment, values)| samples.evaluate(*moment, values, shape.body) == Some(0));
-        if freedom == Freedom::None {
-            return Vec::from_iter((!fails.any(|it| it)).then_some(Term::TRUE));
-        }
-        let fails = set_of(fails);
+        let fails = set_of(
+            self.column(samples, shape.body)
+                .iter()
+                .map(|it| *it == Some(0)),
+        );
         if fails.is_clear() {
             return vec![Term::TRUE];
         }
-        if fails.count_zeroes(..) < FEWEST_POINTS {
+        if freedom == Freedom::None || fails.count_zeroes(..) < FEWEST_POINTS {
             return Vec::new();
         }
         if self.guards.is_none() {
@@ -170,7 +211,7 @@ impl Domain {
     /// Whether the points are more than one to a visit somewhere, as befits a quantifier.
     fn is_broad(&self, set: &FixedBitSet, shape: &Shape) -> bool {
         let moments: Vec<Moment> = set.ones().map(|at| self.points[at].0).collect();
-        shape.variables.is_empty() || moments.windows(3).filter(|it| it[0] == it[2]).count() >= 2
+        shape.variables.is_empty() || moments.windows(2).filter(|it| it[0] == it[1]).count() >= 3
     }
 
     /// Each test of the loop's state, and each comparison of a variable with a position.

@@ -227,7 +227,7 @@ impl<'t> Miner<'t> {
                 forms(
                     &it,
                     if it.body == shape.body {
-                        Freedom::None
+                        Freedom::One
                     } else {
                         freedom
                     },
@@ -268,7 +268,8 @@ impl<'t> Miner<'t> {
             .gather(stepped);
             let needed = needed
                 .into_iter()
-                .filter(|it| !it.variables.is_empty() && is_simple(it));
+                .filter(|it| !it.variables.is_empty() && is_simple(it))
+                .map(|it| view.widened(it));
             let general = atoms()
                 .filter(|it| is_simple(it))
                 .flat_map(|it| templates::generalise(&view, it.body, &wished));
@@ -394,6 +395,17 @@ impl<'t> Miner<'t> {
 }
 
 impl View<'_> {
+    /// A statement about some elements of a sequence that the loop changes, said of all of them.
+    fn widened(&self, mut shape: Shape) -> Shape {
+        if let [(variable, length)] = &mut shape.variables[..] {
+            let mut sequences = self.own.holes.iter().filter(|it| it.lengths.len() == 1);
+            let read =
+                sequences.find(|it| shape.body.contains(it.symbol.apply(vec![variable.term()])));
+            *length = read.map_or(*length, |it| it.lengths[0]);
+        }
+        shape
+    }
+
     /// A statement about part of a sequence, said of the positions in the whole. A guard can then
     /// find where the part starts.
     fn anchored(&self, shape: &Shape) -> Option<Shape> {

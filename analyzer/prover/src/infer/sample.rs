@@ -371,6 +371,10 @@ impl<'t> Samples<'t> {
     fn random(&self, moment: Moment, symbol: Symbol, arguments: &[i128]) -> i128 {
         let mut dice =
             fastrand::Rng::with_seed(FxBuildHasher.hash_one((moment.0, symbol, arguments)));
+        // Equal lengths and equal elements are seldom rolled, so in some runs most symbols agree.
+        if self.frames[moment.0].run % 8 == 4 && dice.u8(..8) != 0 {
+            dice.seed(FxBuildHasher.hash_one((moment.0, arguments)));
+        }
         let Some(interval) = symbol.interval() else {
             return dice.i128(0..2);
         };
@@ -385,6 +389,10 @@ impl<'t> Samples<'t> {
         let value = match (run % 4, dice.u8(..4)) {
             (2 | 3, 0) if is_size && constant <= LONGEST => constant,
             _ if is_size => dice.i128(0..7),
+            // A sequence that is mostly one of the code's numbers.
+            (_, 0..3) if run % 8 == 6 && !arguments.is_empty() => {
+                self.constants[(run / 8) as usize % self.constants.len().min(3)]
+            }
             // Sorted sequences are often required, and seldom rolled.
             _ if run % 8 < 2 && run % 16 >= 8 && arguments.len() == 1 => {
                 arguments[0].saturating_add(dice.i128(0..2))

@@ -19,31 +19,36 @@ impl Term {
     fn conjunction(mut parts: Vec<Term>) -> Self {
         parts.sort();
         parts.dedup();
-        let has = |term: Term| parts.binary_search(&term).is_ok();
-        if has(Self::FALSE) {
+        if parts.first() == Some(&Self::FALSE) {
             return Self::FALSE;
         }
-        // Each part is read in the light of its siblings. One change at a time keeps two parts
-        // from each being dropped on account of the other.
-        for (at, part) in parts.iter().enumerate() {
+        // Each part is read in the light of its siblings. One that was replaced no longer counts,
+        // which keeps two parts from each being dropped on account of the other.
+        let (mut replaced, mut simpler) = (Vec::new(), Vec::new());
+        for part in &parts {
             let Node::Not(denied) = *part.node() else {
                 continue;
             };
-            let inner = denied.conjuncts();
-            let simpler = if inner.iter().all(|it| has(*it)) {
+            let has = |term: Term| {
+                parts.binary_search(&term).is_ok() && replaced.binary_search(&term).is_err()
+            };
+            if has(denied) {
                 return Self::FALSE;
-            } else if inner.len() == 1 {
-                continue;
-            } else if inner.iter().any(|it| has(!*it)) {
-                Self::TRUE
-            } else if inner.iter().any(|it| has(*it)) {
-                !Self::all(inner.into_iter().filter(|it| !has(*it)))
-            } else {
+            }
+            let Node::All(inner) = &*denied.node() else {
                 continue;
             };
-            let mut parts = parts.clone();
-            parts[at] = simpler;
-            return Self::all(parts);
+            if !inner.iter().any(|it| has(!*it)) {
+                if !inner.iter().any(|it| has(*it)) {
+                    continue;
+                }
+                simpler.push(!Self::all(inner.iter().copied().filter(|it| !has(*it))));
+            }
+            replaced.push(*part);
+        }
+        if !replaced.is_empty() {
+            parts.retain(|it| replaced.binary_search(it).is_err());
+            return Self::all(parts.into_iter().chain(simpler));
         }
         match parts[..] {
             [] => Self::TRUE,
