@@ -82,10 +82,7 @@ impl Finding {
 
     pub fn corpus_file(&self) -> String {
         let (row, fault) = (&self.row, self.fault);
-        let mut text = format!(
-            "// {fault:?}: the row is {:?}, in {:.1?}\n",
-            row.status, row.time
-        );
+        let mut text = format!("// {fault:?}: the row is {:?}\n", row.status);
         let remarks = [
             ("cause:", row.cause.as_ref().map(|it| it.message.clone())),
             ("counterexample:", counterexample(row)),

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use fastrand::Rng;
@@ -16,7 +17,7 @@ use crate::tally::Tally;
 use crate::tool::{Rows, Tool};
 
 /// Programs in one crate.
-const BATCH: usize = 40;
+const BATCH: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -33,7 +34,7 @@ pub struct Options {
     #[arg(long, default_value_t = 5000)]
     pub inputs: usize,
     /// How rustc optimises the programs that are run
-    #[arg(long, default_value_t = 0)]
+    #[arg(long, default_value_t = 3)]
     pub opt_level: u8,
     /// Make each wrong verdict's program small before writing it
     #[arg(long)]
@@ -41,9 +42,12 @@ pub struct Options {
     /// Stop after the first batch that has a wrong proof
     #[arg(long)]
     pub fail_fast: bool,
-    /// Makes the prover give up on a query that takes longer
-    #[arg(long, default_value_t = 2, value_name = "SECONDS")]
+    /// Make the prover give up on a query that takes longer
+    #[arg(long, default_value_t = 1, value_name = "SECONDS")]
     pub solver_timeout: u64,
+    /// Leave a program undecided when the prover spends longer on one function
+    #[arg(long, default_value_t = 20, value_name = "SECONDS")]
+    pub patience: u64,
     /// The prover's parallel jobs
     #[arg(long, short, default_value_t = 2)]
     pub jobs: usize,
@@ -66,6 +70,7 @@ impl<'o> Harness<'o> {
             program,
             directory: directory.join("batch"),
             jobs: options.jobs,
+            patience: Duration::from_secs(options.patience),
             solver_timeout: options.solver_timeout,
         };
         let executor = Executor::new(directory.join("runner"))?;
@@ -116,7 +121,7 @@ impl<'o> Harness<'o> {
                 }
             }
             self.keep(self.judge(&cases, overflow_checks, &mut tally)?)?;
-            eprintln!("{} claims, faults: {:?}", tally.claims, tally.faults);
+            self.report("generated", &tally)?;
             batch += 1;
         }
         Ok(tally)
@@ -136,7 +141,7 @@ impl<'o> Harness<'o> {
                 let cases = self.runnable(batch.to_vec())?;
                 tally.discarded += batch.len() - cases.len();
                 self.keep(self.judge(&cases, overflow_checks, &mut tally)?)?;
-                eprintln!("{} mutants, faults: {:?}", tally.cases, tally.faults);
+                self.report("mutants", &tally)?;
             }
         }
         Ok(tally)
@@ -190,6 +195,16 @@ impl<'o> Harness<'o> {
             }
         }
         Ok(findings)
+    }
+
+    /// Leaves the figures so far, for a run that is cut short.
+    fn report(&self, name: &str, tally: &Tally) -> Result<()> {
+        eprintln!(
+            "{name}: {} claims, faults: {:?}",
+            tally.claims, tally.faults
+        );
+        let path = self.options.directory.join(format!("{name}.txt"));
+        Ok(fs::write(path, format!("{tally}\n"))?)
     }
 
     /// Writes the gravest finding on each case as a file of the corpus.

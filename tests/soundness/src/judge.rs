@@ -1,13 +1,9 @@
 //! Compares a row's verdict with what the executions showed.
 
-use std::time::Duration;
-
 use crate::case::NO_PANIC;
 use crate::execute::Evidence;
 use crate::probe::Ending;
 use crate::tool::{Row, Status};
-
-const SLOW: Duration = Duration::from_secs(20);
 
 /// What is amiss with a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,6 +16,7 @@ pub enum Fault {
     Internal,
     /// Its counterexample does not compile, is too large, or does not finish.
     Unconfirmed,
+    /// The prover was stopped on its program.
     Slow,
     /// No execution breaks it, yet it is not proved, though the function may return.
     Undecided,
@@ -41,8 +38,8 @@ pub struct Judgement {
 /// `rows` are all those of the function. `builds` has its evidence with overflow checks, and also
 /// without if it was analysed so. A return with the checks is the same return without them.
 pub fn judge(row: &Row, rows: &[&Row], builds: &[&Evidence]) -> Judgement {
-    // A checker that is proved never halts, so it excuses nothing.
-    let staying = (rows.iter()).filter(|it| it.status != Status::Proved || it.is_defined);
+    // The check of a proved row is removed, so it guards nothing.
+    let staying = rows.iter().filter(|it| it.status != Status::Proved);
     let guards = staying.fold(0, |mask, it| mask | 1 << it.position) & !(1 << row.position);
     let mut endings = builds.iter().flat_map(|build| {
         let replayed = rows.iter().filter_map(|other| {
@@ -66,10 +63,11 @@ pub fn judge(row: &Row, rows: &[&Row], builds: &[&Evidence]) -> Judgement {
         }
     } else if cause == Some("internal") {
         Some(Fault::Internal)
-    } else if row.time > SLOW {
+    } else if cause == Some("slow") {
         Some(Fault::Slow)
     } else {
-        let is_undecided = broken_by.is_none() && cause.is_some_and(|it| it != "vacuous");
+        let is_undecided =
+            broken_by.is_none() && !is_confirmed && cause.is_some_and(|it| it != "vacuous");
         is_undecided.then_some(Fault::Undecided)
     };
     Judgement { broken_by, fault }

@@ -15,6 +15,7 @@ fn no_verdict_is_wrong() {
         minimise: false,
         fail_fast: false,
         solver_timeout: 1,
+        patience: 10,
         jobs: 2,
     };
     let harness = Harness::new(&options).unwrap();

@@ -74,7 +74,7 @@ fn signature(name: &str, main: Int, other: Int, rng: &mut Rng) -> Signature {
         (2, Kind::Vec, Unique),
     ];
     let lots: Vec<_> = lots.iter().flat_map(|it| vec![it; it.0]).collect();
-    let is_recursive = rng.u8(..10) == 0;
+    let is_recursive = rng.u8(..16) == 0;
     let mut parameters = Vec::new();
     for name in &["p", "q", "r"][..rng.usize(1..=3)] {
         let &(_, kind, passing) = lots[rng.usize(..lots.len())];
@@ -184,7 +184,14 @@ fn body(expander: &mut Expander<'_>, signature: &Signature) -> Option<String> {
         .zip(odds)
         .filter_map(|(step, odds)| (expander.rng.u8(..100) < odds).then_some(step))
         .collect();
+    if matches!(signature.result, Some(Kind::Option | Kind::Result)) {
+        steps.push("#question#keep");
+    }
     expander.rng.shuffle(&mut steps);
+    if signature.is_recursive {
+        // Unrolling a recursion around loops and further calls can take the prover minutes.
+        steps = vec!["#assignment"];
+    }
     if signature.result == Some(Kind::Vec) {
         body += &expander.expand("let mut list = #vec; #var(vec list)#keep")?;
     } else if expander.rng.bool() {
