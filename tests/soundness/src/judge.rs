@@ -111,3 +111,76 @@ fn confirms(ending: Ending, row: &Row) -> bool {
         _ => breaks(ending, row, u64::MAX),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::case::Case;
+    use crate::execute::{Build, Executor};
+    use crate::tool::Rows;
+
+    const SOURCE: &str = r#"
+        #[requires("not_nine" = |x| *x != 9)]
+        #[satisfies("grows", "not_five" = |result| *result != 5, "not_five_either", "no_panic")]
+        fn next(x: u8) -> u8 { x + 1 }
+
+        #[defines("grows")]
+        fn grows(x: u8, result: u8) -> bool { result > x }
+
+        #[defines("not_five_either")]
+        fn not_five_either(result: u8) -> bool { result != 5 }
+    "#;
+
+    /// The faults of the rows of `SOURCE`, were they reported with these statuses and inputs.
+    fn faults(overflow_checks: bool, reported: [(&str, Option<u8>); 4]) -> Vec<Option<Fault>> {
+        let names = ["grows", "not_five", "not_five_either", NO_PANIC];
+        let row = |(position, (status, x)): (usize, (&str, Option<u8>))| {
+            let example = x.map(|x| json!({"inputs": [{"name": "x", "value": x.to_string()}]}));
+            let fields = json!({"function": "next", "obligation": names[position], "file": "",
+                "status": status, "counterexample": example});
+            let mut row: Row = serde_json::from_value(fields).unwrap();
+            (row.position, row.is_defined) = (position, position % 2 == 0);
+            row
+        };
+        let rows = Vec::from_iter(reported.into_iter().enumerate().map(row));
+        let rows = Rows::from([("case".to_owned(), rows)]);
+        let cases = [Case {
+            name: "case".to_owned(),
+            source: SOURCE.to_owned(),
+        }];
+        let directory = tempfile::tempdir().unwrap();
+        let build = Build {
+            overflow_checks,
+            opt_level: 0,
+            inputs: 100,
+        };
+        let executor = Executor::new(directory.path().to_owned()).unwrap();
+        let executions = executor.run(&cases, &rows, build).unwrap();
+        let evidence = &executions["case"].as_ref().unwrap()["next"];
+        let rows = Vec::from_iter(&rows["case"]);
+        Vec::from_iter(rows.iter().map(|it| judge(it, &rows, &[evidence]).fault))
+    }
+
+    #[test]
+    fn right_verdicts_pass() {
+        let (proved, checked) = (("proved", None), ("checked", Some(4)));
+        let reported = [proved, checked, proved, ("refuted", Some(255))];
+        assert_eq!(faults(true, reported), [None; 4]);
+    }
+
+    #[test]
+    fn a_proof_that_one_input_breaks_is_wrong() {
+        let faults = faults(false, [("proved", None); 4]);
+        assert_eq!(faults, [Some(Fault::WrongProof); 4]);
+    }
+
+    #[test]
+    fn a_counterexample_must_meet_the_requires_pass_the_checks_and_break_its_row() {
+        let refuted = |x| ("refuted", Some(x));
+        let reported = [refuted(255), ("checked", Some(3)), refuted(4), refuted(9)];
+        let wrong = Some(Fault::WrongCounterexample);
+        assert_eq!(faults(true, reported), [wrong; 4]);
+    }
+}
