@@ -199,7 +199,7 @@ fn body(expander: &mut Expander<'_>, signature: &Signature) -> Option<String> {
     }
     if signature.is_recursive {
         body += &format!("if p == 0 {{ return {}; }}", expander.result()?);
-        let smaller = expander.rng.choice(["p - 1", "p / 2"]);
+        let smaller = expander.rng.choice(["p - 1", "p / 2", "p / 4"]);
         body += &expander.call_of(signature, smaller)?;
     }
     for step in steps {
