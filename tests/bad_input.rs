@@ -1,6 +1,6 @@
 //! Bad input gives a plain message and exit 2, or an open row where only rows are affected.
 
-use crate::project::Project;
+use crate::project::{Project, STOCK};
 
 const SOURCE: &str = r#"
 #[orhalt::satisfies("no_panic")]
@@ -84,10 +84,10 @@ fn a_directory_for_queries_that_cannot_be_made() {
 
 #[test]
 fn a_solver_that_runs_out_of_memory_leaves_the_row_open() {
-    let run = Project::library("starved", SOURCE)
+    let run = Project::library("starved", STOCK)
         .json(&["--solver-memory", "1"])
         .exits(1);
-    let row = run.row("distance", "no_panic");
+    let row = run.row("middle", "no_panic");
     assert_eq!(row["status"], "open");
     assert!(row["reason"].as_str().unwrap().contains("memory"), "{row}");
 }

@@ -4,11 +4,17 @@
 //! their dependencies are compiled once.
 
 mod bad_input;
+mod cache;
+#[cfg(unix)]
+mod canary;
 mod command;
 mod corpus;
+#[cfg(unix)]
+mod outside;
 #[cfg(target_os = "linux")]
 mod processes;
 mod project;
 mod remarks;
+mod shards;
 mod solver;
 mod workspaces;

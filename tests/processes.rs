@@ -3,12 +3,14 @@
 use std::fs::{self, File};
 use std::io::Read;
 use std::os::fd::{FromRawFd, OwnedFd};
+use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
 use std::time::Duration;
 use std::{ptr, thread};
 
 use serde_json::Value;
 
+use crate::outside::fake_solver;
 use crate::project::Project;
 
 /// A library that keeps the solver busy, because to refute a row is to factor a large number.
@@ -68,6 +70,14 @@ fn id(command: &Child) -> i32 {
     command.id().try_into().unwrap()
 }
 
+#[track_caller]
+fn eventually(holds: impl Fn() -> bool) {
+    assert!((0..6000).any(|_| {
+        thread::sleep(Duration::from_millis(10));
+        holds()
+    }));
+}
+
 fn signal(process: i32, signal: i32) {
     // SAFETY: `kill` has no preconditions, and the process is this test's own.
     assert_eq!(unsafe { libc::kill(process, signal) }, 0);
@@ -81,18 +91,43 @@ fn no_solver_outlives_a_command_that_is_ended() {
     unsafe { libc::signal(libc::SIGINT, libc::SIG_DFL) };
     for ending in [libc::SIGINT, libc::SIGKILL] {
         let mut command = project
-            .command(&["--quiet"])
+            .command(&["--quiet", "--no-cache"])
             .stdout(Stdio::null())
             .spawn()
             .unwrap();
         let solvers = solvers(&mut command);
         signal(id(&command), ending);
         assert_eq!(command.wait().unwrap().code(), None);
-        let are_gone = (0..6000).any(|_| {
+        eventually(|| !solvers.into_iter().any(is_solver));
+    }
+}
+
+#[test]
+fn no_child_of_an_outside_solver_outlives_its_query() {
+    let project = hard_library("abandoned", 1);
+    let solver = fake_solver(&project, "sleep 600 & echo $! > id.new; mv id.new id; wait");
+    // SAFETY: the default action needs no handler.
+    unsafe { libc::signal(libc::SIGINT, libc::SIG_DFL) };
+    for ending in [Some(libc::SIGINT), Some(libc::SIGKILL), None] {
+        let mut command = project.command(&["--quiet", "--no-cache", "--solver", &solver]);
+        command.args(ending.is_none().then_some("--solver-timeout=2"));
+        let mut command = (command.process_group(0).stdout(Stdio::null()))
+            .spawn()
+            .unwrap();
+        while !project.path("id").exists() {
+            assert_eq!(command.try_wait().unwrap(), None, "it solved nothing");
             thread::sleep(Duration::from_millis(10));
-            !solvers.into_iter().any(is_solver)
-        });
-        assert!(are_gone);
+        }
+        let sleeper = fs::read_to_string(project.path("id")).unwrap();
+        // A terminal signals the whole group.
+        ending.inspect(|ending| signal(-id(&command), *ending));
+        assert_eq!(
+            command.wait().unwrap().code(),
+            ending.is_none().then_some(1)
+        );
+        let line = format!("/proc/{}/cmdline", sleeper.trim());
+        eventually(|| fs::read(&line).unwrap_or_default().is_empty());
+        fs::remove_file(project.path("id")).unwrap();
     }
 }
 
@@ -100,7 +135,11 @@ fn no_solver_outlives_a_command_that_is_ended() {
 fn a_solver_that_crashes_still_gives_a_report() {
     let project = hard_library("crashed", 2);
     let mut command = project.command(&["--quiet", "--format=json", "-j1", "--solver-timeout=1"]);
-    let mut command = command.stdout(Stdio::piped()).spawn().unwrap();
+    let mut command = command
+        .arg("--no-cache")
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     let [worker, _] = solvers(&mut command);
     signal(worker, libc::SIGKILL);
     let output = command.wait_with_output().unwrap();
@@ -130,7 +169,7 @@ fn a_terminal_shows_a_progress_bar() {
     };
     let source = "#[orhalt::satisfies(\"no_panic\")] pub fn half(x: u8) -> u8 { x / 2 }";
     let project = Project::library("watched", source);
-    let mut command = (project.command(&[]).env("TERM", "xterm"))
+    let mut command = (project.command(&["--no-cache"]).env("TERM", "xterm"))
         .stdout(Stdio::null())
         .stderr(terminal)
         .spawn()

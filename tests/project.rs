@@ -1,5 +1,6 @@
 //! Generated workspaces, and runs of the command on them.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -8,6 +9,11 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 pub const COMMAND: &str = env!("CARGO_BIN_EXE_cargo-obligations");
+
+const LOG: &str = "orhalt_prover::solver=debug,orhalt_prover::schedule=info";
+
+/// A library with rows of every status, lemmas, a loop, recursion and a warning.
+pub const STOCK: &str = include_str!("samples/stock.rs");
 
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
@@ -61,14 +67,34 @@ impl Project {
         self
     }
 
+    /// Adds a shell script, and gives its path.
+    #[cfg(unix)]
+    pub fn script(&self, file: &str, text: &str) -> String {
+        // Another process writes it. A test that forks meanwhile would keep it open, and so busy.
+        let mut writer = Command::new("sh");
+        let write = r#"printf '#!/bin/sh\n%s\n' "$2" > "$1" && chmod +x "$1""#;
+        Run::of(
+            writer
+                .args(["-c", write, "sh"])
+                .arg(self.path(file))
+                .arg(text),
+        )
+        .exits(0);
+        self.path(file).to_str().unwrap().to_owned()
+    }
+
     pub fn path(&self, file: &str) -> PathBuf {
         self.directory.path().join(file)
     }
 
     /// The command as cargo starts it.
     pub fn command(&self, arguments: &[&str]) -> Command {
+        self.command_at(COMMAND.as_ref(), arguments)
+    }
+
+    fn command_at(&self, program: &Path, arguments: &[&str]) -> Command {
         let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("end-to-end");
-        let mut command = Command::new(COMMAND);
+        let mut command = Command::new(program);
         command
             .arg("obligations")
             .args(arguments)
@@ -82,6 +108,24 @@ impl Project {
 
     pub fn run(&self, arguments: &[&str]) -> Run {
         Run::of(&mut self.command(arguments))
+    }
+
+    /// Runs with the log that [`Run::solved`] and [`Run::examined`] read.
+    pub fn logged(&self, arguments: &[&str]) -> Run {
+        Run::of(self.command(arguments).env("ORHALT_LOG", LOG))
+    }
+
+    /// Runs as on another machine, where the command and the user's cache have other paths.
+    pub fn logged_elsewhere(&self, arguments: &[&str]) -> Run {
+        let home = Path::new(env!("CARGO_TARGET_TMPDIR")).join("elsewhere");
+        fs::create_dir_all(&home).unwrap();
+        let installed = TempDir::new_in(&home).unwrap();
+        let program = installed
+            .path()
+            .join(Path::new(COMMAND).file_name().unwrap());
+        fs::hard_link(COMMAND, &program).unwrap();
+        let mut command = self.command_at(&program, arguments);
+        Run::of(command.env("XDG_CACHE_HOME", home).env("ORHALT_LOG", LOG))
     }
 
     /// Runs with `--format json`.
@@ -132,6 +176,32 @@ impl Run {
         assert!(self.stderr.contains(cause), "no {cause:?} in the error");
         assert!(!self.stderr.contains("panicked"));
         assert_eq!((self.code, self.stdout.as_str()), (Some(2), ""));
+    }
+
+    /// The own names of the functions for which a solver ran.
+    pub fn solved(&self) -> BTreeSet<&str> {
+        self.logged(": solved in ")
+    }
+
+    /// The own names of the functions at which the prover looked.
+    pub fn examined(&self) -> BTreeSet<&str> {
+        self.logged(": settled in ")
+    }
+
+    fn logged(&self, event: &str) -> BTreeSet<&str> {
+        let lines = self.stderr.lines();
+        let labels = lines.filter_map(|line| line.split_once(event)?.0.split_once("] "));
+        labels
+            .filter_map(|(_, label)| label.split(' ').next()?.rsplit("::").next())
+            .collect()
+    }
+
+    /// The two runs gave the same report and exit code.
+    #[track_caller]
+    pub fn equals(self, other: &Self) -> Self {
+        assert!(matches!(self.code, Some(0 | 1)), "exit {:?}", self.code);
+        assert_eq!((self.code, &self.stdout), (other.code, &other.stdout));
+        self
     }
 
     /// The whole of standard output, which must be one JSON value.

@@ -11,7 +11,7 @@ const FACTORS: &str = "(declare-const x (_ BitVec 16)) (declare-const y (_ BitVe
     (assert (= (bvmul x y) #x1235)) (assert (bvugt x y)) (check-sat) (get-value (x y))";
 
 /// Factors a 128-bit product of two primes, which Z3 cannot do.
-const ENDLESS: &str = "(declare-const x (_ BitVec 64)) (declare-const y (_ BitVec 64))
+pub const ENDLESS: &str = "(declare-const x (_ BitVec 64)) (declare-const y (_ BitVec 64))
     (assert (= (bvmul ((_ zero_extend 64) x) ((_ zero_extend 64) y))
                (bvmul (_ bv13835058055282163729 128) (_ bv11400714819323198549 128))))
     (check-sat)";

@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::collections::BTreeSet;
 use std::env;
 use std::ffi::OsString;
 use std::num::NonZero;
@@ -8,6 +9,7 @@ use std::thread;
 
 use clap::{Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use orhalt_frontend::Request;
+use orhalt_prover::Shard;
 
 use crate::replay;
 
@@ -41,6 +43,12 @@ pub enum Command {
         /// Only for the function whose path ends so
         function: Option<String>,
     },
+    /// Print the report of a run that was divided with --shard
+    Merge {
+        /// What each shard printed
+        #[arg(value_name = "FILE", required = true)]
+        shards: Vec<PathBuf>,
+    },
     /// Run each counterexample against the compiled code
     Replay(replay::Arguments),
 }
@@ -53,6 +61,9 @@ pub struct Options {
     /// Succeed when no obligation is found
     #[arg(long)]
     pub allow_empty: bool,
+    /// Prove the Kth of N parts, and print it for `merge` instead of a report
+    #[arg(long, value_name = "K/N", value_parser = parse_shard)]
+    pub shard: Option<Shard>,
     /// When to use color
     #[arg(long, value_name = "WHEN", env = "CARGO_TERM_COLOR", default_value_t)]
     pub color: ColorChoice,
@@ -65,6 +76,8 @@ pub struct Options {
 
     #[command(flatten, next_help_heading = "Solver")]
     pub solver: SolverOptions,
+    #[command(flatten, next_help_heading = "Cache")]
+    pub cache: CacheOptions,
     #[command(flatten, next_help_heading = "Package Selection")]
     workspace: clap_cargo::Workspace,
     #[command(flatten, next_help_heading = "Feature Selection")]
@@ -84,6 +97,12 @@ pub enum Format {
 
 #[derive(Debug, Args)]
 pub struct SolverOptions {
+    /// Use this z3 or cvc5 program instead of the linked Z3
+    #[arg(long, value_name = "PROGRAM")]
+    pub solver: Option<PathBuf>,
+    /// Prove only what both the linked Z3 and --solver show
+    #[arg(long, requires = "solver")]
+    pub cross_check: bool,
     /// Save each query as an SMT-LIB file in this directory
     #[arg(long, value_name = "DIR")]
     pub emit_smt: Option<PathBuf>,
@@ -93,6 +112,16 @@ pub struct SolverOptions {
     /// Give up on a query that takes longer
     #[arg(long, value_name = "SECONDS")]
     pub solver_timeout: Option<NonZero<u32>>,
+}
+
+#[derive(Debug, Args)]
+pub struct CacheOptions {
+    /// Keep results in this directory instead of target/obligations/cache
+    #[arg(long, value_name = "DIR")]
+    pub cache_dir: Option<PathBuf>,
+    /// Neither read nor write the cache
+    #[arg(long)]
+    pub no_cache: bool,
 }
 
 #[derive(Debug, Args)]
@@ -163,6 +192,19 @@ impl Options {
         }
     }
 
+    /// The flags that say how the packages are built, in one form however they were written.
+    pub fn build_flags(&self) -> String {
+        let request = self.request(None);
+        let features = request.features.iter().flat_map(|it| it.split([',', ' ']));
+        let features = BTreeSet::from_iter(features.filter(|it| !it.is_empty()));
+        let mut flags = vec![format!("--profile={}", request.profile)];
+        flags.extend(request.target.iter().map(|it| format!("--target={it}")));
+        flags.extend(features.iter().map(|it| format!("--features={it}")));
+        flags.extend(request.all_features.then(|| "--all-features".to_owned()));
+        flags.extend((request.no_default_features).then(|| "--no-default-features".to_owned()));
+        flags.join(" ")
+    }
+
     pub fn jobs(&self) -> usize {
         self.compilation.jobs.unwrap_or_else(processors)
     }
@@ -170,6 +212,12 @@ impl Options {
 
 fn processors() -> usize {
     thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+fn parse_shard(text: &str) -> Result<Shard, &'static str> {
+    (text.split_once('/'))
+        .and_then(|(number, count)| Shard::new(number.parse().ok()?, count.parse().ok()?))
+        .ok_or("expected K/N with K from 1 to N, such as 2/4")
 }
 
 /// As in cargo, a negative number counts down from the number of CPUs.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anstream::AutoStream;
 use anyhow::Context;
 use clap::ColorChoice;
-use clap_cargo::style::ERROR;
+use clap_cargo::style::{ERROR, HEADER};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::arguments::Options;
@@ -50,6 +50,14 @@ impl Console {
         let mut output = AutoStream::new(io::stderr().lock(), self.color);
         // There is nowhere left to report a failure of this write.
         let _ = writeln!(output, "{ERROR}error{ERROR:#}: {error:#}");
+    }
+
+    /// A line in the manner of cargo's log.
+    pub fn status(&self, verb: &str, object: &str) {
+        if !self.quiet {
+            let mut output = AutoStream::new(io::stderr().lock(), self.color);
+            let _ = writeln!(output, "{HEADER}{verb:>12}{HEADER:#} {object}");
+        }
     }
 
     /// A bar that shows only when standard error is a terminal.

@@ -2,15 +2,21 @@
 
 mod analyse;
 mod arguments;
+mod canary;
+mod cargo;
 mod console;
+mod fingerprint;
 mod replay;
 mod report;
+mod shard;
 
 use std::panic;
 use std::process::ExitCode;
 
-use arguments::{Arguments, Command, Format};
+use arguments::{Arguments, Command, Format, Options};
 use console::Console;
+use fingerprint::Fingerprint;
+use report::Report;
 
 /// How a run ends. The numbers are the exit codes; clap also exits with 2.
 #[derive(Clone, Copy)]
@@ -47,33 +53,43 @@ fn main() -> ExitCode {
 
 fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
     let options = &arguments.options;
-    let settings = analyse::prover_options(options)?;
-    // The front end's messages include their causes, so the chain of sources would repeat them.
-    let loaded = orhalt_frontend::load(&options.request(console.color_for_cargo()))
-        .map_err(|error| anyhow::anyhow!("{error}"))?;
+    let request = options.request(console.color_for_cargo());
+    anyhow::ensure!(
+        options.shard.is_none() || arguments.command.is_none(),
+        "`--shard` cannot be used with a subcommand"
+    );
+    if let Some(Command::Merge { shards }) = &arguments.command {
+        // Away from the workspace the report lacks only its excerpts of the source.
+        let root = cargo::workspace_root(&request).unwrap_or_default();
+        return conclude(&Report::new(shard::merge(shards)?, root), options, console);
+    }
+
+    let mut settings = analyse::prover_options(options)?;
+    let loaded = analyse::load(&request)?;
     if options.emit_ir {
         console.print(&loaded.program.to_string())?;
         return Ok(Exit::Success);
     }
-    let report = analyse::analyse(&loaded, &settings, console);
+    settings.solver.cache = analyse::cache(options, &loaded)?;
+    canary::vet(&loaded, &request, settings.solver.cache.as_ref(), console)?;
+    let fingerprint = Fingerprint::of(&loaded.program);
+    let mut analysis = analyse::analyse(&loaded.program, &fingerprint, &settings, console);
+    if let Some(shard) = options.shard {
+        fingerprint.export(&mut analysis);
+        let run = shard::Run {
+            version: fingerprint::BUILD.to_owned(),
+            compiler: loaded.compiler.to_string(),
+            flags: options.build_flags(),
+            solver: settings.solver.identity(),
+            program: fingerprint.hash,
+        };
+        console.print(&shard::write(shard, run, analysis))?;
+        return Ok(Exit::Success);
+    }
+
+    let report = Report::new(analysis, loaded.workspace_root.clone());
     match &arguments.command {
-        None => {
-            let rows: Vec<_> = report.rows.selected().collect();
-            console.print(&match options.format {
-                Format::Human => report::human(&report, &rows),
-                Format::Json => report::json(&report, &rows),
-            })?;
-            if rows.is_empty() && !options.allow_empty {
-                console.error(&anyhow::anyhow!(
-                    "no obligations were found\n\
-                     help: annotate a function with `#[satisfies(..)]`, select more with \
-                     `--workspace` or `--features`, or pass `--allow-empty`"
-                ));
-                return Ok(Exit::Unmet);
-            }
-            let all_met = rows.iter().all(|row| row.status.is_met());
-            Ok(if all_met { Exit::Success } else { Exit::Unmet })
-        }
+        None | Some(Command::Merge { .. }) => conclude(&report, options, console),
         Some(Command::Explain {
             obligation,
             function,
@@ -90,4 +106,23 @@ fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
             Ok(if passed { Exit::Success } else { Exit::Unmet })
         }
     }
+}
+
+/// Prints the report, and says whether every obligation is met.
+fn conclude(report: &Report, options: &Options, console: &Console) -> anyhow::Result<Exit> {
+    let rows: Vec<_> = report.rows.selected().collect();
+    console.print(&match options.format {
+        Format::Human => report::human(report, &rows),
+        Format::Json => report::json(report, &rows),
+    })?;
+    if rows.is_empty() && !options.allow_empty {
+        console.error(&anyhow::anyhow!(
+            "no obligations were found\n\
+             help: annotate a function with `#[satisfies(..)]`, select more with \
+             `--workspace` or `--features`, or pass `--allow-empty`"
+        ));
+        return Ok(Exit::Unmet);
+    }
+    let all_met = rows.iter().all(|row| row.status.is_met());
+    Ok(if all_met { Exit::Success } else { Exit::Unmet })
 }

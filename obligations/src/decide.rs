@@ -19,7 +19,7 @@ pub fn decide(findings: Vec<Finding>) -> Rows {
         .map(|((finding, judgement), reason)| {
             let status = status(&finding, judgement);
             Row {
-                relies_on: relies_on(&finding, status),
+                relies_on: relies_on(&finding, status, &positions),
                 finding,
                 status,
                 reason,
@@ -58,12 +58,13 @@ fn status(finding: &Finding, judgement: &Judgement) -> Status {
     }
 }
 
-fn relies_on(finding: &Finding, status: Status) -> Vec<Lemma> {
+fn relies_on(finding: &Finding, status: Status, positions: &BTreeMap<RowId, usize>) -> Vec<Lemma> {
     let (Status::Proved, Outcome::Holds(lemmas)) = (status, &finding.outcome) else {
         return Vec::new();
     };
     let mut lemmas = lemmas.clone();
-    lemmas.sort();
+    // The order of ids differs between machines, and that of the findings does not.
+    lemmas.sort_by_key(|lemma| (positions[&lemma.row], lemma.basis));
     // A check sorts first, and is the basis to keep: it must stay in the build.
     lemmas.dedup_by(|later, earlier| later.row == earlier.row);
     lemmas

@@ -1,122 +1,183 @@
 //! Works on callees before their callers, on several threads.
 //!
-//! Functions that call each other form a group. Groups are settled level by level, and see the
-//! standings of earlier levels only, so that no verdict depends on which thread is faster.
+//! A group of functions sees the standings of its callees, direct or not, and no others. So no
+//! verdict depends on which thread is faster, or on which shard the group is in.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock};
+use std::time::Instant;
 
-use orhalt_ir::{Name, Program, Role};
-use petgraph::algo::kosaraju_scc;
-use petgraph::graphmap::DiGraphMap;
-use petgraph::visit::Dfs;
-use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use orhalt_ir::Program;
+use orhalt_obligations::{Outcome, Remark};
+use rayon::Scope;
 
 use crate::execute::Standings;
-use crate::index::{Index, Item};
-use crate::rows::{self, Group, Survey};
-use crate::solver::Solver;
+use crate::index::Index;
+use crate::plan::{self, Step};
+use crate::rows::{self, Group, Settled};
+use crate::solver::{Doubt, Solver};
 use crate::{Analysis, Options, Progress};
 
 /// Execution recurses as deeply as the calls that it follows.
-const STACK_BYTES: usize = 256 << 20;
+pub const STACK_BYTES: usize = 256 << 20;
 
+/// The analysis of each group of the shard. Their callees are settled too, but not given.
 pub fn run<'p>(
     program: &'p Program,
     index: &'p Index<'p>,
     options: &Options,
     progress: &(dyn Fn(Progress<'_>) + Sync),
-) -> Analysis {
+) -> Vec<Analysis> {
     let threads = rayon::ThreadPoolBuilder::new()
         .num_threads(options.jobs)
-        .stack_size(STACK_BYTES);
-    threads
+        .stack_size(STACK_BYTES)
         .build()
-        .expect("threads can be started")
-        .install(|| {
-            let levels = levels(program, index);
-            let total = levels.iter().flatten().map(|it| it.members.len()).sum();
-            let (done, idle) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
-            let idle = || idle.lock().expect("nothing panics under the lock");
-            let (mut analysis, mut standings) = (Analysis::default(), Standings::new());
-            for level in levels {
-                let settled = level.par_iter().with_max_len(1).map(|group| {
-                    let function = &group.members[0].function.path;
-                    progress(Progress {
-                        done: done.load(Ordering::Relaxed),
-                        total,
-                        function,
-                    });
-                    let mut solver = idle().pop().unwrap_or_else(|| Solver::new(&options.solver));
-                    let start = std::time::Instant::now();
-                    let work =
-                        AssertUnwindSafe(|| rows::settle(index, &standings, group, &mut solver));
-                    let settled = catch_unwind(work).inspect(|_| idle().push(solver));
-                    log::info!("{function}: settled in {} µs", start.elapsed().as_micros());
-                    done.fetch_add(group.members.len(), Ordering::Relaxed);
-                    settled.unwrap_or_else(|_| rows::abandon(index, group))
-                });
-                for settled in settled.collect::<Vec<_>>() {
-                    analysis.findings.extend(settled.findings);
-                    analysis.warnings.extend(settled.warnings);
-                    standings.extend(settled.standings);
-                }
-            }
-            analysis
+        .expect("threads can be started");
+    let steps = threads.install(|| plan::steps(program, index));
+    let own = options.shard.part(steps.len());
+    let needed = plan::reach(&steps, own.clone());
+    let mut tasks: Vec<Task> = steps.iter().map(Task::new).collect();
+    for at in needed.ones() {
+        for callee in &steps[at].callees {
+            tasks[*callee].callers.push(at);
+        }
+    }
+    let work = Work {
+        index,
+        options,
+        progress,
+        steps: &steps,
+        tasks: &tasks,
+        idle: Mutex::default(),
+        done: AtomicUsize::new(0),
+        total: needed.ones().map(|at| steps[at].group.members.len()).sum(),
+    };
+    threads.scope(|scope| {
+        for at in needed.ones().filter(|at| steps[*at].callees.is_empty()) {
+            work.start(scope, at);
+        }
+    });
+    drop(work);
+
+    let part = |(at, task): (usize, Task)| {
+        let (mut settled, has_failure) = task.result.into_inner()?;
+        if !own.contains(&at) {
+            settled = Settled::default();
+        }
+        Some(Analysis {
+            findings: settled.findings,
+            warnings: settled.warnings,
+            has_failure,
         })
+    };
+    tasks.into_iter().enumerate().filter_map(part).collect()
 }
 
-/// The groups that the selected crates need. Each calls only those of earlier levels.
-fn levels<'p>(program: &'p Program, index: &'p Index<'p>) -> Vec<Vec<Group<'p>>> {
-    let items = program.crates.iter().flat_map(|owner| {
-        owner
-            .functions
-            .iter()
-            .map(move |function| Item { function, owner })
-    });
-    let items: Vec<Item<'p>> = items.filter(|it| !it.clauses().is_empty()).collect();
-    let numbers: FxHashMap<&Name, usize> =
-        items.iter().map(|it| &it.function.name).zip(0..).collect();
-    // A function that makes the prover panic here does so again when it is settled, and is reported then.
-    let survey = |item: &Item<'p>| {
-        catch_unwind(AssertUnwindSafe(|| rows::survey(index, *item))).unwrap_or_default()
-    };
-    let mut calls = DiGraphMap::<usize, (), FxBuildHasher>::default();
-    let user = calls.add_node(items.len());
-    let surveys: Vec<Survey> = items.par_iter().map(survey).collect();
-    for (at, Survey { callees, .. }) in surveys.iter().enumerate() {
-        if items[at].owner.role == Role::Selected {
-            calls.add_edge(user, at, ());
-        }
-        calls.extend(
-            callees
-                .iter()
-                .filter_map(|name| Some((at, *numbers.get(name)?))),
-        );
-    }
-    let mut needed = Dfs::new(&calls, user);
-    while needed.next(&calls).is_some() {}
+/// How far a step has come.
+struct Task {
+    /// How many of its callees are not settled yet.
+    awaited: AtomicUsize,
+    callers: Vec<usize>,
+    /// With whether something broke down.
+    result: OnceLock<(Settled, bool)>,
+}
 
-    let (mut levels, mut level_of) = (Vec::<Vec<Group<'p>>>::new(), vec![None; items.len()]);
-    for mut members in kosaraju_scc(&calls) {
-        members.sort_unstable();
-        if members[0] == user || !needed.discovered.contains(&members[0]) {
-            continue;
+impl Task {
+    fn new(step: &Step<'_>) -> Self {
+        Self {
+            awaited: AtomicUsize::new(step.callees.len()),
+            callers: Vec::new(),
+            result: OnceLock::new(),
         }
-        let below = members
-            .iter()
-            .flat_map(|at| calls.neighbors(*at))
-            .filter_map(|at| level_of[at]);
-        let level = below.max().map_or(0, |it: usize| it + 1);
-        members.iter().for_each(|at| level_of[*at] = Some(level));
-        levels.resize_with(levels.len().max(level + 1), Vec::new);
-        levels[level].push(Group {
-            is_recursive: members.len() > 1 || calls.contains_edge(members[0], members[0]),
-            has_hints: members.iter().any(|at| surveys[*at].has_hints),
-            members: members.iter().map(|at| items[*at]).collect(),
+    }
+}
+
+struct Work<'a, 'p> {
+    index: &'p Index<'p>,
+    options: &'a Options,
+    progress: &'a (dyn Fn(Progress<'_>) + Sync),
+    steps: &'a [Step<'p>],
+    tasks: &'a [Task],
+    idle: Mutex<Vec<Solver>>,
+    done: AtomicUsize,
+    total: usize,
+}
+
+impl<'p> Work<'_, 'p> {
+    /// Settles a step whose callees are settled, and starts each caller that waited only for it.
+    fn start<'s>(&'s self, scope: &Scope<'s>, at: usize) {
+        scope.spawn(move |scope| {
+            let (step, task) = (&self.steps[at], &self.tasks[at]);
+            (task.result).get_or_init(|| self.settle(&step.group, &self.standings(step)));
+            for &caller in &task.callers {
+                if self.tasks[caller].awaited.fetch_sub(1, Ordering::AcqRel) == 1 {
+                    self.start(scope, caller);
+                }
+            }
         });
     }
-    levels
+
+    fn standings(&self, step: &Step<'_>) -> Standings {
+        let callees = plan::reach(self.steps, step.callees.iter().copied());
+        let result = |at: usize| self.tasks[at].result.get().expect("callees come first");
+        (callees.ones())
+            .flat_map(|at| result(at).0.standings.clone())
+            .collect()
+    }
+
+    fn settle(&self, group: &Group<'p>, standings: &Standings) -> (Settled, bool) {
+        let function = &group.members[0].function.path;
+        (self.progress)(Progress {
+            done: self.done.load(Ordering::Relaxed),
+            total: self.total,
+            function,
+        });
+        let idle = || self.idle.lock().expect("nothing panics under the lock");
+        let mut solver = (idle().pop()).unwrap_or_else(|| Solver::new(&self.options.solver));
+        let start = Instant::now();
+        let work = AssertUnwindSafe(|| rows::settle(self.index, standings, group, &mut solver));
+        let settled = catch_unwind(work);
+        log::info!("{function}: settled in {} µs", start.elapsed().as_micros());
+        self.done.fetch_add(group.members.len(), Ordering::Relaxed);
+        let Ok(mut settled) = settled else {
+            return (rows::abandon(self.index, group), true);
+        };
+        let incidents = solver.take_incidents();
+        idle().push(solver);
+        if let Some(doubt) = &incidents.doubt {
+            withdraw(&mut settled, doubt);
+        }
+        (settled, incidents.has_failure)
+    }
+}
+
+/// Takes back all that rests on the solver's word. A counterexample was replayed without it.
+fn withdraw(settled: &mut Settled, doubt: &Doubt) {
+    let (code, help) = match doubt {
+        Doubt::Unconfirmed { .. } => (
+            "unconfirmed",
+            "split the function or the obligation into smaller ones, or try another `--solver`",
+        ),
+        Doubt::Disagreement { .. } => (
+            "solver-disagreement",
+            "one of the solvers has a bug; `--emit-smt` saves the queries for its makers",
+        ),
+    };
+    settled.standings.clear();
+    for finding in &mut settled.findings {
+        let is_affected = match finding.outcome {
+            Outcome::Holds(_) => true,
+            Outcome::Undecided(_) => matches!(doubt, Doubt::Disagreement { .. }),
+            Outcome::Assumed | Outcome::Broken(_) | Outcome::Halts(_) => false,
+        };
+        if is_affected {
+            finding.outcome = Outcome::Undecided(Remark {
+                code: code.to_owned(),
+                message: doubt.to_string(),
+                location: finding.location.clone(),
+                help: Some(help.to_owned()),
+            });
+        }
+    }
 }

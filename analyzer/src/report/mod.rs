@@ -9,7 +9,10 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+use std::path::PathBuf;
+
 use orhalt_obligations::{Remark, Row, Rows};
+use orhalt_prover::Analysis;
 
 pub use explain::explain;
 pub use json::json;
@@ -22,6 +25,17 @@ pub struct Report {
     /// Remarks that belong to no row.
     pub warnings: Vec<Remark>,
     pub sources: Sources,
+}
+
+impl Report {
+    /// Decides the status of each finding. Paths in the findings are relative to `root`.
+    pub fn new(analysis: Analysis, root: PathBuf) -> Self {
+        Self {
+            rows: orhalt_obligations::decide(analysis.findings),
+            warnings: analysis.warnings,
+            sources: Sources::new(root),
+        }
+    }
 }
 
 /// Diagnostics for whatever needs attention, then the table of `rows` and their counts.

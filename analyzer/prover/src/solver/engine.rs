@@ -9,6 +9,11 @@ use super::protocol::{Reply, Request};
 const STANDARD_CORES: &str = "(set-option :produce-unsat-cores true)";
 const NATIVE_CORES: &str = "(set-option :unsat_core          true)";
 
+/// Tells the answers of this Z3 from those of any other solver.
+pub fn identity() -> String {
+    format!("the linked Z3 {}", z3::full_version())
+}
+
 /// A Z3 that has run no script.
 pub struct Engine {
     context: z3::Context,

@@ -1,5 +1,6 @@
 //! The messages between a solver and its worker. Each is a JSON value on a line of its own.
 
+use std::ffi::OsString;
 use std::io::{self, BufRead, Write};
 use std::time::Duration;
 
@@ -9,8 +10,17 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Request {
     pub script: String,
+    /// Who gets the script, if not the linked Z3.
+    pub outside: Option<Invocation>,
     pub time_limit: Duration,
     pub memory_limit_megabytes: u32,
+}
+
+/// A program that reads a script from its standard input.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Invocation {
+    pub program: OsString,
+    pub arguments: Vec<String>,
 }
 
 /// How a script ended. After anything but an answer the worker is not used again.

@@ -1,16 +1,20 @@
-//! The process in which Z3 runs.
+//! The process in which Z3 runs, or from which an outside solver is started.
 //!
 //! Z3 keeps options, name counters and seeds for the life of a process, so each script gets a
 //! process of its own. On Unix that is a fork of a worker in which Z3 is set up already.
 //!
 //! Nothing is sent to a worker while it solves. Its standard input therefore yields only when the
 //! parent has closed it or died, and then every process that shares it ends.
+//!
+//! A script's process leads a process group. It can so end an outside solver with all that this has
+//! started, and no Ctrl-C reaches a solver, which would take it as a reason to answer `unknown`.
 
 use std::process::ExitCode;
 use std::time::Duration;
 use std::{env, io, thread};
 
 use super::engine::Engine;
+use super::launch::launch;
 use super::protocol::{self, Reply, Request};
 
 /// The sole argument with which a worker is started.
@@ -51,7 +55,11 @@ fn solve_in_isolation(engine: &Engine, request: &Request) -> Result<(), Reply> {
     // SAFETY: the worker has one thread, so its copy inherits no lock that another one holds.
     let child = match unsafe { libc::fork() } {
         -1 => return Err(last_error()),
-        0 => solve(engine, request),
+        0 => {
+            // SAFETY: `setpgid` has no preconditions.
+            unsafe { libc::setpgid(0, 0) };
+            solve(engine, request)
+        }
         child => child,
     };
     let mut status = 0;
@@ -62,6 +70,10 @@ fn solve_in_isolation(engine: &Engine, request: &Request) -> Result<(), Reply> {
         }
     }
     let status = ExitStatus::from_raw(status);
+    if !status.success() && request.outside.is_some() {
+        // SAFETY: `kill` has no preconditions. The group's id is not reused while it has a member.
+        unsafe { libc::kill(-child, libc::SIGKILL) };
+    }
     match status.code() {
         Some(0) => Ok(()),
         Some(Z3_OUT_OF_MEMORY) => Err(Reply::OutOfMemory),
@@ -76,14 +88,28 @@ fn solve_in_isolation(engine: &Engine, request: &Request) -> Result<(), Reply> {
 
 /// Answers one script and ends the process, unless the time or the parent is gone first.
 fn solve(engine: &Engine, request: &Request) -> ! {
-    let time_limit = request.time_limit;
+    let (time_limit, is_outside) = (request.time_limit, request.outside.is_some());
     let watched = thread::Builder::new().spawn(move || {
         wait_for_input(time_limit);
-        reply_and_exit(&Reply::OutOfTime)
+        let _output = reply(&Reply::OutOfTime);
+        if is_outside {
+            end_process_group();
+        }
+        exit()
     });
-    match watched {
-        Ok(_) => reply_and_exit(&engine.answer(request)),
-        Err(error) => reply_and_exit(&Reply::Crashed(error.to_string())),
+    reply_and_exit(&match (watched, &request.outside) {
+        (Err(error), _) => Reply::Crashed(error.to_string()),
+        (Ok(_), Some(invocation)) => launch(invocation, request),
+        (Ok(_), None) => engine.answer(request),
+    })
+}
+
+/// Ends this process and all that it started, if it leads a group.
+fn end_process_group() {
+    // SAFETY: neither call has preconditions.
+    #[cfg(unix)]
+    unsafe {
+        libc::kill(-libc::getpid(), libc::SIGKILL);
     }
 }
 
@@ -110,11 +136,20 @@ fn wait_for_input(time_limit: Duration) {
     let _ = receiver.recv_timeout(time_limit);
 }
 
-fn reply_and_exit(reply: &Reply) -> ! {
-    // The lock is held to the end, so that there is only ever one reply. If it cannot be sent, the
-    // parent is gone.
+/// The lock must be held to the end, so that there is only ever one reply.
+fn reply(message: &Reply) -> io::StdoutLock<'static> {
     let mut output = io::stdout().lock();
-    let _ = protocol::send(&mut output, reply);
+    // If it cannot be sent, the parent is gone.
+    let _ = protocol::send(&mut output, message);
+    output
+}
+
+fn reply_and_exit(message: &Reply) -> ! {
+    let _output = reply(message);
+    exit()
+}
+
+fn exit() -> ! {
     // SAFETY: `_exit` has no preconditions. It skips Z3's destructors, which are slow, and unsound
     // while another thread is solving.
     #[cfg(unix)]

@@ -1,0 +1,56 @@
+//! The few things that the command itself asks cargo.
+
+use std::env;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, ensure};
+use orhalt_frontend::Request;
+use serde_json::Value;
+
+/// The directory to which the report's paths are relative.
+pub fn workspace_root(request: &Request) -> anyhow::Result<PathBuf> {
+    let project = ask(cargo("locate-project", request).arg("--workspace"))?;
+    directory_of(&project["root"]).context("cargo named no manifest")
+}
+
+/// The directory of the `orhalt` package that the workspace uses, if it uses one.
+pub fn runtime(request: &Request) -> anyhow::Result<Option<PathBuf>> {
+    let mut command = cargo("metadata", request);
+    // Without a platform cargo would download the dependencies of every platform.
+    let platform = request.target.as_deref().unwrap_or(env!("ORHALT_HOST"));
+    command.args(["--format-version=1", "--filter-platform", platform]);
+    command.args(request.features.iter().map(|it| format!("--features={it}")));
+    let flags = [
+        ("--all-features", request.all_features),
+        ("--locked", request.locked),
+        ("--offline", request.offline),
+        ("--frozen", request.frozen),
+    ];
+    command.args(flags.iter().filter(|(_, on)| *on).map(|(flag, _)| flag));
+    let metadata = ask(&mut command)?;
+    let mut packages = metadata["packages"].as_array().into_iter().flatten();
+    let runtime = packages.find(|package| package["links"] == "orhalt");
+    Ok(runtime.and_then(|package| directory_of(&package["manifest_path"])))
+}
+
+fn directory_of(manifest: &Value) -> Option<PathBuf> {
+    Some(PathBuf::from(manifest.as_str()?).parent()?.to_owned())
+}
+
+fn cargo(subcommand: &str, request: &Request) -> Command {
+    let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    command.args([subcommand, "--color=never"]);
+    if let Some(path) = &request.manifest_path {
+        command.arg("--manifest-path").arg(path);
+    }
+    command
+}
+
+fn ask(command: &mut Command) -> anyhow::Result<Value> {
+    let output = command.stdin(Stdio::null()).output();
+    let output = output.context("cannot start cargo")?;
+    let messages = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "{}", messages.trim_end());
+    serde_json::from_slice(&output.stdout).context("cannot read cargo's answer")
+}
