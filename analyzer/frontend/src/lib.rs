@@ -20,6 +20,7 @@ mod printed;
 mod printouts;
 mod read;
 mod request;
+mod scratch;
 mod sites;
 mod sources;
 mod text;
@@ -31,6 +32,7 @@ mod wrapper;
 
 pub use error::Error;
 pub use request::Request;
+pub use scratch::{Built, Scratch};
 pub use version::CompilerVersion;
 pub use workspace::{Loaded, load};
 pub use wrapper::wrapper_main;

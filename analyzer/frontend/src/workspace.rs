@@ -122,7 +122,7 @@ fn values(command: &mut Command, option: &str, values: &[String]) {
     command.args(values.iter().map(|value| format!("{option}={value}")));
 }
 
-fn cargo(subcommand: &str, request: &Request) -> Command {
+pub(crate) fn cargo(subcommand: &str, request: &Request) -> Command {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
     command.arg(subcommand).stdin(Stdio::null());
     if let Some(path) = &request.manifest_path {
@@ -137,7 +137,7 @@ fn cargo(subcommand: &str, request: &Request) -> Command {
     command
 }
 
-fn select(command: &mut Command, request: &Request) {
+pub(crate) fn select(command: &mut Command, request: &Request) {
     values(command, "--package", &request.packages);
     values(command, "--exclude", &request.exclude);
     values(command, "--features", &request.features);
@@ -163,14 +163,17 @@ fn answer(mut command: Command) -> Result<String, Error> {
     Err(Error::Cargo(error.trim_end().to_owned()))
 }
 
-fn metadata(request: &Request) -> Result<Metadata, Error> {
+pub(crate) fn metadata(request: &Request) -> Result<Metadata, Error> {
     let mut command = cargo("metadata", request);
     command.args(["--no-deps", "--format-version=1"]);
     MetadataCommand::parse(answer(command)?).map_err(|error| Error::Cargo(error.to_string()))
 }
 
 /// The names of the members that the request selects.
-fn selected_packages(request: &Request, metadata: &Metadata) -> Result<BTreeSet<String>, Error> {
+pub(crate) fn selected_packages(
+    request: &Request,
+    metadata: &Metadata,
+) -> Result<BTreeSet<String>, Error> {
     if request.packages.is_empty() && request.exclude.is_empty() {
         let members = if request.workspace {
             metadata.workspace_packages()

@@ -19,6 +19,9 @@ pub(crate) const FOR_MEMBERS: &str = "RUSTC_WORKSPACE_WRAPPER";
 
 /// Does the work of the compiler wrapper, if this process was started as that.
 pub fn wrapper_main() -> Option<ExitCode> {
+    if let Some(code) = crate::scratch::wrapper_main() {
+        return Some(code);
+    }
     let identity = env::var(VARIABLE).ok()?;
     let mut arguments = env::args_os().skip(1).peekable();
     let for_members = env::var_os(FOR_MEMBERS);
@@ -62,9 +65,7 @@ impl Check {
         {
             return None;
         }
-        let suffix = values("-C").find_map(|value| value.strip_prefix("extra-filename="));
-        let stem = format!("{name}{}", suffix.unwrap_or_default());
-        let directory = PathBuf::from(values("--out-dir").next()?);
+        let (directory, stem) = self::outputs(&options)?;
         Some(Self {
             metadata: directory.join(format!("lib{stem}.rmeta")),
             dependency_list: directory.join(format!("{stem}.d")),
@@ -72,8 +73,23 @@ impl Check {
     }
 }
 
+/// The directory of a compilation's outputs, and the stem of their names.
+pub(crate) fn outputs(options: &[(&str, Option<&str>)]) -> Option<(PathBuf, String)> {
+    let values = |wanted| {
+        let matching = options.iter().filter(move |(option, _)| *option == wanted);
+        matching.filter_map(|(_, value)| *value)
+    };
+    let suffix = values("-C").find_map(|value| value.strip_prefix("extra-filename="));
+    let stem = format!(
+        "{}{}",
+        values("--crate-name").next()?,
+        suffix.unwrap_or_default()
+    );
+    Some((values("--out-dir").next()?.into(), stem))
+}
+
 /// The arguments, with each `@file` replaced by its lines.
-fn expand(arguments: &[OsString]) -> io::Result<Vec<String>> {
+pub(crate) fn expand(arguments: &[OsString]) -> io::Result<Vec<String>> {
     let mut expanded = Vec::new();
     for argument in arguments {
         let argument = argument.to_string_lossy();

@@ -1,22 +1,171 @@
 //! Runs counterexamples against the compiled code.
+//!
+//! Each becomes a `#[test]` that fails while the fault is there. The tests are put into a copy of the
+//! sources, each in the module of its function, which is how they reach what is private.
+
+mod place;
+mod runner;
+mod test;
+
+use std::fmt::Write;
 
 use clap::Args;
-use orhalt_ir::Program;
+use orhalt_ir::{Name, Program};
+use orhalt_obligations::Row;
+use orhalt_prover::Effects;
+use serde::Serialize;
 
-use crate::arguments::Options;
+use crate::arguments::{Format, Options};
 use crate::console::Console;
-use crate::report::Report;
+use crate::report::{self, Report};
+use test::Test;
 
 #[derive(Debug, Args)]
-pub struct Arguments {}
+pub struct Arguments {
+    /// Only for this obligation
+    obligation: Option<String>,
+    /// Only for the function whose path ends so
+    function: Option<String>,
+    /// Print each as a `#[test]`, and run none
+    #[arg(long)]
+    print: bool,
+}
 
-/// Says whether the run succeeds.
+/// What came of one counterexample.
+#[derive(Serialize)]
+struct Replay<'a> {
+    function: &'a str,
+    obligation: &'a str,
+    outcome: Outcome,
+    /// What the test said as it failed, or why it was not run.
+    message: String,
+    test: Option<Test>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum Outcome {
+    Confirmed,
+    NotReproduced,
+    NotRun,
+}
+
+/// Says whether every counterexample that was run is real.
 pub fn run(
-    _arguments: &Arguments,
-    _options: &Options,
-    _program: &Program,
-    _report: &Report,
-    _console: &Console,
+    arguments: &Arguments,
+    options: &Options,
+    program: &Program,
+    report: &Report,
+    console: &Console,
 ) -> anyhow::Result<bool> {
-    anyhow::bail!("counterexamples cannot be replayed yet")
+    let mut rows: Vec<&Row> = match &arguments.obligation {
+        Some(obligation) => report::select(report, obligation, arguments.function.as_deref())?,
+        None => report.rows.selected().collect(),
+    };
+    rows.retain(|row| row.counterexample().is_some());
+    let request = options.request(None);
+    let scratch = (!rows.is_empty()).then(|| orhalt_frontend::Scratch::new(&request));
+    let scratch = scratch
+        .transpose()
+        .map_err(|error| anyhow::anyhow!("{error}"))?;
+
+    let mut replays: Vec<Replay<'_>> = Vec::new();
+    for (row, scratch) in rows.iter().filter_map(|row| Some((row, scratch.as_ref()?))) {
+        let earlier: Vec<&Test> = replays.iter().flat_map(|it| &it.test).collect();
+        let test = Test::new(program, row, scratch.root(), &earlier);
+        replays.push(Replay {
+            function: &row.finding.function,
+            obligation: &row.finding.obligation,
+            outcome: Outcome::NotRun,
+            message: test
+                .as_ref()
+                .err()
+                .map(ToString::to_string)
+                .unwrap_or_default(),
+            test: test.ok(),
+        });
+    }
+    if let Some(scratch) = scratch.filter(|_| !arguments.print) {
+        let effects = Effects::new(program);
+        for (row, replay) in rows.iter().zip(&mut replays) {
+            if let Some(effect) = effects.of(&Name::new(row.finding.id.function.as_str())) {
+                let (file, line) = (effect.location.file, effect.location.line);
+                replay.message = format!(
+                    "it may have outside effects: {}, at {file}:{line}",
+                    effect.message
+                );
+            }
+        }
+        runner::run(
+            &scratch,
+            &request,
+            replays
+                .iter_mut()
+                .filter(|it| it.message.is_empty())
+                .collect(),
+        )?;
+    }
+    console.print(&match options.format {
+        Format::Json => {
+            serde_json::to_string_pretty(&serde_json::json!({ "format": 1, "replays": replays }))?
+                + "\n"
+        }
+        Format::Human if arguments.print => tests(&replays),
+        Format::Human => table(&replays),
+    })?;
+    Ok(replays
+        .iter()
+        .all(|it| it.outcome != Outcome::NotReproduced))
+}
+
+fn tests(replays: &[Replay<'_>]) -> String {
+    let texts = replays.iter().map(|replay| match &replay.test {
+        Some(test) => format!(
+            "// Put this after line {} of {}.\n{}",
+            test.line,
+            one_line(&test.file),
+            test.text
+        ),
+        None => format!(
+            "// {}\n",
+            one_line(&format!(
+                "{} {}: {}",
+                replay.function, replay.obligation, replay.message
+            ))
+        ),
+    });
+    texts.collect::<Vec<_>>().join("\n")
+}
+
+fn table(replays: &[Replay<'_>]) -> String {
+    let outcomes = [
+        (Outcome::Confirmed, "confirmed"),
+        (Outcome::NotReproduced, "not reproduced"),
+        (Outcome::NotRun, "not run"),
+    ];
+    let mut text = String::new();
+    let counts = outcomes.map(|(outcome, word)| {
+        let own = || replays.iter().filter(|it| it.outcome == outcome);
+        for it in own() {
+            let _ = writeln!(
+                text,
+                "{word}: `{}` of `{}`\n    {}",
+                one_line(it.obligation),
+                it.function,
+                one_line(&it.message)
+            );
+        }
+        format!("{} {word}", own().count())
+    });
+    let noun = if replays.len() == 1 {
+        "counterexample"
+    } else {
+        "counterexamples"
+    };
+    format!("{text}{} {noun}: {}\n", replays.len(), counts.join(", "))
+}
+
+/// Users' text, with nothing in it that ends a comment or that a terminal would act on.
+fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ")
 }

@@ -190,6 +190,16 @@ impl<'a, 'p> Machine<'a, 'p> {
         Ok(left.map_or(Term::FALSE, |()| state.path.term()))
     }
 
+    /// Drops any values of the types that a caller has to make or is given back.
+    pub fn discard(&mut self, inputs: &Inputs, run: &Run<'p>) -> Flow<()> {
+        for ty in inputs.types.iter().chain([&run.result_type]) {
+            let (ty, mut state) = (ty.pointee().unwrap_or(ty), State::default());
+            let value = self.fresh(&mut state, ty, None);
+            feasible(self.drop_value(&mut state, &value, ty))?;
+        }
+        Ok(())
+    }
+
     /// The boolean that puts one of the root's own rows in force as a lemma.
     pub fn own_switch(&mut self, clause: usize, basis: Basis) -> Term {
         self.switch_for(self.root, clause, basis)

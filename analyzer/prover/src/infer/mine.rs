@@ -45,6 +45,7 @@ pub struct Miner<'t> {
     switches: &'t Substitution,
     tier: Tier,
     variables: [Symbol; 2],
+    cases: Vec<Term>,
     wishes: Vec<Shape>,
 }
 
@@ -177,6 +178,7 @@ impl<'t> Miner<'t> {
             switches,
             tier,
             variables,
+            cases: cases.to_vec(),
             wishes: wishes.collect(),
         }
     }
@@ -210,6 +212,7 @@ impl<'t> Miner<'t> {
 
         let mut shapes: Vec<(Shape, Freedom)> =
             self.hinted(&view).map(|it| (it, Freedom::None)).collect();
+        shapes.extend(self.projected(&view).map(|it| (it, Freedom::None)));
         let boundaries = view.boundaries();
         for shape in &wished {
             let moved = boundaries
@@ -311,6 +314,21 @@ impl<'t> Miner<'t> {
             tests: distinct(flags.chain(tests).chain(unchanged), MOST_TESTS),
             positions: self.positions(&view, &code),
         }
+    }
+
+    /// That a case never comes about, as far as it is about the loop: with and without its count.
+    fn projected(&self, view: &View<'_>) -> impl Iterator<Item = Shape> {
+        self.cases.iter().flat_map(|case| {
+            let parts = case.conjuncts().into_iter();
+            let parts: Vec<Term> = parts
+                .filter(|it| view.sees(*it) && !it.has_binder() && it.size() <= LARGEST_CONJUNCTION)
+                .collect();
+            let of_holes = parts
+                .iter()
+                .copied()
+                .filter(|it| view.has_hole(*it) || !view.varies(*it));
+            [Term::all(of_holes), Term::all(parts)].map(|it| Shape::plain(!it))
+        })
     }
 
     /// Each hint, where the loop's own test lets a turn come to it.

@@ -50,6 +50,7 @@ pub struct Oracle<'a> {
     pub queries: usize,
     /// The last time that the solver broke down, as opposed to giving up.
     pub breakdown: Option<String>,
+    breakdowns: usize,
     answers: FxHashMap<(Question, Effort), Answer>,
 }
 
@@ -66,6 +67,7 @@ impl<'a> Oracle<'a> {
             label: String::new(),
             queries: 0,
             breakdown: None,
+            breakdowns: 0,
             answers: FxHashMap::default(),
         }
     }
@@ -106,6 +108,10 @@ impl<'a> Oracle<'a> {
             && question.premises.is_empty()
         {
             return Answer::Possible(Vec::new());
+        }
+        // A solver that overran its backstop twice will go on doing so for this function.
+        if let Some(breakdown) = self.breakdown.clone().filter(|_| self.breakdowns >= 2) {
+            return Answer::Unknown(breakdown);
         }
         let key = (question.clone(), effort);
         if let Some(answer) = self.answers.get(&key) {
@@ -172,6 +178,7 @@ impl<'a> Oracle<'a> {
         let answer = output.and_then(|output| answer::read(&output, question));
         answer.unwrap_or_else(|breakdown| {
             self.breakdown = Some(breakdown.clone());
+            self.breakdowns += 1;
             Answer::Unknown(breakdown)
         })
     }

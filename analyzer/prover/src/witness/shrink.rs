@@ -92,14 +92,31 @@ fn simpler(value: &Value, ty: &Type, is_text: bool) -> Vec<Value> {
         Value::List(items, most) if !matches!(ty, Type::Array(..)) => {
             let (length, half) = (items.len(), items.len() / 2);
             let halves = [0..half, half..length].into_iter().filter(|_| half > 1);
-            let gaps = halves.chain((0..length).take(16).map(|at| at..at + 1));
-            gaps.map(|gap| {
+            // A character may have two bytes, which only go together.
+            let pairs = (1..length)
+                .take(16)
+                .map(|at| at - 1..at + 1)
+                .filter(|_| *ty == Type::Str);
+            let gaps = halves
+                .chain(pairs)
+                .chain((0..length).take(16).map(|at| at..at + 1));
+            let shorter = gaps.map(|gap| {
                 Value::List(
                     [&items[..gap.start], &items[gap.end..]].concat().into(),
                     *most,
                 )
-            })
-            .collect()
+            });
+            let letter = Value::Scalar(
+                Term::int(LETTERS[0]),
+                Kind::Machine {
+                    signed: false,
+                    bits: 8,
+                },
+            );
+            let is_wide = |it: &Value| it.term().is_ok_and(|it| it.as_usize() > Some(127));
+            let plain = (*ty == Type::Str && items.iter().any(is_wide))
+                .then(|| Value::List(vec![letter; length].into(), *most));
+            plain.into_iter().chain(shorter).collect()
         }
         _ => Vec::new(),
     }
@@ -127,7 +144,10 @@ fn plainer(number: &BigInt, kind: Kind, is_text: bool) -> Vec<BigInt> {
         None => {
             let steps =
                 (1..number.bits()).map(|shift| number - (number.abs() >> shift) * number.signum());
-            plain.extend([number / 256].into_iter().chain(steps));
+            let small = (4..40)
+                .map(BigInt::from)
+                .filter(|it| it < number && *number < 100.into());
+            plain.extend(small.chain([number / 256]).chain(steps));
         }
     }
     plain.retain(|it| interval.low <= *it && *it <= interval.high);
