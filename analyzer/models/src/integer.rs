@@ -7,8 +7,8 @@ use crate::model::{
 };
 use crate::num::ParseIntError;
 use crate::support::bits::{
-    bit_length, from_bytes, inverse_pattern, low_zeros, pattern, reversed_bytes, set_bits,
-    to_bytes, two_to,
+    bit_length, from_bytes, inverse_pattern, low_zeros, pattern, reversed_bits, reversed_bytes,
+    set_bits, to_bytes, two_to,
 };
 use crate::support::number::{
     ceiling_quotient, check_division, checked, division_overflows, divisor, euclidean_quotient,
@@ -310,6 +310,10 @@ pub fn count_zeros<T>(a: Int<T>) -> u32 {
 
 pub fn swap_bytes<T>(a: Int<T>) -> Int<T> {
     wrap(reversed_bytes(pattern(a), bits::<T>()))
+}
+
+pub fn reverse_bits<T>(a: Int<T>) -> Int<T> {
+    wrap(reversed_bits(pattern(a), bits::<T>()))
 }
 
 pub fn to_be<T>(a: Int<T>) -> Int<T> {

@@ -125,3 +125,16 @@ pub fn reversed_bytes(number: Wide, width: u32) -> Wide {
         multiply(wide(byte), two_to(width - 8 - 8 * index as u32))
     })
 }
+
+/// The number with the same `width` bits in the opposite order.
+pub fn reversed_bits(number: Wide, width: u32) -> Wide {
+    unrolled_sum(width as usize / 8, |byte| {
+        unrolled_sum(8, |bit| {
+            let at = (8 * byte + bit) as u32;
+            multiply(
+                remainder(shift_right(number, wide(at)), wide(2)),
+                two_to(width - 1 - at),
+            )
+        })
+    })
+}

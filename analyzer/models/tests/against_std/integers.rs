@@ -44,7 +44,7 @@ macro_rules! common {
     ($ty:ty, $unsigned:ty) => {
         for a in samples!($ty) {
             methods!(a: checked_neg wrapping_neg overflowing_neg leading_zeros leading_ones
-                trailing_zeros trailing_ones count_ones count_zeros swap_bytes to_be to_le ilog2
+                trailing_zeros trailing_ones count_ones count_zeros swap_bytes reverse_bits to_be to_le ilog2
                 checked_ilog2);
             same!(ops::Not::not(int(a)), !a, a);
             const SIZE: usize = size_of::<$ty>();

@@ -33,6 +33,10 @@ impl Engine {
     pub fn answer(&self, request: &Request) -> Reply {
         let limit = request.memory_limit_megabytes.to_string();
         z3::set_global_param("memory_max_size", &limit);
+        // In Z3 4.8 the newer arithmetic solver can search without end, and without counting.
+        if z3::full_version().contains("4.8.") {
+            z3::set_global_param("smt.arith.solver", "2");
+        }
         let Ok(script) = CString::new(request.script.replace(STANDARD_CORES, NATIVE_CORES)) else {
             return Reply::Crashed("the script holds a NUL".to_owned());
         };

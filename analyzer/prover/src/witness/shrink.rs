@@ -6,7 +6,7 @@ use orhalt_ir::Type;
 
 use super::example::Example;
 use super::typed::{map_parts, parts};
-use crate::memory::{Kind, Value, float};
+use crate::memory::{Kind, Sequence, Value, float};
 use crate::term::Term;
 use crate::typing::Typing;
 
@@ -117,6 +117,25 @@ fn simpler(value: &Value, ty: &Type, is_text: bool) -> Vec<Value> {
             let plain = (*ty == Type::Str && items.iter().any(is_wide))
                 .then(|| Value::List(vec![letter; length].into(), *most));
             plain.into_iter().chain(shorter).collect()
+        }
+        // It is long, and repeats one element.
+        Value::Sequence(sequence) if !matches!(ty, Type::Array(..)) => {
+            let length = sequence.length.as_usize().unwrap_or_default();
+            let lists = [0, 1, 2, 3, 8, 64, 256]
+                .map(|it| Value::List(vec![sequence.element.clone(); it].into(), sequence.most));
+            let shorter = (1..6)
+                .map(|shift| length - (length >> shift))
+                .filter(|it| 256 < *it && *it < length);
+            let shorter = shorter.map(|it| {
+                Value::Sequence(
+                    Sequence {
+                        length: Term::int(it),
+                        ..(**sequence).clone()
+                    }
+                    .into(),
+                )
+            });
+            lists.into_iter().chain(shorter).collect()
         }
         _ => Vec::new(),
     }
