@@ -172,8 +172,9 @@ impl Expander<'_> {
                 return Some(format!("/*{}*/", self.hints.len() - 1));
             }
             "label" => {
-                self.scope.loops.push(format!("'l{}", at.number));
-                return Some(format!("'l{}:", at.number));
+                let label = format!("'l{}_{}", at.number, self.scope.loops.len());
+                self.scope.loops.push(label.clone());
+                return Some(label + ":");
             }
             "jump" => {
                 let label = self.rng.choice(&self.scope.loops)?;
