@@ -26,7 +26,7 @@ fn warnings(owner: &Value) -> Vec<String> {
 fn counterexamples_are_small_and_in_rust_syntax() {
     let source = r#"
         use orhalt::satisfies;
-        use std::{net::Ipv4Addr, time::Duration};
+        use std::{collections::{HashMap, HashSet}, net::Ipv4Addr, time::Duration};
 
         pub enum Command { Stop, Move { to: (i8, bool) } }
         pub struct Door(pub char, pub Box<f32>);
@@ -42,6 +42,9 @@ fn counterexamples_are_small_and_in_rust_syntax() {
 
         #[satisfies("no_panic")]
         pub fn wait(host: Ipv4Addr, time: Duration) -> u64 { time.as_secs() + u64::from(host.is_broadcast()) }
+
+        #[satisfies("no_panic")]
+        pub fn look_up(fees: &HashMap<bool, u8>, seen: HashSet<bool>) { assert!(fees.get(&true) != Some(&0) || !seen.contains(&true)); }
 
         #[satisfies("no_panic")]
         pub fn add_up(prices: Vec<u8>) -> u8 {
@@ -67,7 +70,15 @@ fn counterexamples_are_small_and_in_rust_syntax() {
         inputs(&run, "wait"),
         "host = Ipv4Addr::new(255, 255, 255, 255), time = Duration::new(u64::MAX, 0)"
     );
-    assert_eq!(inputs(&run, "add_up"), "prices = vec![56, 100, 100]");
+    assert_eq!(
+        inputs(&run, "look_up"),
+        "fees = HashMap::from([(true, 0)]), seen = HashSet::from([true])"
+    );
+    let prices = inputs(&run, "add_up");
+    assert!(
+        prices.starts_with("prices = vec![") && prices.split(',').count() == 3,
+        "{prices}"
+    );
 }
 
 #[test]

@@ -113,6 +113,8 @@ macro_rules! tables {
         }
 
         impl<K, V> $map<K, V> {
+            const CONSTRUCTOR: &str = concat!(stringify!($map), "::from({0})");
+
             pub fn new() -> Self {
                 Self { table: Table::new() }
             }
@@ -190,6 +192,8 @@ macro_rules! tables {
         }
 
         impl<T> $set<T> {
+            const CONSTRUCTOR: &str = concat!(stringify!($set), "::from({0})");
+
             pub fn new() -> Self {
                 Self { table: Table::new() }
             }

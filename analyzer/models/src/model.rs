@@ -157,6 +157,8 @@ primitives! {
     /// The vector of `item(0)`, `item(1)` and so on. The prover needs no loop invariant for it.
     /// `item` may run users' code: a panic at any index is a panic, and an effect makes it give up.
     fn tabulate[T, F: Fn(usize) -> T](length: usize, item: F) -> Vec<T>;
+    /// States that the second has the elements of the first, in some order.
+    fn assume_permuted[T](old: &[T], new: &[T]) -> ();
     /// `term(0) + term(1) + ...`, with `length` terms, on the same terms as [`tabulate`].
     fn total[F: Fn(usize) -> Wide](length: usize, term: F) -> Wide;
 }

@@ -18,6 +18,20 @@ pub fn selection_sort(items: &mut [i32]) {
     }
 }
 
+//= selection_sort_hastily ordered checked
+#[satisfies("ordered" = |new_items| new_items.is_sorted(), "kept" = |old_items, new_items| permutation(old_items, new_items))]
+pub fn selection_sort_hastily(items: &mut [i32]) {
+    for i in 0..items.len() {
+        let mut least = i;
+        for j in i + 2..items.len() {
+            if items[j] < items[least] {
+                least = j;
+            }
+        }
+        items.swap(i, least);
+    }
+}
+
 //= bubble_sort ordered proved
 #[satisfies("ordered" = |new_items| new_items.windows(2).all(|w| w[0] <= w[1]))]
 pub fn bubble_sort(items: &mut [i32]) {

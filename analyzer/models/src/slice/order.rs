@@ -3,8 +3,8 @@
 use super::change::rearrange;
 use super::is_empty;
 use crate::cmp::{Ord, PartialOrd};
-use crate::model::{arbitrary, assume, element, is_data, length};
-use crate::support::{every_index, require};
+use crate::model::{arbitrary, assume, assume_permuted, element, is_data, length};
+use crate::support::{every_index, moved, require};
 use crate::vec::Vec;
 
 pub fn is_sorted<T: Ord>(items: &[T]) -> bool {
@@ -15,7 +15,7 @@ pub fn is_sorted<T: Ord>(items: &[T]) -> bool {
         })
 }
 
-/// Says that the result is in order and has only the old elements, but not how often each.
+/// Says that the result is in order, and a permutation.
 pub fn sort<T: Ord>(items: &mut [T]) {
     require(T::is_lawful() && is_data::<T>());
     let count = length(items);
@@ -23,7 +23,9 @@ pub fn sort<T: Ord>(items: &mut [T]) {
     let sources = sources.as_slice();
     assume(length(sources) == count);
     assume(every_index(count, |index| *element(sources, index) < count));
+    let old = moved(items);
     rearrange(items, |index| *element(sources, index));
+    assume_permuted(old.as_slice(), items);
     assume(is_sorted(items));
 }
 

@@ -15,6 +15,8 @@ pub struct Table<K, V> {
 }
 
 impl<K, V> Table<K, V> {
+    const CONSTRUCTOR: &str = "{0}";
+
     pub fn new() -> Self {
         Self {
             entries: Vec::new(),

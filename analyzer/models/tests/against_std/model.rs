@@ -334,6 +334,10 @@ pub fn tabulate<T, F: Fn(usize) -> T>(length: usize, item: F) -> Vec<T> {
     unsafe { transmute_copy(&items) }
 }
 
+pub fn assume_permuted<T>(old: &[T], new: &[T]) {
+    assume(old.len() == new.len())
+}
+
 pub fn total<F: Fn(usize) -> Wide>(length: usize, term: F) -> Wide {
     (0..length).map(term).fold(number(0), add)
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use orhalt_ir::{BlockId, FunctionKind, Mutability, Operand, Path, Place, Type};
 
 use super::frame::Frame;
+use super::loops::is_halved;
 use super::place::Located;
 use super::{Cause, EventKind, Flow, INFEASIBLE, Machine, Purpose, Stop};
 use crate::index::Item;
@@ -13,7 +14,7 @@ use crate::term::{Symbol, Term};
 use crate::typing::{Callee, Signature};
 
 /// The deepest that calls are followed in a proof, and in a search.
-const DEEPEST_PROOF: usize = 64;
+const DEEPEST_PROOF: usize = 80;
 const DEEPEST_SEARCH: usize = 600;
 
 /// A call, with its types.
@@ -206,7 +207,24 @@ impl<'p> Machine<'_, 'p> {
         let is_too_deep = match self.mode.purpose {
             // A model is entered again when a closure that it calls uses it too.
             Purpose::Survey | Purpose::Proof { .. } => {
-                self.stack.len() > DEEPEST_PROOF || (!item.is_model() && active.next().is_some())
+                let outer = active.next_back().filter(|_| !item.is_model());
+                // A recursion on known numbers, or on ever narrower ones, may end soon enough.
+                let is_known = !values.is_empty()
+                    && values
+                        .iter()
+                        .all(|it| it.term().is_ok_and(Term::is_constant));
+                let may_end = outer.is_some_and(|outer| {
+                    item.clauses().is_empty()
+                        && (is_known
+                            || outer
+                                .values
+                                .iter()
+                                .zip(&values)
+                                .any(|(old, new)| is_halved(old, new)))
+                });
+                let is_followed = may_end && self.mode.purpose == Purpose::Proof { modular: false };
+                self.was_modular |= may_end;
+                self.stack.len() > DEEPEST_PROOF || (outer.is_some() && !is_followed)
             }
             Purpose::Search { turns } => {
                 let is_open = !state.path.conditions.is_empty() && !item.is_model();

@@ -114,12 +114,13 @@ impl<'p> Machine<'_, 'p> {
             self.cells + frame.instance.locals.len() as u32,
         );
         self.cells = end;
-        for (value, number) in values.into_iter().zip(1..) {
+        for (value, number) in values.iter().cloned().zip(1..) {
             state.cells.insert(frame.cell(Local(number)), value);
         }
         self.stack.push(Activation {
             item: instance.item,
             arguments: instance.arguments.clone(),
+            values,
             span: &instance.item.function.span,
         });
         let pass = self.pass(&frame, None, std::mem::take(state));

@@ -4,10 +4,12 @@ use orhalt_ir::BlockId;
 
 use super::frame::Frame;
 use super::{Flow, Hint, Machine, Purpose, feasible};
-use crate::memory::{State, Value};
+use crate::memory::{Path, State, Value};
+use crate::term::{Substitution, Term};
 
 /// The most turns, and statements, that a proof spends on writing a loop out.
 const MOST_TURNS: usize = 70;
+const MOST_PEELED: usize = 16;
 const MOST_STATEMENTS: usize = 60_000;
 
 pub(super) type Exits = Vec<(BlockId, State)>;
@@ -29,12 +31,52 @@ impl<'p> Machine<'_, 'p> {
             None => {
                 self.trace.roll_back(checkpoint);
                 self.trace.hints.extend(on_entry);
-                self.summarise(frame, head, entry)?
+                self.summarise(frame, head, entry, true)?
             }
         };
         for hint in &mut self.trace.hints[checkpoint.0[2]..] {
             hint.is_on_entry.get_or_insert(false);
         }
+        Ok(exits)
+    }
+
+    /// A small bound on a loop's turns, if the path seems to give one with every lemma in force.
+    pub(super) fn few_turns(&self, entry: &State, limit: Term) -> Option<usize> {
+        let (mut switches, mut path) = (Substitution::default(), Path::default());
+        self.switches
+            .values()
+            .for_each(|it| switches.set(*it, Term::TRUE));
+        path.assume(switches.apply(entry.path.term())).ok()?;
+        let is_bound = |turns: &usize| {
+            path.decide(path.resolve(limit).at_most(Term::int(*turns))) == Some(true)
+        };
+        Some(MOST_PEELED)
+            .filter(is_bound)
+            .and_then(|most| (0..=most).find(is_bound))
+    }
+
+    /// Writes out the first turns and the test after them, and summarises whatever may be left.
+    pub(super) fn peel(
+        &mut self,
+        frame: &Frame<'p>,
+        head: BlockId,
+        mut state: State,
+        turns: usize,
+    ) -> Flow<Exits> {
+        let mut exits = Vec::new();
+        for _ in 0..=turns {
+            let pass = self.pass(frame, Some(head), state)?;
+            exits.extend(pass.exits);
+            if pass.ends.is_empty() {
+                return Ok(exits);
+            }
+            state = State::join(pass.ends)?;
+        }
+        exits.extend(
+            feasible(self.summarise(frame, head, state, false))?
+                .into_iter()
+                .flatten(),
+        );
         Ok(exits)
     }
 
@@ -100,14 +142,18 @@ impl<'p> Machine<'_, 'p> {
     }
 }
 
-/// Whether a turn has at least halved the range of some variable, which it can only do so often.
+/// Whether a turn has at least halved the range of some variable.
 fn is_halving(before: &State, after: &State) -> bool {
+    let mut cells = before.cells.iter();
+    cells.any(|(cell, old)| after.cells.get(cell).is_some_and(|new| is_halved(old, new)))
+}
+
+/// Whether the range of a number is at most half of what it was, which it can only be so often.
+pub(super) fn is_halved(old: &Value, new: &Value) -> bool {
     let size = |value: &Value| {
         let interval = value.term().ok().filter(|it| !it.is_bool())?.interval();
         Some(&interval.high - &interval.low)
     };
-    before.cells.iter().any(|(cell, old)| {
-        let sizes = size(old).zip(after.cells.get(cell).and_then(size));
-        sizes.is_some_and(|(old, new)| new < old && new * 2 <= old)
-    })
+    let sizes = size(old).zip(size(new));
+    sizes.is_some_and(|(old, new)| new < old && new * 2 <= old)
 }

@@ -136,6 +136,7 @@ struct Checkpoint([usize; 4]);
 struct Activation<'p> {
     item: Item<'p>,
     arguments: Vec<Type>,
+    values: Vec<Value>,
     span: &'p Span,
 }
 

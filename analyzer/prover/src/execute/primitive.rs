@@ -50,6 +50,11 @@ impl<'p> Machine<'_, 'p> {
             ("panic", [cause]) => self.fail(state, "panic", &text(cause).unwrap_or_default())?,
             ("overflow_if", [condition]) => self.overflow_if(state, condition.term()?).map(unit)?,
             ("assume", [condition]) => state.path.assume(condition.term()?).map(unit)?,
+            // Where elements cannot be counted, nothing is said.
+            ("assume_permuted", [old, new]) => match self.permutation(state, site, old, new) {
+                Ok(holds) => state.path.assume(holds.term()?).map(unit)?,
+                Err(_) => Value::unit(),
+            },
             ("arbitrary", []) => self.guess(state, output, "the exact result of a call of std"),
             ("reinterpret", [value]) => retype(value.clone(), output),
             ("forget", [_]) => Value::unit(),

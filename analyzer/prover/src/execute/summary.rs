@@ -9,7 +9,7 @@ use orhalt_ir::BlockId;
 
 use super::frame::Frame;
 use super::loops::Exits;
-use super::{Cause, EventKind, Flow, Machine};
+use super::{Cause, EventKind, Flow, Machine, Purpose};
 use crate::memory::{Hole, Kind, State, Widening};
 use crate::term::{Fold, Interval, Node, Substitution, Symbol, Term};
 
@@ -162,6 +162,7 @@ impl<'p> Machine<'_, 'p> {
         frame: &Frame<'p>,
         block: BlockId,
         entry: State,
+        may_peel: bool,
     ) -> Flow<Exits> {
         let (checkpoint, mark) = (self.trace.checkpoint(), Symbol::mark());
         let (mut widening, mut head) = (Widening::new(mark), entry.clone());
@@ -188,6 +189,15 @@ impl<'p> Machine<'_, 'p> {
                 .filter_map(|it| Counter::new(it, &start, &next));
             let course = self.course(counters.collect(), &entry, &back, mark);
             let is_search = course.is_complete && course.counters.len() == widening.holes.len();
+            if may_peel
+                && !is_search
+                && let Some(turns) = course.limit.and_then(|it| self.few_turns(&entry, it))
+            {
+                if self.mode.purpose == (Purpose::Proof { modular: false }) {
+                    return self.peel(frame, block, entry, turns);
+                }
+                self.was_modular = true;
+            }
             let Some(limit) = course.limit.filter(|_| is_search) else {
                 return self.with_invariant(frame, block, head, (&course, start), (widening, mark));
             };

@@ -8,6 +8,9 @@ use crate::term::{Binder, Fold, Node, Symbol, Term};
 /// The most sums that are compared pairwise.
 const MOST_COMPARED: usize = 8;
 
+/// A sum is written out for the case that it has this many terms at most.
+const SHORT: usize = 4;
+
 /// A fact that ties the sum to simpler ones, or else its bounds and `true`.
 pub(super) fn explain(sum: Term, binder: Binder) -> (Term, bool) {
     let variable = Symbol::position();
@@ -44,7 +47,12 @@ pub(super) fn explain(sum: Term, binder: Binder) -> (Term, bool) {
     }
     let (count, each) = (binder.length.greatest(Term::int(0)), body.interval());
     let bounded = count.scaled(&each.low).at_most(sum) & sum.at_most(count.scaled(&each.high));
-    (bounded, true)
+    // Occurrences are counted of every value, and seldom in a sequence of known length.
+    let is_short = binder.length.at_most(Term::int(SHORT)) & Term::bool(each.high > 1.into());
+    (
+        bounded & is_short.implies(sum.equals(binder.written_out(SHORT))),
+        true,
+    )
 }
 
 /// Facts about each pair of the sums, of which the first `related` were compared before.

@@ -4,9 +4,9 @@ use num_bigint::BigInt;
 use orhalt_ir::{Mutability, Type};
 use rustc_hash::FxHashMap;
 
-use super::typed::{constructor, is_string, map_parts, parts};
+use super::typed::{constructor, entries, is_string, map_parts, parts};
 use crate::execute::{Inputs, Machine};
-use crate::memory::{Cell, Lifetime, Pointer, State, Value};
+use crate::memory::{Cell, Lifetime, Pointer, State, Step, Value};
 use crate::smt::{Answer, Effort, Oracle};
 use crate::term::{Interval, Substitution, Term};
 use crate::typing::Typing;
@@ -249,7 +249,7 @@ impl Reader<'_, '_, '_> {
     }
 }
 
-/// That each `char` and `str` is valid. Text is held to characters of one or two bytes.
+/// That each `char`, `str` and map is valid. Text is held to characters of one or two bytes.
 fn validity(typing: &Typing<'_>, value: &Value, ty: &Type) -> Term {
     let each = |holds: &dyn Fn(Term) -> Term| match value {
         Value::List(items, _) => Term::all((0..items.len()).map(|at| holds(Term::int(at)))),
@@ -257,38 +257,59 @@ fn validity(typing: &Typing<'_>, value: &Value, ty: &Type) -> Term {
             it.at_most(Term::int(LONGEST)) & Term::every(it, holds)
         }),
     };
-    match (value, ty) {
-        (Value::Absent, _) => Term::FALSE,
-        (Value::Enum(..), _) => {
-            let present = parts(typing, value, ty)
-                .into_iter()
-                .filter(|(it, _)| **it != Value::Absent);
-            Term::all(present.map(|(part, ty)| validity(typing, part, &ty)))
+    let keys_differ = entries(value, ty).map_or(Term::TRUE, |(entries, _)| {
+        let key = |at: Term| {
+            entries
+                .element(at)
+                .and_then(|it| it.part(Step::Field(0)))
+                .map_or(Vec::new(), |it| it.terms())
+        };
+        let differ = |a: Term, b: Term| {
+            !Term::all(
+                key(a)
+                    .into_iter()
+                    .zip(key(b))
+                    .map(|(a, b)| a.number().equals(b.number())),
+            )
+        };
+        let length = entries.length().unwrap_or(Term::int(0));
+        let pairs = (0..SHORT).flat_map(|a| (0..a).map(move |b| (Term::int(a), Term::int(b))));
+        length.at_most(Term::int(SHORT))
+            & Term::all(pairs.map(|(a, b)| a.less(length).implies(differ(a, b))))
+    });
+    keys_differ
+        & match (value, ty) {
+            (Value::Absent, _) => Term::FALSE,
+            (Value::Enum(..), _) => {
+                let present = parts(typing, value, ty)
+                    .into_iter()
+                    .filter(|(it, _)| **it != Value::Absent);
+                Term::all(present.map(|(part, ty)| validity(typing, part, &ty)))
+            }
+            (Value::Scalar(term, _), Type::Char) => !Interval::new(0xd800, 0xdfff).contains(*term),
+            (Value::List(..) | Value::Sequence(_), Type::Str) => each(&|at| {
+                let is = |at: Term, low: u8, high: u8| {
+                    let byte = value.element(at).and_then(|it| it.term());
+                    let inside = value
+                        .length()
+                        .map_or(Term::FALSE, |length| at.indexes(length));
+                    byte.map_or(Term::FALSE, |byte| {
+                        inside & Interval::new(low, high).contains(byte)
+                    })
+                };
+                let is_pair = |at: Term| is(at, 0xc2, 0xdf) & is(at + Term::int(1), 0x80, 0xbf);
+                is(at, 0, 0x7f) | is_pair(at) | is_pair(at - Term::int(1))
+            }),
+            (Value::Sequence(sequence), _) => {
+                let element = typing.element(ty).unwrap_or(Type::Never);
+                each(&|at| validity(typing, &sequence.at(at), &element))
+            }
+            _ => Term::all(
+                parts(typing, value, ty)
+                    .iter()
+                    .map(|(part, ty)| validity(typing, part, ty)),
+            ),
         }
-        (Value::Scalar(term, _), Type::Char) => !Interval::new(0xd800, 0xdfff).contains(*term),
-        (Value::List(..) | Value::Sequence(_), Type::Str) => each(&|at| {
-            let is = |at: Term, low: u8, high: u8| {
-                let byte = value.element(at).and_then(|it| it.term());
-                let inside = value
-                    .length()
-                    .map_or(Term::FALSE, |length| at.indexes(length));
-                byte.map_or(Term::FALSE, |byte| {
-                    inside & Interval::new(low, high).contains(byte)
-                })
-            };
-            let is_pair = |at: Term| is(at, 0xc2, 0xdf) & is(at + Term::int(1), 0x80, 0xbf);
-            is(at, 0, 0x7f) | is_pair(at) | is_pair(at - Term::int(1))
-        }),
-        (Value::Sequence(sequence), _) => {
-            let element = typing.element(ty).unwrap_or(Type::Never);
-            each(&|at| validity(typing, &sequence.at(at), &element))
-        }
-        _ => Term::all(
-            parts(typing, value, ty)
-                .iter()
-                .map(|(part, ty)| validity(typing, part, ty)),
-        ),
-    }
 }
 
 /// Gives each mutable reference a cell of its own.

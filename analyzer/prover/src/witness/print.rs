@@ -5,7 +5,7 @@ use orhalt_obligations::{Counterexample, Remark};
 
 use super::example::Example;
 use super::observe::Observation;
-use super::typed::{constructor, is_string, parts};
+use super::typed::{constructor, entries, is_string, parts};
 use crate::execute::Machine;
 use crate::memory::{Value, float};
 use crate::term::Term;
@@ -76,6 +76,14 @@ fn written(machine: &mut Machine<'_, '_>, value: &Value, ty: &Type) -> Option<St
             .into_iter()
             .map(|(part, ty)| expression(machine, part, &ty));
         return aggregate(typing.adt(ty)?, at, fields.collect());
+    }
+    if let Some((Value::List(entries, _), [key, item])) = entries(value, ty) {
+        let pair = Type::Tuple(vec![key.clone(), item.clone()]);
+        let entries = entries.iter().map(|it| match *item == Type::UNIT {
+            true => expression(machine, &it.children()[0], key),
+            false => expression(machine, it, &pair),
+        });
+        return Some(format!("[{}]", entries.collect::<Vec<_>>().join(", ")));
     }
     if *ty == Type::Str {
         return text(value);

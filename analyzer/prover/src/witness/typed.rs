@@ -10,6 +10,14 @@ pub(super) fn is_string(ty: &Type) -> bool {
     ty.arguments_of("std::string::String").is_some()
 }
 
+/// The entries of a map or set, each a key and a value, with the types of those.
+pub(super) fn entries<'v, 't>(value: &'v Value, ty: &'t Type) -> Option<(&'v Value, &'t [Type])> {
+    Some((
+        value.children().first()?,
+        ty.arguments_of("std::support::Table")?,
+    ))
+}
+
 /// The values directly inside, with their types. A variant's fields count as a tuple, and a
 /// `String` as holding a `str`.
 pub(super) fn parts<'v>(
