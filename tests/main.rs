@@ -15,6 +15,7 @@ mod outside;
 mod processes;
 mod project;
 mod remarks;
+mod replay;
 mod shards;
 mod solver;
 mod workspaces;

@@ -3,6 +3,7 @@
 //! This crate is internal to `cargo obligations` and has no stable interface.
 
 pub mod cache;
+mod effects;
 mod execute;
 mod index;
 mod infer;
@@ -23,6 +24,8 @@ use orhalt_obligations::{Finding, Location, Remark};
 use serde::{Deserialize, Serialize};
 
 pub use plan::Shard;
+
+pub use effects::Effects;
 
 /// The source files of the models of std, which the front end must add to the program.
 pub const MODELS: &[(&str, &str)] = orhalt_models::SOURCES;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Fault;
 use super::inequalities::Inequalities;
-use crate::term::{Interval, Node, Term};
+use crate::term::{self, Interval, Node, Term};
 
 /// How far below an undecided choice others are still resolved.
 const CHOICES: usize = 3;
@@ -75,6 +75,7 @@ impl Path {
         if let Some(known) = knowledge.decided.borrow().get(&(condition, depth)) {
             return *known;
         }
+        term::spend(self.conditions.len() / 2);
         let value = self.deduce(&knowledge, condition, depth);
         knowledge
             .decided

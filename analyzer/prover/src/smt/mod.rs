@@ -136,7 +136,7 @@ impl<'a> Oracle<'a> {
             Effort::Light => 1,
             Effort::Full => 8,
         };
-        let limit = if has_bits { 1 } else { scale } * 400_000;
+        let limit = if has_bits { 1 } else { scale } * (400_000 + 250 * parts.len() as u64);
         let first = self.run(
             &script::write(&integers::Integers, question, limit),
             question,
