@@ -82,7 +82,7 @@ fn counterexamples_are_run_unless_that_is_unsafe_or_impossible() {
         ),
         (
             "from in_range confirmed",
-            "\"replayed::in_range\" was violated",
+            "obligation \"in_range\" was violated",
         ),
         ("log no_panic not-run", "outside effects: `std::fs::write`"),
         (

@@ -6,7 +6,8 @@ use fixedbitset::FixedBitSet;
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
-use super::mine::{Freedom, Mined, solve};
+use super::mine::{Freedom, Mined};
+use super::parts::solve;
 use super::sample::{Moment, Samples};
 use super::shape::{Claim, Shape};
 use crate::term::{Node, Symbol, Term};

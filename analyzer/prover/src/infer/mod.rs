@@ -3,12 +3,15 @@
 //! Guesses are mined from the goal and the code, tried on sample runs, and then proved by induction.
 //! Only that last step, in [`induction`], has to be right: a bad guess costs time and nothing else.
 
+mod gather;
 mod guards;
 mod induction;
 mod mine;
+mod parts;
 mod sample;
 mod shape;
 mod templates;
+mod view;
 
 pub use induction::Invariants;
 

@@ -3,8 +3,10 @@
 use num_bigint::BigInt;
 use num_traits::{One, Signed};
 
-use super::mine::{Freedom, View, distinct, solve};
+use super::mine::Freedom;
+use super::parts::{distinct, solve};
 use super::shape::Shape;
+use super::view::View;
 use crate::memory::{Hole, Kind};
 use crate::term::{Linear, Node, Term};
 
@@ -203,7 +205,7 @@ pub(super) fn generalise(view: &View<'_>, atom: Term, wished: &[Shape]) -> Vec<S
             .filter(is_read)
             .find_map(|it| Some(it.variables.first()?.1))
     });
-    let variables = vec![
+    let variables = [
         (outer, length.unwrap_or(Term::int(u64::MAX))),
         (inner, outer.term()),
     ];

@@ -133,7 +133,7 @@ impl Value {
         if tag.is_constant() || !variants.contains(&Self::Absent) {
             return tag;
         }
-        select(&Self::variants(tag, variants), |at| Term::int(at))
+        select(&Self::variants(tag, variants), Term::int)
     }
 
     /// One part of this value.

@@ -87,7 +87,7 @@ impl Attempt<'_, '_> {
         cases: &[Case],
         lemmas: &Lemmas,
         depth: Depth,
-    ) -> Result<Proof, Gap> {
+    ) -> Result<Proof, Box<Gap>> {
         let lean = self.lean(lemmas);
         match self.prove_with(oracle, cases, &lean, depth) {
             Err(gap) if lean != *lemmas => self
@@ -103,7 +103,7 @@ impl Attempt<'_, '_> {
         cases: &[Case],
         lemmas: &Lemmas,
         depth: Depth,
-    ) -> Result<Proof, Gap> {
+    ) -> Result<Proof, Box<Gap>> {
         let (trace, switches) = (&self.machine.trace, self.switches(lemmas));
         let conditions: Vec<Term> = cases
             .iter()
@@ -119,7 +119,7 @@ impl Attempt<'_, '_> {
             Effort::Full
         };
         match invariants.first_possible(oracle, &conditions, effort) {
-            Some((at, answer)) => Err(Gap {
+            Some((at, answer)) => Err(Box::new(Gap {
                 case: cases[at].clone(),
                 inputs: self.inputs.clone(),
                 guess: self
@@ -127,7 +127,7 @@ impl Attempt<'_, '_> {
                     .or_else(|| self.latest_guess(conditions[at])),
                 formula: invariants.strengthen(conditions[at]),
                 answer,
-            }),
+            })),
             None => Ok(Proof {
                 exit: invariants.strengthen(self.exit),
                 lemmas: self.minimise(oracle, cases, lemmas, &invariants),

@@ -116,7 +116,7 @@ impl Settler<'_, '_> {
         row: usize,
         with_checks: bool,
         depth: Depth,
-    ) -> Result<Outcome, Gap> {
+    ) -> Result<Outcome, Box<Gap>> {
         let lemmas = self.modular.lemmas(|it| self.admits(row, it, with_checks));
         let result = self
             .modular

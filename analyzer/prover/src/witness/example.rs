@@ -94,8 +94,8 @@ impl Example {
             let value = match (seed, dice.u8(..8)) {
                 (0, _) => BigInt::ZERO,
                 _ if high < 64.into() => dice.i8(0..=i8::try_from(&high).unwrap_or(0)).into(),
-                (_, 0) if seed % 2 == 0 => low.clone(),
-                (_, 1) if seed % 2 == 0 => &high - dice.u8(..2),
+                (_, 0) if seed.is_multiple_of(2) => low.clone(),
+                (_, 1) if seed.is_multiple_of(2) => &high - dice.u8(..2),
                 (_, 2) => dice.i32(-300..3000).into(),
                 (_, 3) => dice.u8(32..127).into(),
                 _ => dice.i8(-2..12).into(),

@@ -191,8 +191,11 @@ fn argument(position: usize) -> usize {
         .expect("the arguments are a probe's number and a number of inputs")
 }
 
+/// A row's number, and what builds its counterexample.
+type Replay<I> = (usize, fn() -> I);
+
 /// Calls a function on the counterexample of each row that has one, and then on inputs of its own.
-pub fn explore<I: Input + Debug>(constants: &[i128], replays: &[(usize, fn() -> I)], call: fn(I)) {
+pub fn explore<I: Input + Debug>(constants: &[i128], replays: &[Replay<I>], call: fn(I)) {
     for (row, input) in replays {
         let ending = attempt(REPLAY_FUEL, &mut || call(input()));
         println!("replay\t{row}\t{}", ending.print());
