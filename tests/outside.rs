@@ -4,9 +4,9 @@ use std::fs;
 
 use crate::project::{Project, Run};
 
-const DISTANCE: &str = "
+const SOURCE: &str = "
     #[orhalt::satisfies(\"no_panic\")]
-    pub fn middle(a: u32, b: u32) -> u32 { if a < b { a + (b - a) / 2 } else { a } }
+    pub fn differing(a: u8, b: u8) -> u8 { (a | b) - (a & b) }
 
     #[orhalt::satisfies(\"no_panic\")]
     pub fn next(x: u8) -> u8 { x + 1 }";
@@ -25,7 +25,7 @@ pub fn fake_solver(project: &Project, otherwise: &str) -> String {
 }
 
 fn assert_open(run: &Run, code: &str, words: &str) {
-    let row = run.row("middle", "no_panic");
+    let row = run.row("differing", "no_panic");
     assert_eq!(row["status"], "open");
     assert_eq!(row["cause"]["code"], code, "{row}");
     assert!(row["reason"].as_str().unwrap().contains(words), "{row}");
@@ -60,7 +60,7 @@ fn a_missing_or_broken_solver_stops_the_run() {
 
 #[test]
 fn a_proof_needs_the_word_of_both_solvers() {
-    let project = Project::library("doubted", DISTANCE);
+    let project = Project::library("doubted", SOURCE);
     let check = |otherwise: &str| {
         let solver = fake_solver(&project, otherwise);
         let run = project.json(&["--cross-check", "--solver", &solver]);
@@ -69,7 +69,7 @@ fn a_proof_needs_the_word_of_both_solvers() {
     };
     // These share a cache, a path and a version, and still no solver gets another's answers.
     let agreed = check("echo unsat");
-    assert_eq!(agreed.row("middle", "no_panic")["status"], "proved");
+    assert_eq!(agreed.row("differing", "no_panic")["status"], "proved");
     let contradicted = check("echo sat");
     assert_open(&contradicted, "solver-disagreement", "z3 0.1 says `sat`");
     check("echo sat").equals(&contradicted);
@@ -80,7 +80,7 @@ fn a_proof_needs_the_word_of_both_solvers() {
 
 #[test]
 fn a_solver_that_fails_once_is_asked_again() {
-    let project = Project::library("retried", DISTANCE);
+    let project = Project::library("retried", SOURCE);
     let solver = fake_solver(&project, "sh ./behaviour");
     let run = |behaviour: &str| {
         project.write("behaviour", behaviour);

@@ -41,7 +41,7 @@ impl From<u8> for Dial {
 pub fn log(level: u8) { std::fs::write("log", [level + 1]).ok(); }
 
 #[satisfies("no_panic")]
-pub fn head<T>(items: &[u8], tag: T) -> (u8, T) { (items[0], tag) }
+pub fn head<T>(items: &[u8], _tag: &T) -> u8 { items[0] }
 "#;
 
 /// Each replay as its function, obligation and outcome, and its message.
@@ -87,7 +87,7 @@ fn counterexamples_are_run_unless_that_is_unsafe_or_impossible() {
         ("log no_panic not-run", "outside effects: `std::fs::write`"),
         (
             "head no_panic not-run",
-            "a value of `tag` cannot be written",
+            "a value of `_tag` cannot be written",
         ),
     ];
     assert_eq!(found.len(), expected.len(), "{found:#?}");

@@ -25,10 +25,10 @@ impl Mul for Term {
 impl Term {
     /// Division that rounds down. A divisor below one counts as one.
     pub fn quotient(self, divisor: Self) -> Self {
-        let divisor = divisor.positive();
-        if let Some(split) = divisor.on_constants(&|leaf| self.quotient(leaf)) {
-            return split;
-        }
+        divisor.on_divisors(&|divisor| self.quotient_by_positive(divisor))
+    }
+
+    fn quotient_by_positive(self, divisor: Self) -> Self {
         if let Some(constant) = divisor.as_int() {
             let mut sum = Linear::of(self);
             if (sum.terms.iter()).all(|(_, factor)| factor.is_multiple_of(&constant)) {
@@ -47,10 +47,10 @@ impl Term {
 
     /// The remainder of [`Term::quotient`].
     pub fn modulo(self, divisor: Self) -> Self {
-        let divisor = divisor.positive();
-        if let Some(split) = divisor.on_constants(&|leaf| self.modulo(leaf)) {
-            return split;
-        }
+        divisor.on_divisors(&|divisor| self.modulo_positive(divisor))
+    }
+
+    fn modulo_positive(self, divisor: Self) -> Self {
         let Some(modulus) = divisor.as_int() else {
             return store::intern(Node::Modulo(self, divisor));
         };
@@ -95,8 +95,10 @@ impl Term {
         self.is_negative().choose(-self, self)
     }
 
-    fn positive(self) -> Self {
-        self.greatest(Self::int(1))
+    /// Divides by this term raised to at least one, or by each of its constants so raised.
+    fn on_divisors(self, divide: &dyn Fn(Self) -> Self) -> Self {
+        (self.on_constants(&|leaf| leaf.on_divisors(divide)))
+            .unwrap_or_else(|| divide(self.greatest(Self::int(1))))
     }
 }
 

@@ -2,7 +2,8 @@
 
 use num_bigint::BigInt;
 use num_integer::Integer;
-use proptest::prelude::{Strategy, any, prop_oneof, proptest};
+use proptest::prelude::{ProptestConfig, Strategy, any, prop_oneof, proptest};
+use proptest::test_runner::RngSeed;
 
 use super::{BitOperator, Fold, Interval, Substitution, Symbol, Term};
 
@@ -109,6 +110,8 @@ fn finish(term: Term) -> Term {
 }
 
 proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::with_cases(10_000) })]
+
     #[test]
     fn a_simplified_term_has_the_plain_value_and_lies_in_its_interval(
         expression in expression(),
