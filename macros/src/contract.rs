@@ -4,19 +4,23 @@ use proc_macro2::Span;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{
-    Attribute, Error, Expr, FnArg, Pat, Receiver, ReceiverKind, Result, ReturnType, Signature,
-    Type, parse_quote,
+    Error, Expr, FnArg, Pat, Receiver, ReceiverKind, Result, ReturnType, Signature, Type,
+    TypeReference, parse_quote,
 };
 
 use crate::in_place::InPlace;
-use crate::name::Name;
-use crate::predicate::split_prefix;
-use crate::syntax::{ClauseKind, ReqVar, WrittenClause};
-use crate::types::{Mentions, as_reference};
+use crate::name::{Name, variable_key};
+use crate::predicate::{RESULT_PARAMETER, split_prefix};
+use crate::syntax::{Annotations, ClauseKind, ReqVar, WrittenClause};
+use crate::types::{Mentions, as_pinned, as_reference, is_scalar, may_be_unsized};
 
 pub struct Contract {
     pub variables: Variables,
     pub clauses: Vec<Clause>,
+    /// Whether its work is done by a future.
+    pub is_async: bool,
+    /// The position of the clause that a cancellation violates.
+    pub halts_on_cancel: Option<usize>,
 }
 
 pub struct Clause {
@@ -29,7 +33,9 @@ pub struct Clause {
 pub struct Variables {
     pub parameters: Vec<Parameter>,
     pub result: String,
+    /// Of the future's output, if the function is `async`.
     pub result_type: Type,
+    pub redacted: Vec<String>,
 }
 
 pub struct Parameter {
@@ -39,8 +45,11 @@ pub struct Parameter {
     pub variable: Option<String>,
     pub access: Access,
     pub written_type: Type,
-    /// Its `cfg` attributes.
-    pub conditions: Vec<Attribute>,
+    /// The target's, if it is a reference.
+    pub variable_type: Type,
+    pub is_pinned: bool,
+    /// Worked out only for a `const fn`.
+    pub may_be_unsized: bool,
     pub span: Span,
 }
 
@@ -48,6 +57,8 @@ pub struct Parameter {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Access {
     Owned,
+    /// A number, `bool` or `char` by value, which stays as it is while the body has a copy.
+    Scalar,
     Shared,
     /// A shared reference with interior mutability.
     Output,
@@ -57,16 +68,29 @@ pub enum Access {
 }
 
 impl Contract {
+    /// `output` is that of the future, if an attribute has boxed an `async fn`.
     pub fn resolve(
         signature: &Signature,
+        output: Option<&Type>,
         req_vars: &[Option<ReqVar>],
-        result_name: Option<&ReqVar>,
-        written: Vec<WrittenClause>,
+        annotations: &mut Annotations,
     ) -> Result<Self> {
+        let written = std::mem::take(&mut annotations.clauses);
         let reads_result = written
             .iter()
             .any(|clause| clause.kind == ClauseKind::Satisfies && !clause.name.is_no_panic());
-        let variables = Variables::resolve(signature, req_vars, result_name, reads_result)?;
+        let result_type = match (output, &signature.output) {
+            (Some(output), _) => output.clone(),
+            (None, ReturnType::Type(_, written)) => (**written).clone(),
+            (None, ReturnType::Default) => parse_quote!(()),
+        };
+        let result = (result_type, annotations.result_names.first());
+        let variables = Variables::resolve(signature, req_vars, result, reads_result)?;
+        let is_async = output.is_some() || signature.asyncness.is_some();
+        if let (Some((option, _)), false) = (&annotations.halt_on_cancel, is_async) {
+            let message = "only an `async fn` can be cancelled; remove this";
+            return Err(Error::new(option.span(), message));
+        }
         let mut clauses: Vec<Clause> = Vec::new();
         for clause in written {
             let repeats = |earlier: &Clause| {
@@ -79,7 +103,12 @@ impl Contract {
             }
             clauses.push(Clause::resolve(clause, &variables)?);
         }
-        Ok(Self { variables, clauses })
+        Ok(Self {
+            variables,
+            clauses,
+            is_async,
+            halts_on_cancel: annotations.halt_on_cancel.as_ref().map(|it| it.1),
+        })
     }
 
     /// The clauses of one kind that the running program has to do with.
@@ -113,44 +142,57 @@ impl Variables {
     fn resolve(
         signature: &Signature,
         req_vars: &[Option<ReqVar>],
-        result_name: Option<&ReqVar>,
+        (result_type, result_name): (Type, Option<&ReqVar>),
         reads_result: bool,
     ) -> Result<Self> {
-        let result_type = match &signature.output {
-            ReturnType::Default => parse_quote!(()),
-            ReturnType::Type(_, written) => (**written).clone(),
-        };
         let mut parameters = Vec::new();
         for (input, req_var) in signature.inputs.iter().zip(req_vars) {
-            parameters.push(Parameter::resolve(input, req_var.as_ref())?);
+            parameters.push(Parameter::resolve(input, req_var.as_ref(), signature)?);
         }
         for index in 0..parameters.len() {
             if is_lent(index, &parameters, signature, &result_type) {
                 parameters[index].access = Access::Lent;
             }
         }
-        let mut variables = Self {
-            parameters,
-            result: result_name.map_or(Ok("result".to_owned()), variable_of)?,
-            result_type,
-        };
-        if result_name.is_none() && !reads_result && variables.find("result").is_some() {
-            // Nothing reads the return value, so the parameter may keep the name.
-            variables.result = "return".to_owned();
+        let secrets = req_vars.iter().flatten().chain(result_name);
+        let secrets = secrets.filter(|it| it.options.redact.is_present());
+        let mut redacted = Vec::from_iter(secrets.map(|it| it.name.value()));
+        if redacted.iter().any(|it| it == "result") {
+            redacted.push(RESULT_PARAMETER.to_owned());
         }
+        let mut result = result_name.map_or(Ok("result".to_owned()), variable_of)?;
+        let mut named = parameters.iter_mut().flat_map(|it| &mut it.variable);
+        if let (Some(variable), "result") = (named.find(|it| *it == "result"), &*result) {
+            match reads_result {
+                true => *variable = RESULT_PARAMETER.to_owned(),
+                // Nothing reads the return value, so the parameter may keep the name.
+                false => result = "return".to_owned(),
+            }
+        }
+        let variables = Self {
+            parameters,
+            result,
+            result_type,
+            redacted,
+        };
         variables.require_distinct()?;
         Ok(variables)
     }
 
-    pub fn find(&self, variable: &str) -> Option<&Parameter> {
+    /// The position of a variable's parameter.
+    pub fn find(&self, variable: &str) -> Option<usize> {
         let mut parameters = self.parameters.iter();
-        parameters.find(|parameter| parameter.variable.as_deref() == Some(variable))
+        parameters.position(|parameter| parameter.names().any(|name| name == variable))
     }
 
     /// The variables `old_x` and `new_x` of a function that also has an `x`.
     pub fn ambiguous(&self) -> impl Iterator<Item = &str> {
-        self.names().filter(|name| {
-            split_prefix(name).is_some_and(|(_, stem)| self.names().any(|other| other == stem))
+        self.names().filter(|name| match split_prefix(name) {
+            Some((_, "result")) => {
+                *name != RESULT_PARAMETER && self.find(RESULT_PARAMETER).is_some()
+            }
+            Some((_, stem)) => self.names().any(|other| other == stem),
+            None => false,
         })
     }
 
@@ -162,36 +204,48 @@ impl Variables {
     }
 
     fn require_distinct(&self) -> Result<()> {
-        let mut seen = vec![&self.result];
+        let mut seen = vec![&*self.result];
         for parameter in &self.parameters {
-            let Some(variable) = &parameter.variable else {
-                continue;
-            };
-            // Two parameters under different `cfg`s may have one name.
-            if seen.contains(&variable) && parameter.conditions.is_empty() {
-                let other = match *variable == self.result {
-                    true => "the return value",
-                    false => "another parameter",
-                };
-                let message = format!(
-                    "`{variable}` is also the variable of {other}; rename one of them with \
-                     `#[req_var(\"name\")]`"
-                );
-                return Err(Error::new(parameter.span, message));
+            for variable in parameter.names() {
+                if seen.contains(&variable) {
+                    let other = match variable == self.result {
+                        true => "the return value",
+                        false => "another parameter",
+                    };
+                    let message = format!(
+                        "`{variable}` is also the variable of {other}; rename one of them with \
+                         `#[req_var(\"name\")]`"
+                    );
+                    return Err(Error::new(parameter.span, message));
+                }
+                seen.push(variable);
             }
-            seen.push(variable);
         }
         Ok(())
     }
 }
 
 impl Parameter {
-    fn resolve(input: &FnArg, req_var: Option<&ReqVar>) -> Result<Self> {
-        let (identifier, written_type, attributes, span) = match input {
+    /// Its variable, and the other name of one that is called `result`.
+    fn names(&self) -> impl Iterator<Item = &str> {
+        let variable = self.variable.as_deref();
+        let other = (variable == Some("result")).then_some(RESULT_PARAMETER);
+        variable.into_iter().chain(other)
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = u64> {
+        self.names().map(variable_key)
+    }
+
+    fn reference(&self) -> Option<&TypeReference> {
+        as_reference(&self.written_type).or(as_pinned(&self.written_type))
+    }
+
+    fn resolve(input: &FnArg, req_var: Option<&ReqVar>, signature: &Signature) -> Result<Self> {
+        let (identifier, written_type, span) = match input {
             FnArg::Receiver(receiver) => (
                 Some("self".to_owned()),
                 type_of_receiver(receiver),
-                &receiver.attrs,
                 receiver.self_token.span,
             ),
             FnArg::Typed(typed) => {
@@ -200,12 +254,14 @@ impl Parameter {
                     _ => None,
                 };
                 let written_type = (*typed.ty).clone();
-                (identifier, written_type, &typed.attrs, typed.pat.span())
+                (identifier, written_type, typed.pat.span())
             }
         };
         let output = req_var.map(|req_var| req_var.options.output);
         let output = output.filter(|flag| flag.is_present());
-        let mutable = as_reference(&written_type).map(|reference| reference.mutability.is_some());
+        let pinned = as_pinned(&written_type);
+        let reference = as_reference(&written_type).or(pinned);
+        let mutable = reference.map(|reference| reference.mutability.is_some());
         let access = match (mutable, output) {
             (Some(false), Some(_)) => Access::Output,
             (_, Some(flag)) => {
@@ -215,15 +271,19 @@ impl Parameter {
             }
             (Some(false), None) => Access::Shared,
             (Some(true), None) => Access::Mutable,
+            (None, None) if is_scalar(&written_type) => Access::Scalar,
             (None, None) => Access::Owned,
         };
-        let conditions = attributes.iter().filter(|it| it.path().is_ident("cfg"));
+        let variable_type = reference.map_or(&written_type, |it| &it.elem).clone();
         Ok(Self {
             variable: req_var.map(variable_of).transpose()?.or(identifier.clone()),
             identifier,
             access,
+            is_pinned: pinned.is_some(),
+            may_be_unsized: signature.constness.is_some()
+                && may_be_unsized(&variable_type, &signature.generics),
+            variable_type,
             written_type,
-            conditions: conditions.cloned().collect(),
             span: req_var.map_or(span, |req_var| req_var.name.span()),
         })
     }
@@ -251,7 +311,7 @@ fn type_of_receiver(receiver: &Receiver) -> Type {
 /// A wrong "no" is a borrow error from rustc, never a wrong check.
 fn is_lent(index: usize, parameters: &[Parameter], signature: &Signature, result: &Type) -> bool {
     let parameter = &parameters[index];
-    let Some(reference) = as_reference(&parameter.written_type) else {
+    let Some(reference) = parameter.reference() else {
         return false;
     };
     if parameter.access != Access::Mutable {
@@ -259,8 +319,8 @@ fn is_lent(index: usize, parameters: &[Parameter], signature: &Signature, result
     }
     let returned = Mentions::of(result);
     let elision_picks_receiver =
-        signature.receiver().is_some() && as_reference(&parameters[0].written_type).is_some();
-    if returned.impl_trait || returned.elided_lifetime && (index == 0 || !elision_picks_receiver) {
+        signature.receiver().is_some() && parameters[0].reference().is_some();
+    if returned.borrows_any || returned.elided_lifetime && (index == 0 || !elision_picks_receiver) {
         return true;
     }
     let Some(lifetime) = reference.lifetime.as_ref().filter(|it| it.ident != "_") else {
@@ -268,8 +328,8 @@ fn is_lent(index: usize, parameters: &[Parameter], signature: &Signature, result
     };
     // Behind another parameter's own reference, the lifetime is one that can be stored.
     let stores = |other: &Parameter| {
-        let inner = crate::types::referent(&other.written_type);
-        Mentions::of(inner).lifetimes.contains(lifetime)
+        let mentions = Mentions::of(&other.variable_type);
+        mentions.lifetimes.contains(lifetime)
     };
     let mut declared = signature.generics.lifetimes();
     !declared.any(|it| it.lifetime == *lifetime)

@@ -1,10 +1,11 @@
 //! Writes the descriptors of analysis mode. `runtime/src/analysis.rs` specifies them.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::{Attribute, Expr, ExprLit, Lit, LitStr, Type};
 
 use crate::contract::{Access, Clause, Contract};
+use crate::externs::{import_runtime, runtime};
 use crate::in_place::{InPlace, InPlaceInput};
 use crate::name::{Name, hash};
 use crate::predicate::{Input, Moment};
@@ -26,13 +27,13 @@ pub fn function(
             Role::Definition => quote!(defines),
         };
         let (name, text) = (name_arguments(name), doc_text(&function.attributes));
-        calls.extend(quote!(::orhalt::__private::analysis::#marker(#name, #text);));
+        calls.extend(quote!(__orhalt::analysis::#marker(#name, #text);));
         for (input, parameter_type) in inputs {
             calls.extend(describe_input(input));
             if let Some(snapshot) = &input.snapshot {
                 let kept = snapshot_type(parameter_type);
                 calls.extend(quote! {
-                    ::orhalt::__private::analysis::snapshot::<_, #kept, _>(#snapshot);
+                    __orhalt::analysis::snapshot::<_, #kept, _>(#snapshot);
                 });
             }
         }
@@ -43,7 +44,7 @@ pub fn function(
 pub fn prose(name: &Name, text: &LitStr) -> TokenStream {
     let holder = format_ident!("__orhalt_obligation_{:x}", hash(&[&name.unqualified]));
     let name = name_arguments(name);
-    let body = guarded(&quote!(::orhalt::__private::analysis::prose(#name, #text);));
+    let body = guarded(&quote!(__orhalt::analysis::prose(#name, #text);));
     let placeholder = placeholder();
     quote!(#[allow(dead_code)] fn #holder() { #body } #placeholder)
 }
@@ -57,14 +58,16 @@ pub fn placeholder() -> TokenStream {
 }
 
 fn guarded(calls: &TokenStream) -> TokenStream {
+    let (runtime, import) = (runtime(Span::call_site()), import_runtime());
     quote! {
-        if ::orhalt::__private::analysis::described() {
+        if ::#runtime::__private::analysis::described() {
+            #import
             #[cfg(not(orhalt_analysis))]
-            ::orhalt::__private::compile_error!(
+            __orhalt::compile_error!(
                 "ORHALT_ANALYSIS is only for `cargo obligations`; unset it"
             );
             #calls
-            ::orhalt::__private::analysis::end();
+            __orhalt::analysis::end();
         }
     }
 }
@@ -72,16 +75,18 @@ fn guarded(calls: &TokenStream) -> TokenStream {
 fn describe_contract(contract: &Contract) -> TokenStream {
     let result = &contract.variables.result;
     let is_reference = as_reference(&contract.variables.result_type).is_some();
-    let mut calls = quote!(::orhalt::__private::analysis::contract(#result, #is_reference););
+    let mut calls = quote!(__orhalt::analysis::contract(#result, #is_reference););
     for parameter in &contract.variables.parameters {
         let variable = parameter.variable.as_deref().unwrap_or_default();
         let output = parameter.access == Access::Output;
-        let is_reference = parameter.access != Access::Owned;
-        let conditions = &parameter.conditions;
+        let is_reference = !matches!(parameter.access, Access::Owned | Access::Scalar);
         calls.extend(quote! {
-            #(#conditions)*
-            ::orhalt::__private::analysis::parameter(#variable, #output, #is_reference);
+            __orhalt::analysis::parameter(#variable, #output, #is_reference);
         });
+    }
+    if contract.is_async {
+        let halts_on_cancel = contract.halts_on_cancel.is_some();
+        calls.extend(quote!(__orhalt::analysis::asynchronous(#halts_on_cancel);));
     }
     calls.extend(contract.clauses.iter().map(describe_clause));
     calls
@@ -95,34 +100,38 @@ fn describe_clause(clause: &Clause) -> TokenStream {
     let (name, line) = (name_arguments(&clause.name), clause.attribute_line);
     let in_place = clause.in_place.as_ref().map(describe_in_place);
     quote! {
-        ::orhalt::__private::analysis::#marker(#name, #line);
+        __orhalt::analysis::#marker(#name, #line);
         #in_place
     }
 }
 
 fn describe_in_place(checker: &InPlace) -> TokenStream {
+    if !checker.is_nameable() {
+        return quote!(__orhalt::analysis::in_place(()););
+    }
     let callable = &checker.callable;
     let mut calls = if checker.is_closure() {
-        quote!(::orhalt::__private::analysis::in_place(#callable);)
+        quote!(__orhalt::analysis::in_place(#callable);)
     } else {
         let types = checker.inputs.iter().map(|input| &input.variable_type);
         quote! {
-            ::orhalt::__private::analysis::in_place_function(#callable, |checker| {
-                let _ = checker(#(::orhalt::__private::argument::<#types, _, _>()),*);
+            __orhalt::analysis::in_place_function(#callable, |checker| {
+                let _ = checker(#(__orhalt::argument::<#types, _, _>()),*);
             });
         }
     };
     for InPlaceInput {
         input,
         variable_type,
-        parameter_type,
+        written_type,
+        ..
     } in &checker.inputs
     {
         calls.extend(describe_input(input));
-        if let (Some(snapshot), Some(parameter_type)) = (&input.snapshot, parameter_type) {
+        if let (Some(snapshot), Some(parameter_type)) = (&input.snapshot, written_type) {
             let kept = snapshot_type(parameter_type);
             calls.extend(quote! {
-                ::orhalt::__private::analysis::snapshot_of::<#variable_type, _, #kept, _>(#snapshot);
+                __orhalt::analysis::snapshot_of::<#variable_type, _, #kept, _>(#snapshot);
             });
         }
     }
@@ -131,7 +140,7 @@ fn describe_in_place(checker: &InPlace) -> TokenStream {
 
 fn describe_input(input: &Input) -> TokenStream {
     let (variable, on_exit) = (&input.variable, input.moment == Moment::Exit);
-    quote!(::orhalt::__private::analysis::input(#variable, #on_exit);)
+    quote!(__orhalt::analysis::input(#variable, #on_exit);)
 }
 
 /// What a snapshot function returns, as far as the parameter that receives it tells.
@@ -173,5 +182,5 @@ fn doc_text(attributes: &[Attribute]) -> TokenStream {
             other => quote!(#other),
         });
     }
-    quote!(::orhalt::__private::concat!(#(#parts),*))
+    quote!(__orhalt::concat!(#(#parts),*))
 }

@@ -1,11 +1,13 @@
 //! Takes a function and its gathered annotations through validation to the code for this build.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::parse::{ParseStream, Parser};
 use syn::{Error, LitStr, Result, Token, parse_quote};
 
 use crate::contract::Contract;
+use crate::externs::runtime;
+use crate::future::Boxed;
 use crate::in_place::refuse_variable_options;
 use crate::name::Name;
 use crate::syntax::{Annotations, Function, ReqVar, Role};
@@ -17,27 +19,21 @@ fn is_analysis() -> bool {
     std::env::var_os("ORHALT_ANALYSIS").is_some_and(|value| value == "1")
 }
 
-pub fn function(annotations: Annotations, mut function: Function) -> Result<TokenStream> {
+pub fn function(mut annotations: Annotations, mut function: Function) -> Result<TokenStream> {
     let attributes = function.take_parameter_attributes();
     let req_vars = attributes.iter().map(|it| ReqVar::from_attributes(it));
     let req_vars = req_vars.collect::<Result<Vec<_>>>()?;
     validate_req_vars(&annotations, &req_vars)?;
-    let Annotations {
-        clauses,
-        declarations,
-        result_names,
-    } = annotations;
+    let declarations = std::mem::take(&mut annotations.declarations);
 
-    let mentions_req_var = !result_names.is_empty() || req_vars.iter().any(Option::is_some);
-    let mut contract = None;
-    if !clauses.is_empty() {
-        let resolved = Contract::resolve(
-            &function.signature,
-            &req_vars,
-            result_names.first(),
-            clauses,
-        )?;
-        shape::validate_contract(&function, &resolved)?;
+    let mentions_req_var =
+        !annotations.result_names.is_empty() || req_vars.iter().any(Option::is_some);
+    let (mut contract, mut boxed) = (None, None);
+    if !annotations.clauses.is_empty() {
+        boxed = Boxed::of(&function);
+        let (signature, output) = (&function.signature, boxed.as_ref().map(|it| &it.output));
+        let resolved = Contract::resolve(signature, output, &req_vars, &mut annotations)?;
+        shape::validate_contract(signature, &resolved)?;
         contract = Some(resolved);
     }
     let mut inputs = Vec::new();
@@ -54,7 +50,7 @@ pub fn function(annotations: Annotations, mut function: Function) -> Result<Toke
     let mut beside = TokenStream::new();
     if is_analysis() {
         let descriptors = describe::function(&function, contract.as_ref(), &declarations, &inputs);
-        let body = function.nested_body();
+        let body = function.braced_body();
         function.body = quote!(#descriptors #body);
         beside.extend(declarations.iter().map(|_| describe::placeholder()));
         if !declarations.is_empty() {
@@ -69,7 +65,13 @@ pub fn function(annotations: Annotations, mut function: Function) -> Result<Toke
             )?);
         }
         if let Some(contract) = &contract {
-            enforce::contract(&mut function, contract)?;
+            if let Some(boxed) = &boxed {
+                function.body = boxed.body.clone();
+            }
+            beside.extend(enforce::contract(&mut function, contract)?);
+            if let Some(boxed) = boxed {
+                function.body = boxed.around(function.body);
+            }
         }
     }
     if mentions_req_var {
@@ -82,9 +84,10 @@ pub fn function(annotations: Annotations, mut function: Function) -> Result<Toke
 /// `req_var` works without an import, and we remove it before rustc resolves it. This counts as a
 /// use of the module's import if there is one, and finds our own if there is not.
 fn use_req_var_import() -> TokenStream {
+    let runtime = runtime(Span::call_site());
     quote! {
         const _: () = {
-            use ::orhalt::req_var;
+            use ::#runtime::req_var;
             {
                 use self::*;
                 use req_var as _;

@@ -8,7 +8,9 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Attribute, Error, Ident, Meta, Result, parse_quote};
 
+use crate::conditional::Conditional;
 use crate::expand;
+use crate::externs::runtime;
 use crate::syntax::Function;
 
 const OURS: [&str; 5] = ["satisfies", "requires", "req_var", "checks", "defines"];
@@ -31,11 +33,15 @@ pub fn attribute(keyword: &str, arguments: TokenStream, item: TokenStream) -> To
             let (path, arguments) = (attribute.path(), arguments_of(&attribute));
             annotations.extend(quote!(#path #line (#arguments)));
         }
-        let is_ours = |attribute: &Attribute| OURS.iter().any(|name| ends_in(attribute, name));
-        match function.attributes.iter().rposition(is_ours) {
+        // `tracing::instrument` must see the parameters as they are written.
+        let comes_first =
+            |attribute: &Attribute| is_ours(attribute) || ends_in(attribute, "instrument");
+        match function.attributes.iter().rposition(comes_first) {
             Some(last) => {
-                let gathered = parse_quote!(#[::orhalt::__private::gathered(#annotations)]);
-                function.attributes.insert(last + 1, gathered);
+                let gathered = gathered(&annotations);
+                function
+                    .attributes
+                    .insert(last + 1, parse_quote!(#[#gathered]));
                 Ok(function.into_token_stream())
             }
             None => expand_last(annotations, function),
@@ -43,20 +49,41 @@ pub fn attribute(keyword: &str, arguments: TokenStream, item: TokenStream) -> To
     })
 }
 
-/// Runs `#[gathered(..)]`, which is left when an attribute only looked like one of ours.
+/// Runs `#[gathered(..)]`, which is left when the attribute above it was not one of ours. A leading
+/// `true` or `false` is the outcome of the first condition on a parameter.
 pub fn finish(annotations: TokenStream, item: TokenStream) -> TokenStream {
-    if annotations.is_empty() {
+    let mut tokens = annotations.clone().into_iter();
+    let Some(first) = tokens.next() else {
         return item;
-    }
-    with_function(item, |function| expand_last(annotations, function))
+    };
+    with_function(item, |mut function| {
+        let outcome = first.to_string().parse().ok();
+        let Some((holds, conditional)) = outcome.zip(Conditional::first(&mut function.signature))
+        else {
+            return expand_last(annotations, function);
+        };
+        conditional.settle(&mut function.signature, holds)?;
+        expand_last(tokens.collect(), function)
+    })
+}
+
+fn gathered(annotations: &TokenStream) -> TokenStream {
+    let runtime = runtime(Span::call_site());
+    quote!(::#runtime::__private::gathered(#annotations))
 }
 
 fn expand_last(annotations: TokenStream, mut function: Function) -> Result<TokenStream> {
+    if let Some(Conditional { condition, .. }) = Conditional::first(&mut function.signature) {
+        let [yes, no] = [true, false].map(|holds| gathered(&quote!(#holds #annotations)));
+        return Ok(
+            quote!(#[cfg_attr(#condition, #yes)] #[cfg_attr(not(#condition), #no)] #function),
+        );
+    }
     let built_in = |attribute: &Attribute| BUILT_IN.iter().any(|name| ends_in(attribute, name));
     if !function.attributes.iter().all(built_in) {
         // An empty list tells a renamed attribute of ours that it has come too late.
-        let expanded = parse_quote!(#[::orhalt::__private::gathered()]);
-        function.attributes.push(expanded);
+        let expanded = gathered(&quote!());
+        function.attributes.push(parse_quote!(#[#expanded]));
     }
     expand::function(syn::parse2(annotations)?, function)
 }
@@ -78,28 +105,27 @@ fn with_function(
     item: TokenStream,
     expand: impl FnOnce(Function) -> Result<TokenStream>,
 ) -> TokenStream {
-    let (error, item) = match syn::parse2::<Function>(item.clone()) {
-        Err(error) => (error, item),
-        Ok(mut function) => match expand(function.clone()) {
-            Ok(expanded) => return expanded,
-            Err(error) => {
-                function.take_parameter_attributes();
-                function.attributes.retain(|attribute| {
-                    !is_gathered(attribute) && !OURS.iter().any(|name| ends_in(attribute, name))
-                });
-                (error, function.into_token_stream())
-            }
-        },
+    let error = match syn::parse2(item.clone()).and_then(expand) {
+        Ok(expanded) => return expanded,
+        Err(error) => error.into_compile_error(),
     };
-    let error = error.into_compile_error();
-    quote!(#error #item)
+    let Ok(mut function) = syn::parse2::<Function>(item.clone()) else {
+        return quote!(#error #item);
+    };
+    function.take_parameter_attributes();
+    (function.attributes).retain(|attribute| !is_gathered(attribute) && !is_ours(attribute));
+    quote!(#error #function)
+}
+
+fn is_ours(attribute: &Attribute) -> bool {
+    OURS.iter().any(|name| ends_in(attribute, name))
 }
 
 fn is_gathered(attribute: &Attribute) -> bool {
-    let segments = attribute.path().segments.iter();
+    let segments = attribute.path().segments.iter().skip(1);
     segments
         .map(|segment| &segment.ident)
-        .eq(["orhalt", "__private", "gathered"].iter())
+        .eq(["__private", "gathered"].iter())
 }
 
 /// Whether the attribute's path ends in `name`.

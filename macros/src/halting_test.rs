@@ -27,9 +27,10 @@ pub fn expand(arguments: TokenStream, item: TokenStream) -> darling::Result<Toke
     }
     let output = std::mem::replace(&mut signature.output, ReturnType::Default);
     let (name, body) = (signature.ident.to_string(), &function.body);
+    let runtime = crate::externs::runtime(proc_macro2::Span::call_site());
     function.body = quote! {
-        ::orhalt::__private::expect_halt(
-            ::orhalt::__private::module_path!(),
+        ::#runtime::__private::expect_halt(
+            ::#runtime::__private::module_path!(),
             #name,
             #obligation,
             || #output { #body },

@@ -3,13 +3,13 @@
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{
-    Error, Expr, ExprClosure, ExprPath, Ident, Pat, PatIdent, PatType, Result, Type, parse_quote,
+    Error, Expr, ExprClosure, ExprPath, Ident, Pat, PatIdent, PatType, Result, Type, TypeReference,
 };
 
 use crate::contract::{Access, Parameter, Variables};
-use crate::predicate::{Input, Moment, ungrouped};
+use crate::predicate::{Input, Moment, RESULT_PARAMETER, ungrouped};
 use crate::syntax::{ClauseKind, ReqVar, take_req_vars};
-use crate::types::{Mentions, referent};
+use crate::types::{Mentions, inferred, referent};
 
 pub struct InPlace {
     /// A path, or a closure whose parameters are all typed.
@@ -19,9 +19,11 @@ pub struct InPlace {
 
 pub struct InPlaceInput {
     pub input: Input,
+    /// The position of its variable's parameter. `None` for the result.
+    pub parameter: Option<usize>,
     pub variable_type: Type,
-    /// `None` for a parameter of a path, which only rustc can see.
-    pub parameter_type: Option<Type>,
+    /// The type that the user gave the closure's parameter.
+    pub written_type: Option<Type>,
 }
 
 impl InPlace {
@@ -41,6 +43,24 @@ impl InPlace {
         matches!(self.callable, Expr::Closure(_))
     }
 
+    /// The patterns of a closure's parameters.
+    pub fn patterns(&self) -> Vec<Pat> {
+        let Expr::Closure(closure) = &self.callable else {
+            return Vec::new();
+        };
+        closure
+            .inputs
+            .iter()
+            .map(|it| split(it.clone()).1)
+            .collect()
+    }
+
+    /// Whether the type of each variable that it reads can be written.
+    pub fn is_nameable(&self) -> bool {
+        let mut inputs = self.inputs.iter();
+        inputs.all(|input| !Mentions::of(&input.variable_type).impl_trait)
+    }
+
     fn of_closure(
         mut closure: ExprClosure,
         kind: ClauseKind,
@@ -53,25 +73,32 @@ impl InPlace {
             let req_var = ReqVar::from_attributes(&take_req_vars(&mut attributes))?;
             req_var.iter().try_for_each(refuse_variable_options)?;
             let mut input = Input::of_parameter(&pattern, req_var.as_ref())?;
-            let variable_type = type_of_variable(&input, kind, variables)?;
+            if kind == ClauseKind::Requires
+                && input.variable == "result"
+                && variables.find(RESULT_PARAMETER).is_some()
+            {
+                input.variable = RESULT_PARAMETER.to_owned();
+            }
+            let (position, variable_type) = find_variable(&input, kind, variables)?;
             if let Some(Expr::Closure(snapshot)) = &mut input.snapshot {
                 let (attributes, pattern, written_type) = split(snapshot.inputs[0].clone());
-                let written_type = written_type.unwrap_or(parse_quote!(&#variable_type));
+                let written_type = written_type.unwrap_or_else(|| shared(&variable_type));
                 snapshot.inputs[0] = join(attributes, pattern, written_type);
             }
-            let parameter_type = match written_type {
-                Some(written) => written,
+            let parameter_type = match &written_type {
+                Some(written) => written.clone(),
                 None if input.snapshot.is_some() => {
                     let message = "add the type of this snapshot, as in `length: usize`";
                     return Err(Error::new_spanned(pattern, message));
                 }
-                None => parse_quote!(&#variable_type),
+                None => shared(&variable_type),
             };
-            *parameter = join(attributes, pattern, parameter_type.clone());
+            *parameter = join(attributes, pattern, parameter_type);
             inputs.push(InPlaceInput {
                 input,
+                parameter: position,
                 variable_type,
-                parameter_type: Some(parameter_type),
+                written_type,
             });
         }
         let callable = Expr::Closure(closure);
@@ -93,17 +120,19 @@ impl InPlace {
                            with `#[req_var(\"name\")]`";
             let variable = name.ok_or_else(|| Error::new_spanned(path, message))?;
             let input = Input {
+                label: variable.clone(),
                 variable,
                 moment: Moment::Entry,
                 snapshot: None,
-                label: "argument".to_owned(),
                 is_prefixed: false,
                 span: path.span(),
             };
+            let (parameter, variable_type) = find_variable(&input, kind, variables)?;
             inputs.push(InPlaceInput {
-                variable_type: type_of_variable(&input, kind, variables)?,
                 input,
-                parameter_type: None,
+                parameter,
+                variable_type,
+                written_type: None,
             });
         }
         let callable = path.clone();
@@ -177,8 +206,22 @@ fn join(attributes: Vec<syn::Attribute>, pattern: Pat, written_type: Type) -> Pa
     })
 }
 
-/// Checks that the function has the variable at the moment asked for.
-fn type_of_variable(input: &Input, kind: ClauseKind, variables: &Variables) -> Result<Type> {
+fn shared(variable_type: &Type) -> Type {
+    Type::Reference(TypeReference {
+        attrs: Vec::new(),
+        and_token: Default::default(),
+        lifetime: None,
+        mutability: None,
+        elem: Box::new(inferred(variable_type)),
+    })
+}
+
+/// The parameter and type of a variable, if the function has it at the moment asked for.
+fn find_variable(
+    input: &Input,
+    kind: ClauseKind,
+    variables: &Variables,
+) -> Result<(Option<usize>, Type)> {
     let (name, label) = (&input.variable, &input.label);
     if input.is_prefixed && variables.ambiguous().any(|it| it == label) {
         let prime = if input.moment == Moment::Exit {
@@ -192,42 +235,45 @@ fn type_of_variable(input: &Input, kind: ClauseKind, variables: &Variables) -> R
         );
         return Err(Error::new(input.span, message));
     }
-    let written = match variables.find(name) {
-        Some(parameter) => match wrong_moment(input, kind, parameter.access) {
+    let found = match variables.find(name) {
+        Some(at) => match wrong_moment(input, kind, variables.parameters[at].access) {
             Some(message) => Err(message),
-            None => Ok(&parameter.written_type),
+            None => Ok((Some(at), variables.parameters[at].variable_type.clone())),
         },
         None if *name != variables.result => Err(unknown_variable(input, kind, variables)),
         None if kind == ClauseKind::Requires || input.snapshot.is_some() => Err(
             "there is no return value on entry; read it in `satisfies`, without a snapshot".into(),
         ),
-        None => Ok(&variables.result_type),
+        None => Ok((None, referent(&variables.result_type).clone())),
     };
-    let written = written.map_err(|message| Error::new(input.span, message))?;
-    if Mentions::of(written).impl_trait {
-        let message = format!(
-            "the type of `{name}` has `impl Trait`, which an in-place checker cannot name; use a \
-             type parameter, or a generic `#[checks]` function"
-        );
-        return Err(Error::new(input.span, message));
-    }
-    Ok(referent(written).clone())
+    found.map_err(|message| Error::new(input.span, message))
 }
 
 fn wrong_moment(input: &Input, kind: ClauseKind, access: Access) -> Option<String> {
-    let name = &input.variable;
+    let name = match &*input.variable {
+        RESULT_PARAMETER => "result",
+        other => other,
+    };
     Some(match (kind, input.moment, access) {
         (_, _, Access::Shared) => return None,
         (ClauseKind::Requires, Moment::Exit, _) => {
             format!("`requires` runs on entry, before `{name}` has an exit value; use `old_{name}`")
         }
         (ClauseKind::Requires, _, _) => return None,
-        (_, Moment::Exit, Access::Owned) => {
+        (_, Moment::Exit, Access::Owned | Access::Scalar) => {
             format!("`{name}` is passed by value, so it has no exit value; use `old_{name}`")
         }
         (_, Moment::Unstated, Access::Mutable | Access::Lent | Access::Output) => format!(
             "`{name}` can change; write `old_{name}` for its value on entry or `new_{name}` for \
              its value on exit"
+        ),
+        (_, Moment::Exit, Access::Lent) => format!(
+            "the result or another parameter may still borrow `{name}`; check the result or \
+             `old_{name}` instead"
+        ),
+        (_, Moment::Entry, Access::Output) if input.snapshot.is_none() => format!(
+            "a clone of `{name}` could share its state with the original; keep what the checker \
+             needs with `#[req_var(\"{name}\", snapshot = function)]`"
         ),
         _ => return None,
     })
@@ -237,6 +283,9 @@ fn unknown_variable(input: &Input, kind: ClauseKind, variables: &Variables) -> S
     let Input {
         variable, label, ..
     } = input;
+    if variable == RESULT_PARAMETER && input.is_prefixed && variables.find(label).is_none() {
+        return "the return value has one moment; write `result`".to_owned();
+    }
     if variables.find(label).is_some() {
         return format!(
             "`{label}` means a value of `{variable}`, which this function does not have; write \

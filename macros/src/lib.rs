@@ -2,19 +2,30 @@
 //!
 //! The attributes of one function are first brought together (`gather`), then parsed (`syntax`,
 //! `name`), resolved into a `contract` and `predicate`s, and validated (`shape`). A normal build
-//! expands them to checks (`enforce`, `wrap`, `declare`), an analysis to descriptors (`describe`).
+//! expands them to checks (`enforce`, `declare`, `extra`), an analysis to descriptors
+//! (`describe`).
 
+mod arguments;
+mod conditional;
+mod constant;
 mod contract;
 mod declare;
 mod describe;
 mod enforce;
+mod exits;
 mod expand;
+mod externs;
+mod extra;
+mod future;
 mod gather;
 mod halting_test;
 mod in_place;
+mod lists;
 mod name;
 mod predicate;
+mod receiver;
 mod shape;
+mod steps;
 mod syntax;
 mod types;
 mod wrap;

@@ -7,6 +7,8 @@ use quote::quote_spanned;
 use syn::parse::{Parse, ParseStream};
 use syn::{Error, Ident, LitStr, Result};
 
+use crate::externs::own_name;
+
 /// `"a"` or `"other_crate::a"`.
 #[derive(Clone)]
 pub struct Name {
@@ -88,51 +90,40 @@ impl Name {
         Err(Error::new(self.literal.span(), message))
     }
 
-    /// The type `Obligation<KEY, Owner>` that declarations and uses meet at.
-    ///
-    /// The key has the crate's name, which is all that another crate knows. The owner tells two
-    /// versions of a crate apart, and other crates leave it to inference.
-    pub fn marker(&self) -> Result<TokenStream> {
-        let span = self.span();
-        let (key, owner) = match &self.owner {
-            Some(owner) => (
-                hash(&[&owner.to_string(), "library", &self.unqualified]),
-                quote_spanned!(span=> _),
-            ),
-            None => {
-                let crate_name = env::var("CARGO_CRATE_NAME").map_err(|_| {
-                    let message = "names belong to their crate; build with cargo, or set \
-                                   CARGO_CRATE_NAME to this crate's name";
-                    Error::new(self.literal.span(), message)
-                })?;
-                let package = ["CARGO_PKG_NAME", "CARGO_PKG_VERSION"]
-                    .map(|variable| env::var(variable).unwrap_or_default());
-                let identity = hash(&[&package[0], &package[1]]);
-                (
-                    hash(&[&crate_name, target_kind(), &self.unqualified]),
-                    quote_spanned!(span=> ::orhalt::__private::Package<#identity>),
-                )
-            }
-        };
-        Ok(quote_spanned!(span=> ::orhalt::__private::Obligation<#key, #owner>))
+    /// The `KEY` of [`Self::marker`]. It has the crate's name, which is all that another crate knows.
+    pub fn key(&self) -> Result<u128> {
+        if let Some(owner) = &self.owner {
+            let owner = owner.to_string();
+            return Ok(hash(&[own_name(&owner), "library", &self.unqualified]));
+        }
+        let crate_name = env::var("CARGO_CRATE_NAME").map_err(|_| {
+            let message = "names belong to their crate; build with cargo, or set \
+                           CARGO_CRATE_NAME to this crate's name";
+            Error::new(self.literal.span(), message)
+        })?;
+        Ok(hash(&[&crate_name, target_kind(), &self.unqualified]))
     }
 
-    /// Statements that bind `name` to this obligation, and call the runtime's function
-    /// `requirement`, which compiles only if the name has the right declarations.
-    pub fn look_up(&self, requirement: &str) -> Result<TokenStream> {
-        let (span, marker) = (self.span(), self.marker()?);
-        let requirement = Ident::new(requirement, span);
+    /// The type `Obligation<KEY, Owner>` that declarations and uses meet at.
+    ///
+    /// The owner tells two versions of a crate apart, and other crates leave it to inference.
+    pub fn marker(&self) -> Result<TokenStream> {
+        let (span, key) = (self.span(), self.key()?);
+        if self.owner.is_some() {
+            return Ok(quote_spanned!(span=> __orhalt::Obligation<#key, _>));
+        }
+        let package = ["CARGO_PKG_NAME", "CARGO_PKG_VERSION"]
+            .map(|variable| env::var(variable).unwrap_or_default());
+        let identity = hash(&[&package[0], &package[1]]);
+        Ok(quote_spanned!(span=> __orhalt::Obligation<#key, __orhalt::Package<#identity>>))
+    }
+
+    /// Statements that bind `name` to this obligation.
+    pub fn bind(&self) -> Result<TokenStream> {
+        let marker = self.marker()?;
         // rustc sees no declaration of a crate that nothing names.
         let owner = self.owner.iter();
-        Ok(quote_spanned! {span=>
-            #(use ::#owner as _;)*
-            let name = <#marker>::NAME;
-            ::orhalt::__private::#requirement(::orhalt::__private::declarations(
-                name.checkers().find(),
-                name.definitions().find(),
-                name.texts().find(),
-            ));
-        })
+        Ok(quote_spanned!(self.span()=> #(use ::#owner as _;)* let name = <#marker>::NAME;))
     }
 }
 
@@ -152,6 +143,12 @@ fn target_kind() -> &'static str {
 /// Errors point at `span`, while lints and hygiene treat the code as the macro's own.
 pub fn generated(span: Span) -> Span {
     Span::mixed_site().located_at(span)
+}
+
+/// Stands for a variable's name in types.
+pub fn variable_key(variable: &str) -> u64 {
+    let wide = hash(&[variable]);
+    (wide ^ (wide >> 64)) as u64
 }
 
 /// 128-bit FNV-1a, which is the same under every compiler.

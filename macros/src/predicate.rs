@@ -6,8 +6,11 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Error, Expr, FnArg, Ident, Pat, Result, Signature, Type};
 
-use crate::name::{generated, hash};
+use crate::name::{generated, variable_key};
 use crate::syntax::ReqVar;
+
+/// The variable that `old_result` and `new_result` read: a parameter called `result`.
+pub const RESULT_PARAMETER: &str = "old_result";
 
 /// The moment that a parameter's name asks for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,6 +48,7 @@ impl Input {
                 }
             }
             (None, Some(name)) => match split_prefix(name) {
+                Some((moment, "result")) => (RESULT_PARAMETER.to_owned(), moment, pattern.span()),
                 Some((moment, stem)) => (stem.to_owned(), moment, pattern.span()),
                 None => (name.clone(), Moment::Unstated, pattern.span()),
             },
@@ -83,22 +87,34 @@ impl Input {
         Ident::new_raw(&self.label, generated(self.span))
     }
 
-    pub fn variable_key(&self) -> u128 {
-        hash(&[&self.variable])
+    pub fn variable_key(&self) -> u64 {
+        variable_key(&self.variable)
     }
 
     /// The key of the variable that a prefixed parameter could be mistaken for.
-    pub fn prefixed_key(&self) -> Option<u128> {
-        self.is_prefixed.then(|| hash(&[&self.label]))
+    pub fn prefixed_key(&self) -> Option<u64> {
+        self.is_prefixed.then(|| variable_key(&self.label))
     }
 
-    pub fn moment_type(&self, span: Span) -> TokenStream {
-        match self.moment {
-            Moment::Unstated => quote_spanned!(span=> ::orhalt::__private::Unstated),
-            Moment::Entry => quote_spanned!(span=> ::orhalt::__private::OnEntry),
-            Moment::Exit => quote_spanned!(span=> ::orhalt::__private::OnExit),
-        }
+    /// The name of the runtime's type for the moment, and of its variant of `Moment`.
+    pub fn moment_name(&self, span: Span) -> Ident {
+        let name = match self.moment {
+            Moment::Unstated => "Unstated",
+            Moment::Entry => "OnEntry",
+            Moment::Exit => "OnExit",
+        };
+        Ident::new(name, span)
     }
+}
+
+/// The arguments of a checker, as a report would show them.
+pub fn shown<'a>(
+    span: Span,
+    inputs: impl Iterator<Item = &'a Input>,
+    arguments: &[Ident],
+) -> TokenStream {
+    let (variables, labels): (Vec<_>, Vec<_>) = inputs.map(|it| (&it.variable, &it.label)).unzip();
+    quote_spanned!(span=> __orhalt::shown!(#(#variables #labels #arguments)*))
 }
 
 /// The moment and the `x` of `old_x` or `new_x`.
@@ -137,20 +153,10 @@ pub fn inputs_of(signature: &Signature, req_vars: &[Option<ReqVar>]) -> Result<V
         .collect()
 }
 
-/// A list in the runtime's `Cons` cells, as a value or a pattern.
+/// A list of nested pairs, as a value, a pattern or a type.
 pub fn list(span: Span, items: impl DoubleEndedIterator<Item = TokenStream>) -> TokenStream {
-    items.rfold(
-        quote_spanned!(span=> ::orhalt::__private::End),
-        |rest, item| quote_spanned!(span=> ::orhalt::__private::Cons(#item, #rest)),
-    )
-}
-
-/// The type of a [`list`].
-pub fn list_type(span: Span, items: impl DoubleEndedIterator<Item = TokenStream>) -> TokenStream {
-    items.rfold(
-        quote_spanned!(span=> ::orhalt::__private::End),
-        |rest, item| quote_spanned!(span=> ::orhalt::__private::Cons<#item, #rest>),
-    )
+    let end = quote_spanned!(span=> ());
+    items.rfold(end, |rest, item| quote_spanned!(span=> (#item, #rest)))
 }
 
 /// Hygienic local variables `stem_0`, `stem_1` and so on.

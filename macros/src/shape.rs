@@ -1,90 +1,40 @@
 //! Refuses the functions on which a check could be skipped, or would mean something else.
 
 use quote::ToTokens;
-use syn::{Error, FnArg, Result, ReturnType, Safety, Signature, Type};
+use syn::{Error, FnArg, Result, ReturnType, Safety, Signature};
 
 use crate::contract::Contract;
-use crate::syntax::{ClauseKind, Function};
-use crate::types::{Mentions, as_reference, ungrouped};
+use crate::syntax::ClauseKind;
+use crate::types::{Mentions, as_reference};
 
 fn refuse(tokens: impl ToTokens, message: &str) -> Result<()> {
     Err(Error::new_spanned(tokens, message))
 }
 
 /// `"no_panic"` adds no code, so alone it suits any function.
-pub fn validate_contract(function: &Function, contract: &Contract) -> Result<()> {
+pub fn validate_contract(signature: &Signature, contract: &Contract) -> Result<()> {
     let has = |kind| contract.enforced(kind).next().is_some();
-    if has(ClauseKind::Requires) || has(ClauseKind::Satisfies) {
-        validate_entry(&function.signature)?;
-    }
-    if has(ClauseKind::Satisfies) {
-        validate_exit(function, &contract.variables.result_type)?;
-    }
-    Ok(())
-}
-
-fn validate_entry(signature: &Signature) -> Result<()> {
-    if let Some(keyword) = &signature.constness {
-        return refuse(
-            keyword,
-            "checkers cannot run in a `const fn`; remove `const`, or keep only \"no_panic\"",
-        );
-    }
-    if let Some(dots) = &signature.variadic {
+    let checks_exit = has(ClauseKind::Satisfies);
+    if let (Some(dots), true) = (
+        &signature.variadic,
+        checks_exit || has(ClauseKind::Requires),
+    ) {
         return refuse(
             dots,
             "a variadic function cannot be checked; annotate a function it calls",
         );
     }
-    refuse_conditional_parameters(signature)
-}
-
-fn validate_exit(function: &Function, result: &Type) -> Result<()> {
-    let signature = &function.signature;
-    if let Some(keyword) = &signature.asyncness {
-        return refuse(
-            keyword,
-            "the result of an `async fn` cannot be checked; move the obligation to a plain \
-             function that it calls",
-        );
-    }
-    // `#[async_trait]` has turned its methods into these by the time that we see them.
-    let mentions = Mentions::of(result);
+    let result = &contract.variables.result_type;
     let is_future = |name: &syn::Ident| {
         ["Future", "IntoFuture", "BoxFuture", "LocalBoxFuture"]
             .iter()
             .any(|it| name == it)
     };
-    if mentions.names.iter().any(is_future) {
+    if checks_exit && Mentions::of(result).names.iter().any(is_future) {
         return refuse(
             result,
-            "a check would run before this future does its work; move the obligation to a plain \
-             function that it calls",
-        );
-    }
-    if let Type::Never(never) = ungrouped(result) {
-        return refuse(
-            never,
-            "this function never returns, so there is nothing to check; use `requires` or \
-             \"no_panic\"",
-        );
-    }
-    let mut attributes = function.attributes.iter();
-    if let Some(attribute) = attributes.find(|it| it.path().is_ident("track_caller")) {
-        return refuse(
-            attribute,
-            "a checked body cannot see its caller's location; move the obligation to a function \
-             that this one calls",
-        );
-    }
-    if let Some(receiver) = signature.receiver()
-        && let (Some(keyword), syn::ReceiverKind::Typed(_, written)) =
-            (&receiver.mutability, &receiver.kind)
-        && as_reference(written).is_some()
-    {
-        return refuse(
-            keyword,
-            "`self` could be pointed elsewhere before the check; remove this `mut`",
+            "a check would run before this future does its work; make the function `async`, or \
+             move the obligation to an `async fn` that it calls",
         );
     }
     Ok(())
@@ -116,7 +66,7 @@ pub fn validate_predicate(signature: &Signature) -> Result<()> {
             );
         }
     }
-    refuse_conditional_parameters(signature)
+    Ok(())
 }
 
 /// The registry compares types without their lifetimes, so an `extra` checker must be one
@@ -141,18 +91,4 @@ pub fn validate_extra(signature: &Signature) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn refuse_conditional_parameters(signature: &Signature) -> Result<()> {
-    let mut attributes = signature.inputs.iter().flat_map(|input| match input {
-        FnArg::Receiver(receiver) => &receiver.attrs,
-        FnArg::Typed(typed) => &typed.attrs,
-    });
-    match attributes.find(|it| it.path().is_ident("cfg") || it.path().is_ident("cfg_attr")) {
-        Some(attribute) => refuse(
-            attribute,
-            "a conditional parameter cannot be bound to a variable; put the `cfg` on the function",
-        ),
-        None => Ok(()),
-    }
 }

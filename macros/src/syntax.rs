@@ -4,7 +4,7 @@ use darling::FromMeta;
 use darling::ast::NestedMeta;
 use darling::util::Flag;
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, TokenStreamExt, quote};
+use quote::{ToTokens, TokenStreamExt};
 use syn::parse::{Parse, ParseStream};
 use syn::{
     Attribute, Error, Expr, FnArg, Ident, LitInt, LitStr, Meta, Result, Signature, Token,
@@ -28,17 +28,15 @@ pub struct Function {
 impl Function {
     /// The body as a block to go after generated code, whose names its items must not shadow.
     ///
-    /// The braces are the user's, since their edition decides when temporaries are dropped. The
-    /// import keeps rustc from calling them unnecessary.
-    pub fn nested_body(&self) -> TokenStream {
+    /// The braces are the user's, since their edition decides when temporaries are dropped.
+    pub fn braced_body(&self) -> TokenStream {
         let mut block = TokenStream::new();
-        self.braces.surround(&mut block, |tokens| {
-            tokens.extend(quote!(
-                use ::orhalt as _;
-            ));
-            self.body.to_tokens(tokens);
-        });
+        (self.braces).surround(&mut block, |tokens| self.body.to_tokens(tokens));
         block
+    }
+
+    pub fn has_attribute(&self, name: &str) -> bool {
+        self.attributes.iter().any(|it| it.path().is_ident(name))
     }
 
     /// Removes each parameter's `req_var` attributes, which rustc does not allow there.
@@ -62,12 +60,18 @@ impl Parse for Function {
     fn parse(input: ParseStream) -> Result<Self> {
         let attributes = input.call(Attribute::parse_outer)?;
         let visibility = input.parse()?;
-        let mut ahead = input.fork().parse::<TokenStream>()?.into_iter();
-        if !ahead.any(|token| token.to_string() == "fn") {
+        let ahead = input.cursor();
+        let signature = input.parse().map_err(|error| {
             let message = "this attribute goes on a function or method; move it to each one";
-            return Err(Error::new(Span::call_site(), message));
-        }
-        let signature = input.parse()?;
+            match ahead
+                .token_stream()
+                .into_iter()
+                .any(|it| it.to_string() == "fn")
+            {
+                true => error,
+                false => Error::new(Span::call_site(), message),
+            }
+        })?;
         if input.peek(Token![;]) {
             return Err(input.error(
                 "a function without a body cannot be checked; annotate each of its impls instead",
@@ -104,6 +108,8 @@ pub struct Annotations {
     pub clauses: Vec<WrittenClause>,
     pub declarations: Vec<Declaration>,
     pub result_names: Vec<ReqVar>,
+    /// The option, and the position of the first clause of its attribute.
+    pub halt_on_cancel: Option<(Ident, usize)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -165,7 +171,22 @@ impl Parse for Annotations {
 
 impl Annotations {
     fn parse_clauses(&mut self, input: ParseStream, kind: ClauseKind, line: u32) -> Result<()> {
+        let first = self.clauses.len();
         while !input.is_empty() {
+            if input
+                .cursor()
+                .ident()
+                .is_some_and(|it| it.0 == "halt_on_cancel")
+            {
+                let option: Ident = input.parse()?;
+                if kind == ClauseKind::Requires || self.clauses.len() == first {
+                    let message = "this follows the names in a `satisfies`; move it there";
+                    return Err(Error::new(option.span(), message));
+                }
+                self.halt_on_cancel.get_or_insert((option, first));
+                input.parse::<Option<Token![,]>>()?;
+                continue;
+            }
             let name = input.parse()?;
             let equals: Option<Token![=]> = input.parse()?;
             self.clauses.push(WrittenClause {

@@ -1,119 +1,188 @@
-//! Turns a body into a closure, so that every way out of it leads to the checks.
+//! Wraps a body so that every way out of it leads to the checks.
 //!
-//! `return`, `?` and a `return` inside a macro all leave only the closure. The parameters move
-//! into it, so they are dropped before the checks and in their usual order.
+//! The parameters move into the wrapper, so they are dropped before the checks and in their usual
+//! order. Which wrapper depends on the function:
+//!
+//! | Wrapper | For |
+//! |---|---|
+//! | A block | A body with no `return`, `?` or macro. It is the quickest to compile. |
+//! | A closure, or an `async` block | Any other body. |
+//! | A block with `break`s | A `const` or `#[track_caller]` function, which a closure cannot be. |
+//! | A second function | One of those with a macro that may hide a `return`. |
 
-use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote_spanned};
-use syn::spanned::Spanned;
-use syn::{FnArg, Ident, Pat, PatIdent, PatType, Signature, parse_quote};
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::{Lifetime, Visibility};
 
-use crate::contract::{Access, Parameter};
-use crate::name::generated;
+use crate::arguments::{Arguments, Binder};
+use crate::contract::Contract;
+use crate::declare::arguments_for;
+use crate::exits::{self, Breaking};
+use crate::syntax::Function;
+use crate::types::{Mentions, inferred};
 
-/// The parameters, once the signature names each of them.
-pub struct Arguments {
-    /// An expression for each that has a variable.
-    pub values: Vec<TokenStream>,
-    /// Statements that give the body its parameters as they were written.
-    pub bindings: TokenStream,
+/// A body, ready to stand between the entry steps and the checks.
+pub struct Wrapped {
+    /// Statements that leave the body's value in `result`.
+    pub run: TokenStream,
+    /// Items to go beside the function.
+    pub beside: TokenStream,
 }
 
-/// Rewrites each parameter to a plain name, and moves its pattern to the bindings.
-///
-/// A body that is not `wrapped` needs this only if a variable is a pattern. Then all parameters
-/// are bound again, to keep the order of their drops.
-pub fn name_arguments(
-    signature: &mut Signature,
-    parameters: &[Parameter],
-    wrapped: bool,
-) -> Arguments {
-    let span = Span::mixed_site();
-    let (mut values, mut bindings) = (Vec::new(), TokenStream::new());
-    let mut inputs = signature.inputs.iter().zip(parameters);
-    let rebinds = wrapped
-        || inputs.any(|(input, parameter)| {
-            let is_pattern = matches!(input, FnArg::Typed(typed) if plain_name(typed).is_none());
-            is_pattern && parameter.variable.is_some()
-        });
-    for (index, (input, parameter)) in signature.inputs.iter_mut().zip(parameters).enumerate() {
-        match input {
-            FnArg::Receiver(receiver) => {
-                let value = receiver.self_token.to_token_stream();
-                if wrapped && parameter.access == Access::Owned {
-                    // `self` cannot be bound again. A move that never runs makes the closure own
-                    // all of it, and so drop it last, as the function would.
-                    bindings.extend(quote_spanned! {span=>
-                        if false {
-                            ::orhalt::__private::consume(#value);
-                        }
-                    });
-                }
-                values.push(value);
-            }
-            FnArg::Typed(typed) if !rebinds => values.push(plain_name(typed).to_token_stream()),
-            FnArg::Typed(typed) => {
-                let (value, binding) = name_argument(typed, index, parameter.access);
-                values.push(value.into_token_stream());
-                bindings.extend(binding);
-            }
-        }
+enum Wrapper {
+    Block,
+    Closure,
+    Async,
+    Breaks(Breaking),
+    Function { is_associated: bool },
+}
+
+fn label() -> Lifetime {
+    Lifetime::new("'body", Span::mixed_site())
+}
+
+fn choose(function: &Function, contract: &Contract) -> Wrapper {
+    if contract.is_async && contract.halts_on_cancel.is_some() {
+        return Wrapper::Async;
     }
-    Arguments { values, bindings }
-}
-
-fn plain_name(typed: &PatType) -> Option<Ident> {
-    match &*typed.pat {
-        Pat::Ident(PatIdent {
-            ident,
-            by_ref: None,
-            subpat: None,
-            ..
-        }) => Some(ident.clone()),
-        _ => None,
+    if exits::is_straight(&function.body) {
+        return Wrapper::Block;
+    }
+    if contract.is_async {
+        return Wrapper::Async;
+    }
+    let is_const = function.signature.constness.is_some();
+    if !is_const && !function.has_attribute("track_caller") {
+        return Wrapper::Closure;
+    }
+    if let Some(breaking) = exits::break_to(&label(), &function.body) {
+        return Wrapper::Breaks(breaking);
+    }
+    // An inner function cannot name `Self`, and a trait's impl can have no further method.
+    let is_associated = function.signature.receiver().is_some()
+        || names_self(function.signature.to_token_stream())
+        || names_self(function.body.clone());
+    let is_inherent = is_const || !matches!(function.visibility, Visibility::Inherited);
+    match !is_associated || is_inherent {
+        true => Wrapper::Function { is_associated },
+        false => Wrapper::Closure,
     }
 }
 
-fn name_argument(typed: &mut PatType, index: usize, access: Access) -> (Ident, TokenStream) {
+fn names_self(tokens: TokenStream) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Ident(word) => word == "Self",
+        TokenTree::Group(group) => names_self(group.stream()),
+        _ => false,
+    })
+}
+
+/// Rewrites the signature as `arguments` says. `site` is that of the clause to blame if the body
+/// is cancelled or escapes. The local `returns` must be a `Returns<T>` if the result has an
+/// `impl Trait`.
+pub fn body(
+    function: &mut Function,
+    contract: &Contract,
+    site: &dyn Fn() -> TokenStream,
+) -> (Arguments, Wrapped) {
     let span = Span::mixed_site();
-    let plain_name = plain_name(typed);
-    let name = plain_name.clone().unwrap_or_else(|| {
-        let span = generated(typed.pat.span());
-        Ident::new(&format!("argument_{index}"), span)
-    });
-    let pattern = std::mem::replace(&mut *typed.pat, parse_quote!(#name));
-    let value = match access {
-        Access::Mutable => quote_spanned!(span=> &mut *#name),
-        _ => quote_spanned!(span=> ::orhalt::__private::identity(#name)),
+    let variables = &contract.variables;
+    let result_type = inferred(&variables.result_type);
+    let wrapper = choose(function, contract);
+    let original = matches!(wrapper, Wrapper::Function { .. }).then(|| function.clone());
+    if let Wrapper::Breaks(breaking) = &wrapper {
+        function.body = breaking.body.clone();
+    }
+    let binder = match wrapper {
+        Wrapper::Block | Wrapper::Breaks(_) => Binder::Block,
+        Wrapper::Closure | Wrapper::Async => Binder::Capture,
+        Wrapper::Function { .. } => Binder::Call,
     };
-    // Lint attributes were meant for the pattern. An expectation is met only where that now is.
-    let attributes = typed.attrs.clone();
-    typed.attrs.retain(|it| !it.path().is_ident("expect"));
-    let binding = match plain_name {
-        Some(_) => quote_spanned!(span=> #(#attributes)* let #pattern = #value;),
-        // What a pattern leaves unbound must live as long as a parameter does.
-        None => quote_spanned! {span=>
-            let mut whole = #value;
-            #(#attributes)* let #pattern = whole;
+    let arguments = Arguments::rebind(function, &variables.parameters, binder);
+    let (bindings, body) = (&arguments.bindings, function.braced_body());
+
+    // As a branch or an arm, the body drops its last temporaries before the parameters. The other
+    // branch keeps the checks reachable for rustc, but a `const fn` could not drop anything there.
+    let inside = match function.signature.constness {
+        Some(_) => quote_spanned!(span=> #bindings match () { () => #body }),
+        None => quote_spanned!(span=> #bindings if true #body else { __orhalt::never() }),
+    };
+    let (mut before, mut after, mut beside) = (quote!(), quote!(), quote!());
+    let value = match wrapper {
+        Wrapper::Block => quote_spanned!(span=> { #inside }),
+        Wrapper::Closure => quote_spanned! {span=>
+            __orhalt::run(|| -> #result_type { #inside })
         },
+        Wrapper::Async => {
+            let mut future = quote_spanned! {span=>
+                async {
+                    if false {
+                        return __orhalt::never::<#result_type>();
+                    }
+                    #inside
+                }
+            };
+            if contract.halts_on_cancel.is_some() {
+                let site = site();
+                future =
+                    quote_spanned!(span=> __orhalt::halt_on_cancel(#site, __orhalt::pin!(#future)));
+            }
+            quote_spanned!(span=> #future.await)
+        }
+        Wrapper::Breaks(Breaking { has_macros, .. }) => {
+            if has_macros {
+                let site = site();
+                let was_panicking = match function.signature.constness {
+                    Some(_) => quote_spanned!(span=> false),
+                    None => quote_spanned!(span=> __orhalt::is_panicking()),
+                };
+                before = quote_spanned! {span=>
+                    let escape = __orhalt::Escape { site: #site, was_panicking: #was_panicking };
+                };
+                after = quote_spanned!(span=> escape.passed(););
+            }
+            let label = label();
+            quote_spanned!(span=> #label: { #inside })
+        }
+        Wrapper::Function { is_associated } => {
+            let original = original.expect("it was kept for this wrapper");
+            let (item, call) = second_function(original, is_associated, &arguments);
+            *(if is_associated {
+                &mut beside
+            } else {
+                &mut before
+            }) = item;
+            call
+        }
     };
-    (name, binding)
+    let value = match Mentions::of(&variables.result_type).impl_trait {
+        true => quote_spanned!(span=> if false { returns.value() } else { #value }),
+        false => value,
+    };
+    let run = quote_spanned!(span=> #before let result: #result_type = #value; #after);
+    (arguments, Wrapped { run, beside })
 }
 
-/// An expression that runs the body. `returned` is a `Returns<T>` for the result's type.
-pub fn run_body(
-    returned: &Ident,
-    result_type: &syn::Type,
-    bindings: &TokenStream,
-    body: &TokenStream,
-) -> TokenStream {
-    let body = after_bindings(bindings, body);
-    quote_spanned!(Span::mixed_site()=> #returned.run(|| -> #result_type { #body }))
-}
-
-/// The contents of a block that binds the parameters again and then runs the body.
-pub fn after_bindings(bindings: &TokenStream, body: &TokenStream) -> TokenStream {
-    // In a match arm, the body's last temporaries die before the parameters do. `return` would do
-    // that too, but is reported as unreachable when the body never reaches its end.
-    quote_spanned!(Span::mixed_site()=> #bindings match () { () => #body })
+/// The function as it was written, under another name, and a call of it.
+fn second_function(
+    mut function: Function,
+    is_associated: bool,
+    arguments: &Arguments,
+) -> (TokenStream, TokenStream) {
+    const KEPT: [&str; 5] = ["allow", "warn", "deny", "track_caller", "target_feature"];
+    let span = Span::mixed_site();
+    let signature = &mut function.signature;
+    let name = format_ident!("__orhalt_body_of_{}", signature.ident, span = span);
+    signature.ident = name.clone();
+    signature.abi = None;
+    let (generics, passed) = (arguments_for(&signature.generics), &arguments.passed);
+    let owner = is_associated.then(|| quote_spanned!(span=> Self::));
+    let mut call = quote_spanned!(span=> #owner #name::<#(#generics),*>(#(#passed),*));
+    if let syn::Safety::Unsafe(_) = signature.safety {
+        call = quote_spanned!(span=> unsafe { #call });
+    }
+    function.visibility = Visibility::Inherited;
+    let is_kept = |attribute: &syn::Attribute| KEPT.iter().any(|it| attribute.path().is_ident(it));
+    function.attributes.retain(is_kept);
+    (quote!(#[inline] #function), call)
 }

@@ -6,33 +6,31 @@
 use core::marker::PhantomData;
 use core::ops::Deref;
 
-use crate::binding::{Absent, Fallback, Search};
+use crate::binding::{Absent, Nothing};
 
 /// Implemented by a declaration for each parameter whose prefix chose its variable. `KEY` is the
 /// hash of the parameter's whole name.
-pub trait HasPrefixed<const KEY: u128> {}
+pub trait HasPrefixed<const KEY: u64> {}
 
-pub struct Prefixed<const KEY: u128, D>(PhantomData<D>, Fallback<Absent>);
+pub struct Prefixed<const KEY: u64, D>(PhantomData<D>);
 
-impl<const FOUND: bool, D> Search<FOUND, D> {
-    #[inline(always)]
-    pub fn prefixed<const KEY: u128>(self) -> Prefixed<KEY, D> {
-        Prefixed(PhantomData, Fallback(PhantomData))
+impl<const KEY: u64, D> Prefixed<KEY, D> {
+    pub fn of(_declaration: D) -> Self {
+        Self(PhantomData)
     }
 }
 
-impl<const KEY: u128, D: HasPrefixed<KEY>> Prefixed<KEY, D> {
+impl<const KEY: u64, D: HasPrefixed<KEY>> Prefixed<KEY, D> {
     pub fn find(&self) -> Ambiguous {
         Ambiguous
     }
 }
 
-impl<const KEY: u128, D> Deref for Prefixed<KEY, D> {
-    type Target = Fallback<Absent>;
+impl<const KEY: u64, D> Deref for Prefixed<KEY, D> {
+    type Target = Nothing<Absent>;
 
-    #[inline(always)]
-    fn deref(&self) -> &Fallback<Absent> {
-        &self.1
+    fn deref(&self) -> &Nothing<Absent> {
+        unreachable!("searches are never run")
     }
 }
 
@@ -48,8 +46,6 @@ pub struct Ambiguous;
 pub trait Unambiguous {}
 
 #[diagnostic::do_not_recommend]
-impl Unambiguous for (Search<false, Absent>, Search<false, Absent>) {}
+impl Unambiguous for Absent {}
 
-/// Takes the outcomes for a checker and a definition.
-#[inline(always)]
 pub fn require_unambiguous(_: impl Unambiguous) {}

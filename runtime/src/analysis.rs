@@ -15,6 +15,7 @@
 //! if described() {
 //!     contract("result", false);               // if it has a `requires` or `satisfies`
 //!     parameter("lo", false, false);           //   one for each parameter, in order
+//!     asynchronous(false);                     //   if its work is done by a future
 //!     requires("ordered", "", "ordered", 12);  //   one for each clause, in source order
 //!     in_place(|lo: &i32| *lo > 0);            //     if the clause has `= ...`
 //!     input("lo", false);                      //     one for each parameter of that checker
@@ -64,8 +65,11 @@ pub const fn end() -> ! {
 pub const fn contract(_result: &str, _is_reference: bool) {}
 
 /// The next parameter. `variable` is `self` for the receiver and empty for an unnamed pattern.
-/// Only a type that is written as a reference counts as one.
+/// Only a type that is written as a reference, or as a `Pin` of one, counts as one.
 pub const fn parameter(_variable: &str, _output: bool, _is_reference: bool) {}
+
+/// The function is `async`, or was before `#[async_trait]`. Its checks run in the future.
+pub const fn asynchronous(_halts_on_cancel: bool) {}
 
 /// A `requires` clause, with the line on which its attribute starts.
 pub const fn requires(_written: &str, _owner: &str, _name: &str, _attribute_line: u32) {}
@@ -74,6 +78,7 @@ pub const fn requires(_written: &str, _owner: &str, _name: &str, _attribute_line
 pub const fn satisfies(_written: &str, _owner: &str, _name: &str, _attribute_line: u32) {}
 
 /// The checker of the last clause: a closure that captures nothing, with every parameter typed.
+/// It is `()` if a parameter's type cannot be written.
 pub const fn in_place<F>(checker: F) {
     forget(checker);
 }
@@ -95,7 +100,8 @@ pub const fn defines(_written: &str, _owner: &str, _name: &str, _text: &str) {}
 /// An `obligation!`.
 pub const fn prose(_written: &str, _owner: &str, _name: &str, _text: &str) {}
 
-/// The next parameter of the last predicate. `variable` has no `old_`, `new_` or `'`.
+/// The next parameter of the last predicate. `variable` has no `old_`, `new_` or `'`, except that
+/// `old_result` is a parameter called `result`, whether or not the return value has taken its name.
 pub const fn input(_variable: &str, _on_exit: bool) {}
 
 /// The snapshot of the last input of a declaration: a function, or a closure that captures

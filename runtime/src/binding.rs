@@ -2,122 +2,167 @@
 //!
 //! A declaration implements one of the `One..PerObligation<D>` traits for its [`Obligation`], with
 //! a fresh type `D`. A use leaves `D` to inference. Where there is no such impl, method lookup goes
-//! on through `Deref` and finds that the declaration is absent. Absence alone could hide a checker
-//! that rustc did not load, so each use also requires the declarations that it needs.
+//! on through `Deref` to the next kind of declaration, and at last to [`Absent`]. Absence alone
+//! could hide a checker that rustc did not load, so each use also requires what it needs.
+//!
+//! A search stands in code that never runs. Only the type that it finds is used.
 
 use core::marker::PhantomData;
 use core::ops::Deref;
 
+use crate::extra::Extras;
 use crate::site::Site;
-use crate::variable::End;
 
 /// A name. `KEY` is a hash of it and of its crate's name; `Owner` is a [`Package`].
+#[derive(Clone, Copy)]
 pub struct Obligation<const KEY: u128, Owner>(PhantomData<Owner>);
-
-/// One version of one package.
-pub struct Package<const IDENTITY: u128>;
-
-/// Implemented by `#[checks]`.
-pub trait OneCheckerPerObligation<D> {
-    const DECLARATION: D;
-}
-
-/// Implemented by `#[defines]`.
-pub trait OneDefinitionPerObligation<D> {
-    const DECLARATION: D;
-}
-
-/// Implemented by `obligation!`.
-pub trait OneTextPerObligation<D> {
-    const DECLARATION: D;
-}
-
-/// The outcome of a search.
-pub struct Search<const FOUND: bool, D> {
-    pub declaration: D,
-}
-
-/// Stands in for a declaration that does not exist.
-pub struct Absent;
-
-impl Absent {
-    #[inline(always)]
-    pub fn bind(self) -> (End, fn(&Site, End)) {
-        (End, |_, _| {})
-    }
-}
-
-/// The end of every search.
-pub struct Fallback<D>(pub(crate) PhantomData<D>);
-
-impl Fallback<Absent> {
-    #[inline(always)]
-    pub fn find(&self) -> Search<false, Absent> {
-        Search {
-            declaration: Absent,
-        }
-    }
-}
-
-macro_rules! search {
-    ($method:ident, $searcher:ident, $relation:ident, $unique:ident) => {
-        /// Ambiguous, and so an error that shows this name, if there are two declarations.
-        pub const fn $unique<D>(_: &impl $relation<D>) {}
-
-        pub struct $searcher<O, D>(PhantomData<O>, Fallback<D>);
-
-        impl<const KEY: u128, Owner> Obligation<KEY, Owner> {
-            #[inline(always)]
-            pub fn $method<D>(&self) -> $searcher<Self, D> {
-                $searcher(PhantomData, Fallback(PhantomData))
-            }
-        }
-
-        impl<O: $relation<D>, D> $searcher<O, D> {
-            #[inline(always)]
-            pub fn find(&self) -> Search<true, D> {
-                Search {
-                    declaration: O::DECLARATION,
-                }
-            }
-        }
-
-        impl<O, D> Deref for $searcher<O, D> {
-            type Target = Fallback<D>;
-
-            #[inline(always)]
-            fn deref(&self) -> &Fallback<D> {
-                &self.1
-            }
-        }
-    };
-}
-
-search!(
-    checkers,
-    Checkers,
-    OneCheckerPerObligation,
-    remove_all_but_one_checker
-);
-search!(
-    definitions,
-    Definitions,
-    OneDefinitionPerObligation,
-    remove_all_but_one_definition
-);
-search!(texts, Texts, OneTextPerObligation, remove_all_but_one_text);
 
 impl<const KEY: u128, Owner> Obligation<KEY, Owner> {
     pub const NAME: Self = Self(PhantomData);
 }
 
-/// What the registry knows a name by.
-#[inline(always)]
-pub fn identity_of<const KEY: u128, const IDENTITY: u128>(
-    _: &Obligation<KEY, Package<IDENTITY>>,
-) -> u128 {
-    KEY ^ IDENTITY
+/// One version of one package.
+#[derive(Clone, Copy)]
+pub struct Package<const IDENTITY: u128>;
+
+/// The fresh type of a declaration, or [`Absent`].
+pub trait Declaration {
+    const FOUND: Self;
 }
+
+/// Stands in for a declaration that does not exist.
+#[derive(Clone, Copy)]
+pub struct Absent;
+
+impl Declaration for Absent {
+    const FOUND: Self = Self;
+}
+
+impl Absent {
+    #[inline(always)]
+    pub fn bind(self) -> Silent<Absent> {
+        Bound::silent(None)
+    }
+}
+
+/// The roles of a declaration.
+pub enum Checker {}
+pub enum Definition {}
+pub enum Text {}
+
+/// What a declaration's `bind` method returns. A predicate's parameter types appear only in that
+/// method's signature, so rustc infers its generics and lifetimes at each use.
+pub struct Bound<Role, Wants, Call> {
+    pub role: PhantomData<Role>,
+    pub wants: Wants,
+    /// A `fn(&Site, Arguments)` that runs the predicate, and halts unless it says yes.
+    pub call: Call,
+    pub extras: Option<&'static Extras>,
+}
+
+/// What a name has in place of a predicate.
+pub type Silent<Role> = Bound<Role, (), fn(&Site, ())>;
+
+impl<Role> Silent<Role> {
+    #[inline(always)]
+    pub fn silent(extras: Option<&'static Extras>) -> Self {
+        Self {
+            role: PhantomData,
+            wants: (),
+            call: |_, ()| {},
+            extras,
+        }
+    }
+}
+
+macro_rules! searches {
+    ($($search:ident, $relation:ident, $unique:ident, then $next:ty;)*) => {$(
+        pub trait $relation<D> {}
+
+        /// Ambiguous, and so an error that shows this name, if there are two declarations.
+        pub const fn $unique<O: $relation<D>, D>() {}
+
+        pub struct $search<O, D>(PhantomData<(O, D)>);
+
+        impl<O, D> $search<O, D> {
+            pub fn of(_name: O) -> Self {
+                Self(PhantomData)
+            }
+        }
+
+        impl<O: $relation<D>, D> $search<O, D> {
+            pub fn find(&self) -> D {
+                unreachable!("searches are never run")
+            }
+
+            /// The whole of `O`, of which another crate can write only the key.
+            pub fn obligation(&self) -> O {
+                unreachable!("searches are never run")
+            }
+        }
+
+        impl<O, D> Deref for $search<O, D> {
+            type Target = $next;
+
+            fn deref(&self) -> &$next {
+                unreachable!("searches are never run")
+            }
+        }
+    )*};
+}
+
+searches! {
+    AnyDeclaration, OneCheckerPerObligation, remove_all_but_one_checker, then Meaning<O, D>;
+    Meaning, OneDefinitionPerObligation, remove_all_but_one_definition, then Prose<O, D>;
+    Prose, OneTextPerObligation, remove_all_but_one_text, then Nothing<D>;
+}
+
+impl<O: OneCheckerPerObligation<D>, D> AnyDeclaration<O, D> {
+    pub fn checker(&self) -> D {
+        unreachable!("searches are never run")
+    }
+}
+
+/// The end of every search.
+pub struct Nothing<D>(PhantomData<D>);
+
+impl Nothing<Absent> {
+    pub fn find(&self) -> Absent {
+        Absent
+    }
+
+    pub fn checker(&self) -> Absent {
+        Absent
+    }
+
+    pub fn obligation(&self) -> Absent {
+        Absent
+    }
+}
+
+/// What the registry knows a name by.
+#[diagnostic::on_unimplemented(
+    message = "nothing declares this obligation",
+    label = "unknown name",
+    note = "check the spelling, or declare it in its own crate with `#[checks(..)]`, \
+            `#[defines(..)]` or `orhalt::obligation!`",
+    note = "a name from another crate is written \"other_crate::name\""
+)]
+pub trait Identified {
+    const IDENTITY: u128;
+}
+
+#[diagnostic::do_not_recommend]
+impl<const KEY: u128, const PACKAGE: u128> Identified for Obligation<KEY, Package<PACKAGE>> {
+    const IDENTITY: u128 = KEY ^ PACKAGE;
+}
+
+/// The identity of the obligation that a search would find.
+pub const fn identity_of<O: Identified>(_search: fn() -> O) -> u128 {
+    O::IDENTITY
+}
+
+// The traits below are for a pair of roles: that of the checker, and that of the meaning.
 
 #[diagnostic::on_unimplemented(
     message = "nothing declares this obligation",
@@ -129,11 +174,11 @@ pub fn identity_of<const KEY: u128, const IDENTITY: u128>(
 pub trait Declared {}
 
 #[diagnostic::do_not_recommend]
-impl<const DEFINED: bool, const TEXT: bool> Declared for Declarations<true, DEFINED, TEXT> {}
+impl<Role> Declared for (Checker, Role) {}
 #[diagnostic::do_not_recommend]
-impl<const TEXT: bool> Declared for Declarations<false, true, TEXT> {}
+impl Declared for (Absent, Definition) {}
 #[diagnostic::do_not_recommend]
-impl Declared for Declarations<false, false, true> {}
+impl Declared for (Absent, Text) {}
 
 #[diagnostic::on_unimplemented(
     message = "`requires` needs a checker to run on entry",
@@ -143,35 +188,4 @@ impl Declared for Declarations<false, false, true> {}
 pub trait Checked {}
 
 #[diagnostic::do_not_recommend]
-impl<const DEFINED: bool, const TEXT: bool> Checked for Declarations<true, DEFINED, TEXT> {}
-
-#[diagnostic::on_unimplemented(
-    message = "this obligation already has a `#[checks]` function",
-    label = "a second checker",
-    note = "remove the checker after `=`, or give it another name"
-)]
-pub trait Unchecked {}
-
-#[diagnostic::do_not_recommend]
-impl<const DEFINED: bool, const TEXT: bool> Unchecked for Declarations<false, DEFINED, TEXT> {}
-
-/// Which declarations a name has.
-pub struct Declarations<const CHECKED: bool, const DEFINED: bool, const TEXT: bool>;
-
-#[inline(always)]
-pub fn declarations<const CHECKED: bool, const DEFINED: bool, const TEXT: bool, C, D, T>(
-    _: Search<CHECKED, C>,
-    _: Search<DEFINED, D>,
-    _: Search<TEXT, T>,
-) -> Declarations<CHECKED, DEFINED, TEXT> {
-    Declarations
-}
-
-#[inline(always)]
-pub fn require_declared(_: impl Declared) {}
-
-#[inline(always)]
-pub fn require_checker(_: impl Checked) {}
-
-#[inline(always)]
-pub fn require_no_checker(_: impl Unchecked) {}
+impl<Role> Checked for (Checker, Role) {}

@@ -25,6 +25,7 @@ pub fn halt(obligation: &str, message: impl Display) -> ! {
         file: location.file(),
         line: location.line(),
         message: &message,
+        values: &|_| {},
     }
     .halt()
 }
@@ -35,6 +36,7 @@ pub(crate) struct Violation<'a> {
     pub file: &'a str,
     pub line: u32,
     pub message: &'a dyn Display,
+    pub values: &'a dyn Fn(&mut dyn FnMut(&str, &dyn fmt::Debug)),
 }
 
 impl Violation<'_> {
@@ -60,7 +62,9 @@ impl Display for Violation<'_> {
             writeln!(out, "{FUNCTION}{function}")?;
         }
         writeln!(out, "  location: {}:{}", self.file, self.line)?;
-        writeln!(out, "  message:  {}", self.message)
+        writeln!(out, "  message:  {}", self.message)?;
+        (self.values)(&mut |name, value| _ = writeln!(out, "  value:    {name} = {value:?}"));
+        Ok(())
     }
 }
 

@@ -40,14 +40,25 @@
 //! for the return value, and `old_x` or `new_x` for a `&mut` parameter on entry or on exit.
 //! `docs/annotations.md` in the repository is the full reference.
 
+#![cfg_attr(not(feature = "std"), no_std)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+
 mod ambiguity;
 mod binding;
-mod erased;
+mod body;
+mod clause;
+mod conflict;
+mod constant;
+mod extra;
 mod halt;
+#[cfg(feature = "std")]
 mod halting_test;
+mod in_place;
+mod keep;
 mod pass;
-mod probe;
-mod registry;
+mod shown;
 mod site;
 pub mod spec;
 mod timing;
@@ -114,27 +125,36 @@ pub mod __private {
 
     pub use core::borrow::Borrow;
     pub use core::convert::identity;
-    pub use core::option::Option;
-    pub use core::{compile_error, concat, file, line, module_path};
+    pub use core::marker::PhantomData;
+    pub use core::ops::ControlFlow;
+    pub use core::option::Option::{None, Some};
+    pub use core::pin::{Pin, pin};
+    pub use core::primitive::bool;
+    pub use core::{any::type_name, compile_error, concat, module_path};
 
+    #[cfg(feature = "std")]
     pub use inventory;
+    #[cfg(not(feature = "std"))]
+    pub use linkme;
     pub use orhalt_macros::gathered;
 
-    pub use crate::ambiguity::{HasPrefixed, require_unambiguous};
-    pub use crate::binding::{
-        Obligation, OneCheckerPerObligation, OneDefinitionPerObligation, OneTextPerObligation,
-        Package, declarations, identity_of, remove_all_but_one_checker,
-        remove_all_but_one_definition, remove_all_but_one_text, require_checker, require_declared,
-        require_no_checker,
-    };
+    pub use crate::ambiguity::*;
+    pub use crate::binding::*;
+    pub use crate::body::*;
+    pub use crate::clause::*;
+    pub use crate::conflict::*;
+    pub use crate::constant::*;
+    pub use crate::extra::*;
+    #[cfg(feature = "std")]
     pub use crate::halting_test::expect_halt;
-    pub use crate::pass::{ByBorrow, ByCopy, ByReference, Inferred, argument};
-    pub use crate::probe::Probe;
-    pub use crate::registry::{Extra, ExtraInput};
-    pub use crate::site::{Returns, Site, consume};
-    pub use crate::timing::{Defines, MomentType, OnEntry, OnExit, Requires, Satisfies, Unstated};
-    pub use crate::variable::{Cons, End, Variable, kind};
-    pub use crate::want::{NoSnapshot, PathSnapshot, Snapshot, Want, call};
+    pub use crate::in_place::*;
+    pub use crate::pass::*;
+    pub use crate::shown::*;
+    pub use crate::site::*;
+    pub use crate::timing::*;
+    pub use crate::variable::*;
+    pub use crate::want::*;
+    pub use crate::{__register as register, __shown as shown};
 }
 
 #[cfg(doctest)]

@@ -73,16 +73,8 @@ pub trait PassToPath<'a, Passing, Argument>: Pass<'a, (), Passing, Argument> {}
 impl<'a, T: ?Sized + Borrow<U>, U: ?Sized> PassToPath<'a, ByBorrow, &'a U> for T {}
 impl<T: Copy> PassToPath<'_, ByCopy, T> for T {}
 
-/// Passes by whichever mode of `PassToPath` fits.
-pub struct Inferred<Passing>(Passing);
-
-#[diagnostic::do_not_recommend]
-impl<'a, P, T, Passing, Argument> Pass<'a, P, Inferred<Passing>, Argument> for T
-where
-    T: ?Sized + PassToPath<'a, Passing, Argument>,
-{
-    #[inline(always)]
-    fn pass(&'a self) -> Argument {
-        Pass::<(), Passing, Argument>::pass(self)
-    }
+/// The argument of an `extra` checker that takes it by value.
+#[inline(always)]
+pub fn copy<T: Copy>(value: &T) -> T {
+    *value
 }

@@ -1,136 +1,144 @@
-//! One clause of one function, at run time.
+//! One clause of one function, at run time: runs its checkers, and halts when one says no.
 
-use core::any::{Any, type_name};
-use core::fmt::Display;
-use core::marker::PhantomData;
-use core::panic::AssertUnwindSafe;
-use core::sync::atomic::{AtomicBool, Ordering};
-use std::panic::catch_unwind;
-use std::sync::OnceLock;
+use core::fmt::{Debug, Display};
+use core::sync::atomic::{Ordering, compiler_fence};
 
 use crate::halt::Violation;
-use crate::registry::{Extra, Keep, Lookup, Pending, extras_of};
-use crate::timing::PhaseType;
-use crate::want::Prepare;
+use crate::shown::Argument;
 
-/// All instances of a generic function share this, so it holds nothing that depends on types.
+/// What a report says of a clause. It is a constant, so a check needs no set-up.
 pub struct Site {
-    obligation: &'static str,
+    pub obligation: &'static str,
     /// The path of a type that is declared inside the function.
-    local_type: fn() -> &'static str,
-    file: &'static str,
-    line: u32,
-    /// Set once `extras` is known to be empty, so that the usual call costs one load.
-    has_no_extras: AtomicBool,
-    extras: OnceLock<Vec<&'static Extra>>,
+    pub local_type: fn() -> &'static str,
+    pub file: &'static str,
+    pub line: u32,
+    pub marks: &'static [Mark],
+}
+
+/// Something unusual about a variable.
+#[derive(PartialEq)]
+pub enum Mark {
+    /// Its value must not appear in a report.
+    Redacted(&'static str),
+    /// It is called `old_x` or `new_x`, and the function also has an `x`.
+    Ambiguous(&'static str),
 }
 
 impl Site {
-    pub const fn new<Local>(obligation: &'static str, file: &'static str, line: u32) -> Self {
-        Self {
-            obligation,
-            local_type: type_name::<Local>,
-            file,
-            line,
-            has_no_extras: AtomicBool::new(false),
-            extras: OnceLock::new(),
-        }
-    }
-
-    /// Keeps the entry values that a predicate wants.
+    /// Runs a checker, and halts unless it says yes.
+    ///
+    /// The checker is a pointer so that it cannot capture a parameter, which may have changed, and
+    /// so that checkers of one type share this function's code until it is inlined.
     #[inline(always)]
-    pub fn prepare<Phase, Wants, Variables, Index>(
+    pub fn check<Arguments, A: Answer>(
         &self,
-        wants: Wants,
-        variables: &Variables,
-    ) -> Wants::Prepared
-    where
-        Wants: Prepare<Phase, Variables, Index>,
-    {
-        self.guard(|| wants.prepare(self, variables))
-    }
-
-    /// Keeps the entry values that the `extra` checkers want, if there are any.
-    #[inline(always)]
-    pub fn prepare_extras<Phase: PhaseType, Variables: Keep + Copy>(
-        &'static self,
-        obligation: u128,
-        variables: &Variables,
-    ) -> Option<Box<Pending<Variables::Kept>>> {
-        if self.has_no_extras.load(Ordering::Relaxed) {
-            return None;
-        }
-        self.find_extras(obligation, Phase::RUNS_ON_ENTRY, *variables)
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn find_extras<Variables: Keep>(
-        &'static self,
-        obligation: u128,
-        runs_on_entry: bool,
-        variables: Variables,
-    ) -> Option<Box<Pending<Variables::Kept>>> {
-        let extras = self.extras(obligation)?;
-        Some(self.guard(|| Box::new(Pending::new(self, extras, runs_on_entry, &variables))))
-    }
-
-    fn extras(&self, obligation: u128) -> Option<&[&'static Extra]> {
-        let extras = self.extras.get_or_init(|| extras_of(obligation));
-        if extras.is_empty() {
-            self.has_no_extras.store(true, Ordering::Relaxed);
-            return None;
-        }
-        Some(extras)
-    }
-
-    #[inline(always)]
-    pub fn run_extras<Variables: Lookup + Copy>(
-        &self,
-        pending: &Option<Box<Pending<impl Lookup>>>,
-        current: &Variables,
+        arguments: Arguments,
+        checker: fn(Arguments) -> A,
+        shown: &[Argument<'_>],
     ) {
-        if let Some(pending) = pending {
-            let current = *current;
-            self.guard(|| pending.run(self, &current));
-        }
+        self.answer(arguments, checker, shown).enforce(self, shown);
+        // Without this, a checker that re-enters itself for ever can be optimised into a loop that
+        // hangs. It must overflow the stack. The fence is no instruction.
+        compiler_fence(Ordering::Release);
     }
 
-    /// Runs a part of a check. A panic in it is a violation, which no caller may catch.
+    #[cfg(feature = "std")]
     #[inline(always)]
-    pub fn guard<T>(&self, part: impl FnOnce() -> T) -> T {
-        match catch_unwind(AssertUnwindSafe(part)) {
-            Ok(value) => value,
-            Err(payload) => self.panicked(&*payload),
+    fn answer<Arguments, A>(
+        &self,
+        arguments: Arguments,
+        checker: fn(Arguments) -> A,
+        shown: &[Argument<'_>],
+    ) -> A {
+        let run = core::panic::AssertUnwindSafe(move || checker(arguments));
+        match std::panic::catch_unwind(run) {
+            Ok(answer) => answer,
+            Err(payload) => self.panicked(payload, shown),
         }
     }
 
+    #[cfg(not(feature = "std"))]
+    #[inline(always)]
+    fn answer<Arguments, A>(
+        &self,
+        arguments: Arguments,
+        checker: fn(Arguments) -> A,
+        _: &[Argument<'_>],
+    ) -> A {
+        let guard = Unwinding(self, "the checker panicked");
+        let answer = checker(arguments);
+        guard.passed();
+        answer
+    }
+
+    #[cfg(feature = "std")]
     #[cold]
-    fn panicked(&self, payload: &(dyn Any + Send)) -> ! {
+    fn panicked(
+        &self,
+        payload: std::boxed::Box<dyn core::any::Any + Send>,
+        shown: &[Argument],
+    ) -> ! {
         let literal = payload.downcast_ref::<&str>().copied();
-        match literal.or_else(|| Some(payload.downcast_ref::<String>()?)) {
-            Some(text) => self.fail(&format_args!("the checker panicked: {text}")),
-            None => self.fail(&"the checker panicked"),
+        match literal.or_else(|| Some(payload.downcast_ref::<std::string::String>()?)) {
+            Some(text) => self.fail(&format_args!("the checker panicked: {text}"), shown),
+            None => self.fail(&"the checker panicked", shown),
         }
     }
 
-    /// Halts unless a checker's answer is yes.
+    /// Guards the user's code that prepares an argument: a `clone`, a snapshot or a `borrow`.
     #[inline(always)]
-    pub fn enforce(&self, answer: impl Answer) {
-        answer.enforce(self);
+    pub(crate) fn preparing(&self) -> Unwinding<'_> {
+        Unwinding(self, "preparing the checker's arguments panicked")
     }
 
     #[cold]
-    pub(crate) fn fail(&self, message: &dyn Display) -> ! {
-        let local_type = (self.local_type)();
+    fn refused(&self, shown: &[Argument<'_>]) -> ! {
+        self.fail(&"the checker returned false", shown)
+    }
+
+    #[cold]
+    pub(crate) fn fail(&self, message: &dyn Display, shown: &[Argument<'_>]) -> ! {
+        let values = |visit: &mut dyn FnMut(&str, &dyn Debug)| {
+            for Argument(variable, label, value) in shown {
+                if let Some(value) = value
+                    && !self.marks.contains(&Mark::Redacted(variable))
+                {
+                    visit(label, value);
+                }
+            }
+        };
+        let function = (self.local_type)().rsplit_once("::").map(|it| it.0);
         Violation {
             obligation: self.obligation,
-            function: local_type.rsplit_once("::").map(|(function, _)| function),
+            // The body of an `async fn` is a closure.
+            function: function.map(|path| path.trim_end_matches("::{{closure}}")),
             file: self.file,
             line: self.line,
             message,
+            values: &values,
         }
         .halt()
+    }
+}
+
+/// Halts with its message if a panic unwinds through it, so that no caller can catch that panic.
+pub struct Unwinding<'a>(pub &'a Site, pub &'static str);
+
+impl Unwinding<'_> {
+    #[inline(always)]
+    pub const fn passed(self) {
+        core::mem::forget(self);
+    }
+}
+
+impl Drop for Unwinding<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        // Where a violation is a panic, this one will do. A second would abort.
+        if !cfg!(orhalt_on_violation = "panic") {
+            self.0.fail(&{ self.1 }, &[]);
+        }
     }
 }
 
@@ -141,15 +149,15 @@ impl Site {
     note = "return `bool` or `Result<(), impl Display>`"
 )]
 pub trait Answer {
-    fn enforce(self, site: &Site);
+    fn enforce(self, site: &Site, shown: &[Argument<'_>]);
 }
 
 #[diagnostic::do_not_recommend]
 impl Answer for bool {
     #[inline(always)]
-    fn enforce(self, site: &Site) {
+    fn enforce(self, site: &Site, shown: &[Argument<'_>]) {
         if !self {
-            site.fail(&"the checker returned false");
+            site.refused(shown);
         }
     }
 }
@@ -157,32 +165,9 @@ impl Answer for bool {
 #[diagnostic::do_not_recommend]
 impl<E: Display> Answer for Result<(), E> {
     #[inline(always)]
-    fn enforce(self, site: &Site) {
+    fn enforce(self, site: &Site, shown: &[Argument<'_>]) {
         if let Err(error) = self {
-            site.fail(&error);
+            site.fail(&error, shown);
         }
     }
-}
-
-/// The type of a function's result, which the body may be the first to reveal.
-pub struct Returns<T>(PhantomData<fn(T) -> T>);
-
-impl<T> Returns<T> {
-    pub const TYPE: Self = Self(PhantomData);
-
-    /// The `FnOnce` bound lets the body return a borrow of what it captured.
-    #[inline(always)]
-    pub fn run(&self, body: impl FnOnce() -> T) -> T {
-        body()
-    }
-
-    /// A result for a definition to be checked against, in code that never runs.
-    pub fn value<'a>(&self) -> &'a T {
-        unreachable!("definitions are never run")
-    }
-}
-
-/// Moves a value, in code that never runs.
-pub fn consume<T>(_: T) -> ! {
-    unreachable!("this call only decides how a closure captures")
 }

@@ -1,11 +1,11 @@
 //! When each kind of variable is read, and the compile errors where it cannot be.
 //!
-//! `P` is always a type named after the predicate's parameter, for the message. `registry` has the
+//! `P` is always a type named after the predicate's parameter, for the message. `extra` has the
 //! same rules for the checkers that are found at run time.
 
 use core::marker::PhantomData;
 
-use crate::variable::kind::{Lent, Mutable, Output, Owned, Returned, Shared};
+use crate::variable::kind::{Lent, Mutable, Output, Owned, Returned, Scalar, Shared};
 
 /// The moment that a parameter's name asks for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,41 +15,25 @@ pub enum Moment {
     OnExit,
 }
 
-pub trait MomentType {
-    const MOMENT: Moment;
-}
-
 pub enum Unstated {}
 pub enum OnEntry {}
 pub enum OnExit {}
 
-impl MomentType for Unstated {
-    const MOMENT: Moment = Moment::Unstated;
-}
-
-impl MomentType for OnEntry {
-    const MOMENT: Moment = Moment::OnEntry;
-}
-
-impl MomentType for OnExit {
-    const MOMENT: Moment = Moment::OnExit;
-}
-
-pub enum Requires {}
-pub enum Satisfies {}
+pub struct Requires;
+pub struct Satisfies;
 
 /// A definition in a `requires` or `satisfies`. It never runs, so nothing need be kept for it.
 pub struct Defines<Phase>(PhantomData<Phase>);
 
-pub trait PhaseType {
+pub trait Phase {
     const RUNS_ON_ENTRY: bool;
 }
 
-impl PhaseType for Requires {
+impl Phase for Requires {
     const RUNS_ON_ENTRY: bool = true;
 }
 
-impl PhaseType for Satisfies {
+impl Phase for Satisfies {
     const RUNS_ON_ENTRY: bool = false;
 }
 
@@ -144,10 +128,10 @@ macro_rules! rule {
 }
 
 rule!(KnownOnEntry<P> for Shared);
-rule!(HasOneValue<P> for Owned, Shared, Returned);
-rule!(IsParameter<P> for Owned, Shared, Output, Mutable, Lent);
+rule!(HasOneValue<P> for Owned, Scalar, Shared, Returned);
+rule!(IsParameter<P> for Owned, Scalar, Shared, Output, Mutable, Lent);
 rule!(HasExitValue<P> for
     Shared => Live, Output => Live, Mutable => Live, Returned => Live, Lent => StillBorrowed);
 rule!(HasEntryValue for
-    Shared => Live, Returned => Live, Owned => Kept, Mutable => Kept, Lent => Kept,
+    Shared => Live, Scalar => Live, Returned => Live, Owned => Kept, Mutable => Kept, Lent => Kept,
     Output => NeedsSnapshot);

@@ -1,24 +1,18 @@
 //! The variables of an annotated function, as a list whose type says all about them.
+//!
+//! A list is `()`, or a pair of a variable and a list. `KEY` is the hash of a variable's name. A
+//! variable that is written as an array is listed again as a slice, under `!KEY`.
 
-use core::borrow::Borrow;
-use core::convert::Infallible;
 use core::marker::PhantomData;
-use core::ops::Deref;
 
-use crate::erased::{Erased, Value};
-
-/// A list's first item, and the rest.
-#[derive(Clone, Copy)]
-pub struct Cons<Head, Tail>(pub Head, pub Tail);
-
-/// The empty list.
-#[derive(Clone, Copy)]
-pub struct End;
+use crate::extra::Erased;
 
 /// How a function holds a variable.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Owned,
+    /// A number, `bool` or `char` that is passed by value. The list has its own copy.
+    Scalar,
     Shared,
     /// A shared reference with interior mutability.
     Output,
@@ -30,52 +24,14 @@ pub enum Kind {
 
 /// Each `Kind` as a type.
 pub mod kind {
-    pub trait KindType {
-        const KIND: super::Kind;
-    }
-
-    macro_rules! kinds {
-        ($($name:ident),*) => {$(
-            pub enum $name {}
-
-            impl KindType for $name {
-                const KIND: super::Kind = super::Kind::$name;
-            }
-        )*};
-    }
-
-    kinds!(Owned, Shared, Output, Mutable, Lent, Returned);
+    pub enum Owned {}
+    pub enum Scalar {}
+    pub enum Shared {}
+    pub enum Output {}
+    pub enum Mutable {}
+    pub enum Lent {}
+    pub enum Returned {}
 }
-
-/// A variable now. `KEY` is the hash of its name.
-pub struct Variable<'a, const KEY: u128, Kind, T: ?Sized, Keeper, View> {
-    pub(crate) value: &'a T,
-    facts: PhantomData<(Kind, Keeper, View)>,
-}
-
-impl<'a, const KEY: u128, Kind, T: ?Sized, K, V> Variable<'a, KEY, Kind, T, K, V> {
-    #[inline(always)]
-    pub fn new(value: &'a T, _keeper: K, _view: V) -> Self {
-        let facts = PhantomData;
-        Self { value, facts }
-    }
-}
-
-impl<'a, const KEY: u128, T: ?Sized> Variable<'a, KEY, kind::Returned, T, NotClone, NoView> {
-    /// The result before there is one, for its name and kind alone.
-    #[inline(always)]
-    pub fn returned(value: &'a T) -> Self {
-        Self::new(value, NotClone, NoView)
-    }
-}
-
-impl<const KEY: u128, Kind, T: ?Sized, K, V> Clone for Variable<'_, KEY, Kind, T, K, V> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<const KEY: u128, Kind, T: ?Sized, K, V> Copy for Variable<'_, KEY, Kind, T, K, V> {}
 
 /// Finds a variable by its key. `Index` is left to inference; `Parameter` is for the message.
 #[diagnostic::on_unimplemented(
@@ -85,11 +41,9 @@ impl<const KEY: u128, Kind, T: ?Sized, K, V> Copy for Variable<'_, KEY, Kind, T,
             `result`",
     note = "rename the parameter, or give both sides one name with `#[req_var(\"name\")]`"
 )]
-pub trait Has<Parameter, const KEY: u128, Index> {
+pub trait Has<Parameter, const KEY: u64, Index> {
     type Kind;
     type Value: ?Sized;
-    type Keeper;
-    type View;
 
     fn value(&self) -> &Self::Value;
 }
@@ -97,27 +51,11 @@ pub trait Has<Parameter, const KEY: u128, Index> {
 pub enum Here {}
 pub struct After<Index>(PhantomData<Index>);
 
-impl<P, const KEY: u128, Kind, T: ?Sized, K, V, Tail> Has<P, KEY, Here>
-    for Cons<Variable<'_, KEY, Kind, T, K, V>, Tail>
-{
-    type Kind = Kind;
-    type Value = T;
-    type Keeper = K;
-    type View = V;
-
-    #[inline(always)]
-    fn value(&self) -> &T {
-        self.0.value
-    }
-}
-
-impl<P, const KEY: u128, Index, Head, Tail: Has<P, KEY, Index>> Has<P, KEY, After<Index>>
-    for Cons<Head, Tail>
+impl<P, const KEY: u64, Index, Head, Tail: Has<P, KEY, Index>> Has<P, KEY, After<Index>>
+    for (Head, Tail)
 {
     type Kind = Tail::Kind;
     type Value = Tail::Value;
-    type Keeper = Tail::Keeper;
-    type View = Tail::View;
 
     #[inline(always)]
     fn value(&self) -> &Tail::Value {
@@ -125,84 +63,91 @@ impl<P, const KEY: u128, Index, Head, Tail: Has<P, KEY, Index>> Has<P, KEY, Afte
     }
 }
 
-/// A way to keep an entry value.
-pub trait Keeper<T: ?Sized> {
-    type Kept;
-
-    /// `None` only for [`NotClone`].
-    fn keep(value: &T) -> Option<Self::Kept>;
-    fn restore(kept: &Self::Kept) -> &T;
+/// A list that can be searched at run time.
+pub trait Lookup {
+    fn lookup(&self, key: u64) -> Option<(Kind, Erased<'_>)>;
 }
 
-pub struct Copied;
-pub struct Cloned;
-pub struct ToVec;
-pub struct ToString;
-pub struct NotClone;
+impl Lookup for () {
+    #[inline]
+    fn lookup(&self, _: u64) -> Option<(Kind, Erased<'_>)> {
+        None
+    }
+}
 
-macro_rules! keeper {
-    ($keeper:ident, [$($generics:tt)*], $value:ty => $kept:ty, $keep:expr) => {
-        impl<$($generics)*> Keeper<$value> for $keeper {
-            type Kept = $kept;
-
-            #[inline(always)]
-            fn keep(value: &$value) -> Option<$kept> {
-                Some($keep(value))
+macro_rules! variable {
+    ($name:ty, [$($bound:tt)*], $kind:ident, |$head:ident| $value:expr) => {
+        variable!($name, [$($bound)*], $kind, |$head| $value, Erased::new::<T>($value));
+    };
+    ($name:ty, [$($bound:tt)*], $kind:ident, |$head:ident| $value:expr, $erased:expr) => {
+        impl<const KEY: u64, T: $($bound)*> Clone for $name {
+            fn clone(&self) -> Self {
+                *self
             }
+        }
+
+        impl<const KEY: u64, T: $($bound)*> Copy for $name {}
+
+        impl<P, const KEY: u64, T: $($bound)*, Tail> Has<P, KEY, Here> for ($name, Tail) {
+            type Kind = kind::$kind;
+            type Value = T;
 
             #[inline(always)]
-            fn restore(kept: &$kept) -> &$value {
-                kept
+            fn value(&self) -> &T {
+                let $head = &self.0;
+                $value
+            }
+        }
+
+        impl<const KEY: u64, T: $($bound)*, Tail: Lookup> Lookup for ($name, Tail) {
+            #[inline]
+            fn lookup(&self, key: u64) -> Option<(Kind, Erased<'_>)> {
+                let $head = &self.0;
+                match key == KEY {
+                    true => Some((Kind::$kind, $erased)),
+                    false => self.1.lookup(key),
+                }
             }
         }
     };
 }
 
-keeper!(Copied, [T: Copy], T => T, |value: &T| *value);
-keeper!(Cloned, [T: Clone], T => T, T::clone);
-keeper!(ToVec, [T: Clone], [T] => Vec<T>, <[T]>::to_vec);
-keeper!(ToString, [], str => String, str::to_owned);
+macro_rules! borrowed {
+    ($($name:ident),*) => {$(
+        #[repr(transparent)]
+        pub struct $name<'a, const KEY: u64, T: ?Sized>(pub &'a T);
 
-impl<T: ?Sized> Keeper<T> for NotClone {
-    type Kept = Infallible;
-
-    fn keep(_: &T) -> Option<Infallible> {
-        None
-    }
-
-    fn restore(kept: &Infallible) -> &T {
-        match *kept {}
-    }
+        variable!($name<'_, KEY, T>, [?Sized], $name, |head| head.0);
+    )*};
 }
 
-/// What else a `T` is offered as where types are compared at run time, such as `[u8]` for
-/// `Vec<u8>`.
-pub trait View<T: ?Sized> {
-    fn borrowed(value: &T) -> Option<Erased<'_>>;
+borrowed!(Owned, Shared, Output, Mutable, Lent);
 
-    fn erase(value: &T) -> Value<'_> {
-        Value::new(value, Self::borrowed(value))
-    }
+pub struct Scalar<const KEY: u64, T>(pub T);
+
+variable!(Scalar<KEY, T>, [Copy], Scalar, |head| &head.0);
+
+/// The result before there is one, for its name and type alone.
+pub struct Awaited<const KEY: u64, T: ?Sized>(PhantomData<fn(&T)>);
+
+impl<const KEY: u64, T: ?Sized> Awaited<KEY, T> {
+    pub const RESULT: Self = Self(PhantomData);
 }
 
-pub struct AsTarget;
-pub struct AsSlice;
-pub struct NoView;
+variable!(
+    Awaited<KEY, T>,
+    [?Sized],
+    Returned,
+    |_head| unreachable!("no timing reads the result on entry"),
+    Erased::new(&())
+);
 
-impl<T: ?Sized + Deref + Borrow<T::Target>> View<T> for AsTarget {
-    fn borrowed(value: &T) -> Option<Erased<'_>> {
-        Some(Erased::new::<T::Target>(value.borrow()))
-    }
-}
+/// The result. Its first field ties the type to that of the list on entry.
+pub struct Returned<'a, const KEY: u64, T: ?Sized>(pub Awaited<KEY, T>, pub &'a T);
 
-impl<T, const N: usize> View<[T; N]> for AsSlice {
-    fn borrowed(value: &[T; N]) -> Option<Erased<'_>> {
-        Some(Erased::new(value.as_slice()))
-    }
-}
+variable!(Returned<'_, KEY, T>, [?Sized], Returned, |head| head.1);
 
-impl<T: ?Sized> View<T> for NoView {
-    fn borrowed(_: &T) -> Option<Erased<'_>> {
-        None
-    }
-}
+/// A result that is copied into the list, so that the function need not store it in memory.
+pub struct ReturnedScalar<const KEY: u64, T>(pub Awaited<KEY, T>, pub T);
+
+variable!(ReturnedScalar<KEY, T>, [Copy], Returned, |head| &head.1);

@@ -111,13 +111,13 @@ impl Clone for Liar {
     }
 }
 
-#[satisfies("real" = |old_liar| old_liar.0 == 7)]
+#[satisfies("real" = |old_liar| old_liar.0 == 0)]
 fn overwrite(liar: &mut Liar) {
     liar.0 = 1;
 }
 
 #[test]
-fn a_copy_value_is_copied_and_not_cloned() {
+fn an_entry_value_is_what_its_own_clone_returns() {
     let mut liar = Liar(7);
     overwrite(&mut liar);
     assert_eq!(liar.0, 1);

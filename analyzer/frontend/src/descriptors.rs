@@ -88,7 +88,7 @@ impl Annotations {
 
     fn add(&mut self, marker: &Marker, own: &Predicate, reader: &Reader<'_>) -> Option<()> {
         match marker.name.as_str() {
-            "described" | "end" => {}
+            "described" | "asynchronous" | "end" => {}
             "contract" if self.contract.is_none() => {
                 self.contract = Some(Contract {
                     parameters: Vec::new(),

@@ -213,9 +213,12 @@ impl<'a> Family<'a> {
         if facts.definition != self.item.definition || self.item.kind.head != "Fn" {
             return FunctionKind::Constant;
         }
-        // Where another macro has wrapped the body in a future, the descriptors are inside that.
-        let is_deferred =
-            |other: &&Facts| !other.markers.is_empty() && other.definition != facts.definition;
+        // Where another macro has wrapped the body in a future, the descriptors say so or are
+        // inside that.
+        let is_deferred = |other: &&Facts| {
+            let mut markers = other.markers.iter();
+            markers.any(|it| it.name == "asynchronous" || other.definition != facts.definition)
+        };
         let header = self.item.signature().field("header");
         if header.field("asyncness").head == "Async" || self.bodies.iter().any(is_deferred) {
             FunctionKind::Async

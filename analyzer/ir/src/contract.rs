@@ -21,8 +21,16 @@ pub struct Variable {
     pub name: String,
     /// A shared reference that was declared to change, through interior mutability.
     pub output: bool,
-    /// Whether its type is written as a reference, so that the variable is the target.
+    /// Whether its type is written as a reference or a `Pin` of one, so that the variable is the
+    /// target.
     pub is_reference: bool,
+}
+
+impl Variable {
+    /// `old_result` is how an input asks for a parameter called `result`, so search those first.
+    pub fn is_read_by(&self, input: &Input) -> bool {
+        self.name == input.variable || (self.name == "result" && input.variable == "old_result")
+    }
 }
 
 /// One name in a `satisfies` or a `requires`.

@@ -231,7 +231,7 @@ fn claim(
         let position = contract
             .parameters
             .iter()
-            .position(|it| it.as_ref().is_some_and(|it| it.name == input.variable));
+            .position(|it| it.as_ref().is_some_and(|it| it.is_read_by(input)));
         let value = match position.map(|at| &mut arguments[at]) {
             None if contract.result.is_reference => "*result".to_owned(),
             None => "result".to_owned(),

@@ -20,10 +20,9 @@ pub struct Variables<'p> {
 }
 
 struct Variable<'p> {
-    name: &'p str,
+    written: &'p orhalt_ir::Variable,
     /// How it is passed, if by reference. The types are then those of the target.
     reference: Option<Mutability>,
-    is_generic: bool,
     ty: Type,
     entry: Value,
     passed: Value,
@@ -46,10 +45,8 @@ impl<'p> Variable<'p> {
             _ => (None, ty, passed.clone()),
         };
         Ok(Self {
-            name: &variable.name,
+            written: variable,
             reference,
-            is_generic: declared
-                .contains(&|it| matches!(it, Type::Parameter(..) | Type::Unknown(_))),
             ty: ty.clone(),
             entry: state.freeze(&entry)?,
             passed: passed.clone(),
@@ -97,10 +94,16 @@ impl<'p> Variables<'p> {
     }
 
     fn find(&self, input: &Input) -> Result<&Variable<'p>, Fault> {
-        let found = self.all.iter().find(|it| it.name == input.variable);
-        found.ok_or(Fault::Beyond(
-            "a predicate over a variable that the function lacks",
-        ))
+        let found = self.all.iter().find(|it| it.written.is_read_by(input));
+        match found {
+            None => Err(Fault::Beyond(
+                "a predicate over a variable that the function lacks",
+            )),
+            Some(it) if it.written.is_reference && it.reference.is_none() => {
+                Err(Fault::Beyond("a predicate over a pinned variable"))
+            }
+            Some(variable) => Ok(variable),
+        }
     }
 
     /// The variable itself, at the input's moment.
@@ -197,9 +200,7 @@ impl<'p> Machine<'_, 'p> {
 
     fn clone_of(&mut self, state: &mut State, variable: &Variable<'p>) -> Flow<Value> {
         let ty = &variable.ty;
-        let is_copy = self.typing.implements(ty, "std::marker::Copy");
-        let is_rigid = ty.contains(&|it| matches!(it, Type::Parameter(..)));
-        if self.typing.clones_exactly(ty) || (is_copy && (!variable.is_generic || is_rigid)) {
+        if self.typing.clones_exactly(ty) {
             return Ok(variable.entry.clone());
         }
         let (path, output) = match ty {
@@ -224,8 +225,8 @@ impl<'p> Machine<'_, 'p> {
             vec![ty.clone().shared()],
             output,
         );
-        if is_copy {
-            // The function's own bounds decide between a copy and a clone.
+        if self.typing.implements(ty, "std::marker::Copy") {
+            // A `const fn` copies it, and any other calls its `clone`.
             let cause = self.cause("unknown-call", format!("a `{ty}` may be copied or cloned"));
             self.report(
                 state,

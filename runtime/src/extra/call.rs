@@ -1,0 +1,237 @@
+//! Binds the parameters of an `extra` checker to a function's variables.
+
+use core::any::type_name;
+use core::borrow::Borrow;
+use core::fmt::{self, Display};
+
+use super::erased::Erased;
+use super::reader::Reader;
+use super::registry::Extra;
+use super::store::{Full, Store, Tag};
+use crate::site::{Mark, Site};
+use crate::timing::Moment;
+use crate::variable::{Kind, Lookup};
+
+/// One parameter of an [`Extra`].
+pub struct Input {
+    pub position: usize,
+    pub variable: &'static str,
+    pub key: u64,
+    /// The parameter's own name, if that is `old_x` or `new_x` and chose the variable.
+    pub prefixed: Option<&'static str>,
+    pub moment: Moment,
+    pub is_snapshot: bool,
+}
+
+/// One step of one [`Extra`] in one call.
+pub struct Call<'a> {
+    pub site: &'static Site,
+    pub(super) extra: &'static Extra,
+    pub(super) variables: &'a dyn Lookup,
+    pub(super) runs_on_entry: bool,
+}
+
+/// Whether a variable is kept on entry, and not read when the checker runs.
+#[inline(always)]
+fn is_kept(moment: Moment, kind: Kind, runs_on_entry: bool) -> Result<bool, &'static str> {
+    Err(match (moment, kind) {
+        (_, Kind::Shared | Kind::Returned) => return Ok(false),
+        (Moment::OnExit, _) if runs_on_entry => "`requires` has no value on exit",
+        (Moment::OnExit, Kind::Owned | Kind::Scalar) => {
+            "it is passed by value, so it has no value on exit"
+        }
+        (Moment::OnExit, Kind::Lent) => "it may still be borrowed on exit",
+        (Moment::OnExit, _) | (_, Kind::Scalar) => return Ok(false),
+        _ if runs_on_entry => return Ok(false),
+        (Moment::Unstated, Kind::Mutable | Kind::Lent | Kind::Output) => {
+            "it can change, so the parameter needs `old_` or `new_`"
+        }
+        (_, Kind::Output) => "the entry value of an `output` variable needs `snapshot`",
+        _ => return Ok(true),
+    })
+}
+
+impl<'a> Call<'a> {
+    /// The entry step of a parameter that reads a variable.
+    #[inline(always)]
+    pub fn keep<R: 'static + ?Sized>(&self, input: &Input, reader: Reader<R>, store: &mut Store) {
+        if input.moment == Moment::OnExit {
+            return;
+        }
+        let (kind, value) = self.variable(input);
+        if self.is_kept(input, kind) {
+            let value = self.read(input, &value, &reader);
+            match reader.keep {
+                Some(keep) => self.stored(input, keep(value, store, self.tag(input))),
+                None => self.unsuitable(input, &"it is not `Clone`, so it needs `snapshot`"),
+            }
+        }
+    }
+
+    /// The entry step of a parameter that reads a snapshot as an `R`.
+    #[inline(always)]
+    pub fn snapshot<R, U, S>(
+        &self,
+        input: &Input,
+        function: fn(&U) -> S,
+        reader: Reader<U>,
+        store: &mut Store,
+    ) where
+        R: 'static + ?Sized,
+        U: 'static + ?Sized,
+        S: 'static + Borrow<R> + Send,
+    {
+        let (kind, value) = self.variable(input);
+        if kind == Kind::Returned {
+            self.unsuitable(input, &"there is no return value for a snapshot on entry");
+        }
+        let snapshot = function(self.read(input, &value, &reader));
+        self.stored(input, store.push::<R, S>(self.tag(input), snapshot));
+    }
+
+    #[inline(always)]
+    pub fn argument<R: 'static + ?Sized>(
+        &self,
+        input: &Input,
+        reader: Reader<R>,
+        store: Option<&'a Store>,
+    ) -> &'a R {
+        if let Some(name) = input.prefixed
+            && self.site.marks.contains(&Mark::Ambiguous(name))
+        {
+            let problem = "the function also has a variable with the parameter's whole name, so \
+                           the parameter needs `req_var`";
+            self.unsuitable(input, &problem);
+        }
+        if input.moment != Moment::OnExit
+            && let Some(kept) = store.and_then(|store| store.get(self.tag(input)))
+        {
+            return self.read(input, &kept, &reader);
+        }
+        let (kind, value) = self.variable(input);
+        if input.is_snapshot || self.is_kept(input, kind) {
+            self.unsuitable(input, &"its entry value was not kept");
+        }
+        self.read(input, &value, &reader)
+    }
+
+    #[inline(always)]
+    fn tag(&self, input: &Input) -> Tag {
+        Tag(self.extra, input.position)
+    }
+
+    #[inline(always)]
+    fn variable(&self, input: &Input) -> (Kind, Erased<'a>) {
+        self.variables.lookup(input.key).unwrap_or_else(|| {
+            let problem = match input.moment {
+                Moment::OnExit => "the function has no such variable on exit",
+                _ => "the function has no such variable",
+            };
+            self.unsuitable(input, &problem)
+        })
+    }
+
+    #[inline(always)]
+    fn is_kept(&self, input: &Input, kind: Kind) -> bool {
+        is_kept(input.moment, kind, self.runs_on_entry)
+            .unwrap_or_else(|problem| self.unsuitable(input, &{ problem }))
+    }
+
+    #[inline(always)]
+    fn read<R: 'static + ?Sized>(
+        &self,
+        input: &Input,
+        value: &Erased<'a>,
+        reader: &Reader<R>,
+    ) -> &'a R {
+        let found = value.get();
+        let found = found.or_else(|| borrow(value, self.variables, input.key, reader));
+        found.unwrap_or_else(|| self.unsuitable(input, &Mismatch::of::<R>(value)))
+    }
+
+    #[inline(always)]
+    fn stored(&self, input: &Input, outcome: Result<(), Full>) {
+        if outcome.is_err() {
+            let problem = "its entry value is too large to keep without a heap; use `snapshot`";
+            self.unsuitable(input, &problem);
+        }
+    }
+
+    #[cold]
+    fn unsuitable(&self, input: &Input, problem: &dyn Display) -> ! {
+        let (function, variable) = (self.extra.function, input.variable);
+        self.site.fail(
+            &format_args!("the extra checker `{function}` cannot read `{variable}`: {problem}"),
+            &[],
+        )
+    }
+}
+
+/// The `R` that a variable of another type borrows as.
+#[inline]
+fn borrow<'a, R: 'static + ?Sized>(
+    value: &Erased<'a>,
+    variables: &'a dyn Lookup,
+    key: u64,
+    reader: &Reader<R>,
+) -> Option<&'a R> {
+    (reader.owned)(value).or_else(|| variables.lookup(!key)?.1.get())
+}
+
+struct Mismatch {
+    wanted: &'static str,
+    actual: &'static str,
+}
+
+impl Mismatch {
+    #[cold]
+    fn of<R: ?Sized>(value: &Erased<'_>) -> Self {
+        let (wanted, actual) = (type_name::<R>(), (value.type_name)());
+        Self { wanted, actual }
+    }
+}
+
+impl Display for Mismatch {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { wanted, actual } = self;
+        write!(
+            out,
+            "it takes a `{wanted}`, but the variable is a `{actual}`"
+        )
+    }
+}
+
+/// A variable of a `'static` type, for a snapshot function whose type is compared at run time.
+pub struct Source<'a> {
+    site: &'a Site,
+    variables: &'a dyn Lookup,
+    key: u64,
+}
+
+impl<'a> Source<'a> {
+    #[inline(always)]
+    pub(crate) fn new(site: &'a Site, variables: &'a dyn Lookup, key: u64) -> Self {
+        Self {
+            site,
+            variables,
+            key,
+        }
+    }
+
+    #[inline(always)]
+    pub fn apply<U: 'static + ?Sized, S>(self, function: fn(&U) -> S, reader: Reader<U>) -> S {
+        let (_, value) = (self.variables.lookup(self.key)).expect("`Has` found the variable");
+        let found = value.get();
+        match found.or_else(|| borrow(&value, self.variables, self.key, &reader)) {
+            Some(value) => function(value),
+            None => {
+                let mismatch = Mismatch::of::<U>(&value);
+                let site = self.site;
+                site.fail(
+                    &format_args!("a snapshot function does not fit: {mismatch}"),
+                    &[],
+                )
+            }
+        }
+    }
+}
