@@ -39,7 +39,7 @@ impl Declaration for Absent {
 }
 
 impl Absent {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn bind(self) -> Silent<Absent> {
         Bound::silent(None)
     }
@@ -64,7 +64,7 @@ pub struct Bound<Role, Wants, Call> {
 pub type Silent<Role> = Bound<Role, (), fn(&Site, ())>;
 
 impl<Role> Silent<Role> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn silent(extras: Option<&'static Extras>) -> Self {
         Self {
             role: PhantomData,

@@ -21,7 +21,7 @@ impl<T> Returns<T> {
 }
 
 /// The `FnOnce` bound lets the body return a borrow of what it captured.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn run<T>(body: impl FnOnce() -> T) -> T {
     body()
 }
@@ -44,7 +44,7 @@ pub struct Escape {
 }
 
 impl Escape {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn passed(self) {
         core::mem::forget(self);
     }

@@ -35,7 +35,7 @@ pub struct Entered<Prepared, Call> {
 }
 
 /// Keeps the entry values that the checker and the `extra` checkers want.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn enter<'a, When, Variables, S, I, J, Checker, Wants, Call, Meaning, W, C>(
     _: When,
     site: &'static Site,
@@ -68,7 +68,7 @@ where
 
 /// Runs the checker. Its parameter types are known before the variables' are, so that a mismatch
 /// is reported in the words of `Pass`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn exit<'a, Prepared, Call, Variables, Index, Arguments>(
     entered: &'a Entered<Prepared, Call>,
     variables: &'a Variables,

@@ -203,7 +203,7 @@ impl Site {
     }
 
     /// `message` is for the panic, which can format nothing.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn enforce(&self, answer: bool, message: &'static str) {
         if !answer {
             let guard = Unwinding(self, "the checker returned false");

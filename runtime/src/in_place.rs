@@ -14,7 +14,7 @@ use crate::variable::Lookup;
 
 /// The entry step of what else is declared for the name: a definition or a text, and so perhaps
 /// `extra` checkers.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn beside<'a, When: Phase, Variables, S, I, Role, Wants, Call>(
     _: When,
     site: &'static Site,
@@ -52,7 +52,7 @@ macro_rules! declared {
         impl<S: Storage, Variables: Lookup + Copy> Unchecked<S, Variables> for $role {
             type Pending = S::Pending;
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn enter(storage: S, hook: Hook, variables: Variables) -> S::Pending {
                 storage.enter(hook, variables)
             }
@@ -67,21 +67,21 @@ declared!(Definition, Text);
 impl<S, Variables> Unchecked<S, Variables> for Absent {
     type Pending = Absent;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn enter(_: S, _: Hook, _: Variables) -> Absent {
         Absent
     }
 }
 
 impl Absent {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn run<Variables>(self, _: Variables) {}
 }
 
 /// Stands for the parameter in messages, which point at it.
 pub enum ThisParameter {}
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn keep<T: ?Sized + Keep<ThisParameter>>(site: &Site, value: &T) -> Held<T, T::Kept> {
     let guard = site.preparing();
     let held = Held::new(value.keep());
@@ -89,7 +89,7 @@ pub fn keep<T: ?Sized + Keep<ThisParameter>>(site: &Site, value: &T) -> Held<T, 
     held
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn snapshot<V, U: ?Sized, S>(site: &Site, value: &V, function: fn(&U) -> S) -> S
 where
     V: ?Sized + BorrowsAs<ThisParameter, U> + Borrow<U>,
@@ -101,7 +101,7 @@ where
 }
 
 /// The argument for a parameter whose type is written.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn pass<'a, Passing, Argument, T>(site: &Site, value: &'a T) -> Argument
 where
     T: ?Sized + Pass<'a, ThisParameter, Passing, Argument>,
@@ -113,7 +113,7 @@ where
 }
 
 /// The argument for a function whose parameters the macro cannot see.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn pass_to_path<'a, Passing, Argument, T>(site: &Site, value: &'a T) -> Argument
 where
     T: ?Sized + PassToPath<'a, Passing, Argument>,

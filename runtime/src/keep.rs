@@ -23,7 +23,7 @@ pub trait Keep<P> {
 impl<P, T: ?Sized + ToOwned> Keep<P> for T {
     type Kept = T::Owned;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn keep(&self) -> T::Owned {
         self.to_owned()
     }
@@ -34,7 +34,7 @@ impl<P, T: ?Sized + ToOwned> Keep<P> for T {
 impl<P, T: Clone> Keep<P> for T {
     type Kept = T;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn keep(&self) -> T {
         self.clone()
     }
@@ -44,12 +44,12 @@ impl<P, T: Clone> Keep<P> for T {
 pub struct Held<T: ?Sized, Kept>(Kept, PhantomData<fn(&T)>);
 
 impl<T: ?Sized, Kept: Borrow<T>> Held<T, Kept> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn new(kept: Kept) -> Self {
         Self(kept, PhantomData)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn get(&self) -> &T {
         self.0.borrow()
     }

@@ -19,7 +19,7 @@ pub trait Pass<'a, P, Passing, Argument> {
 
 #[diagnostic::do_not_recommend]
 impl<'a, P, T: ?Sized> Pass<'a, P, ByReference, &'a T> for T {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn pass(&'a self) -> &'a T {
         self
     }
@@ -27,7 +27,7 @@ impl<'a, P, T: ?Sized> Pass<'a, P, ByReference, &'a T> for T {
 
 #[diagnostic::do_not_recommend]
 impl<'a, P, T: ?Sized + Borrow<U>, U: ?Sized> Pass<'a, P, ByBorrow, &'a U> for T {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn pass(&'a self) -> &'a U {
         self.borrow()
     }
@@ -35,7 +35,7 @@ impl<'a, P, T: ?Sized + Borrow<U>, U: ?Sized> Pass<'a, P, ByBorrow, &'a U> for T
 
 #[diagnostic::do_not_recommend]
 impl<P, T: Copy> Pass<'_, P, ByCopy, T> for T {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn pass(&self) -> T {
         *self
     }
@@ -52,7 +52,7 @@ pub trait BorrowsAs<P, U: ?Sized> {
 
 #[diagnostic::do_not_recommend]
 impl<P, T: ?Sized + Borrow<U>, U: ?Sized> BorrowsAs<P, U> for T {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn borrow_as(&self) -> &U {
         self.borrow()
     }
@@ -74,7 +74,7 @@ impl<'a, T: ?Sized + Borrow<U>, U: ?Sized> PassToPath<'a, ByBorrow, &'a U> for T
 impl<T: Copy> PassToPath<'_, ByCopy, T> for T {}
 
 /// The argument of an `extra` checker that takes it by value.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn copy<T: Copy>(value: &T) -> T {
     *value
 }

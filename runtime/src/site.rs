@@ -30,7 +30,7 @@ impl Site {
     ///
     /// The checker is a pointer so that it cannot capture a parameter, which may have changed, and
     /// so that checkers of one type share this function's code until it is inlined.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn check<Arguments, A: Answer>(
         &self,
         arguments: Arguments,
@@ -44,7 +44,7 @@ impl Site {
     }
 
     #[cfg(feature = "std")]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn answer<Arguments, A>(
         &self,
         arguments: Arguments,
@@ -59,7 +59,7 @@ impl Site {
     }
 
     #[cfg(not(feature = "std"))]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn answer<Arguments, A>(
         &self,
         arguments: Arguments,
@@ -87,7 +87,7 @@ impl Site {
     }
 
     /// Guards the user's code that prepares an argument: a `clone`, a snapshot or a `borrow`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn preparing(&self) -> Unwinding<'_> {
         Unwinding(self, "preparing the checker's arguments panicked")
     }
@@ -126,7 +126,7 @@ impl Site {
 pub struct Unwinding<'a>(pub &'a Site, pub &'static str);
 
 impl Unwinding<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn passed(self) {
         core::mem::forget(self);
     }
@@ -154,7 +154,7 @@ pub trait Answer {
 
 #[diagnostic::do_not_recommend]
 impl Answer for bool {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn enforce(self, site: &Site, shown: &[Argument<'_>]) {
         if !self {
             site.refused(shown);
@@ -164,7 +164,7 @@ impl Answer for bool {
 
 #[diagnostic::do_not_recommend]
 impl<E: Display> Answer for Result<(), E> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn enforce(self, site: &Site, shown: &[Argument<'_>]) {
         if let Err(error) = self {
             site.fail(&error, shown);

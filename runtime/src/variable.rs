@@ -57,7 +57,7 @@ impl<P, const KEY: u64, Index, Head, Tail: Has<P, KEY, Index>> Has<P, KEY, After
     type Kind = Tail::Kind;
     type Value = Tail::Value;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn value(&self) -> &Tail::Value {
         self.1.value()
     }
@@ -92,7 +92,7 @@ macro_rules! variable {
             type Kind = kind::$kind;
             type Value = T;
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn value(&self) -> &T {
                 let $head = &self.0;
                 $value

@@ -39,7 +39,7 @@ pub trait Prepare<Phase, Variables, Index> {
 impl<Phase, Variables> Prepare<Phase, Variables, ()> for () {
     type Prepared = ();
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn prepare(self, _: &Site, _: &Variables) {}
 }
 
@@ -50,7 +50,7 @@ where
 {
     type Prepared = (Head::Prepared, Tail::Prepared);
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn prepare(self, site: &Site, variables: &Variables) -> Self::Prepared {
         let head = self.0.prepare(site, variables);
         (head, self.1.prepare(site, variables))
@@ -66,7 +66,7 @@ where
 {
     type Prepared = <Phase::When as Read<P, KEY, Passing, Variables::Value>>::Prepared;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn prepare(self, _: &Site, variables: &Variables) -> Self::Prepared {
         Phase::When::read(variables)
     }
@@ -79,7 +79,7 @@ where
 {
     type Prepared = Taken<P, Passing, S>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn prepare(self, _: &Site, variables: &Variables) -> Self::Prepared {
         Taken((self.0.0)(variables.value().borrow_as()), PhantomData)
     }
@@ -92,7 +92,7 @@ where
 {
     type Prepared = Taken<P, Passing, S>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn prepare(self, site: &Site, variables: &Variables) -> Self::Prepared {
         Taken((self.0.0)(Source::new(site, variables, KEY)), PhantomData)
     }
@@ -117,7 +117,7 @@ pub trait Read<P, const KEY: u64, Passing, T: ?Sized> {
 impl<P, const KEY: u64, Passing, T: ?Sized> Read<P, KEY, Passing, T> for Live {
     type Prepared = Later<P, KEY, Passing>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<I>(_: &impl Has<P, KEY, I, Value = T>) -> Self::Prepared {
         Later(PhantomData)
     }
@@ -126,7 +126,7 @@ impl<P, const KEY: u64, Passing, T: ?Sized> Read<P, KEY, Passing, T> for Live {
 impl<P, const KEY: u64, Passing, T: ?Sized + Keep<P>> Read<P, KEY, Passing, T> for Kept {
     type Prepared = Earlier<P, Passing, T, T::Kept>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<I>(variables: &impl Has<P, KEY, I, Value = T>) -> Self::Prepared {
         Earlier(Held::new(T::keep(variables.value())), PhantomData)
     }
@@ -177,7 +177,7 @@ pub trait Supply<'a, Variables, Index, Argument> {
 }
 
 impl<Variables> Supply<'_, Variables, (), ()> for () {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn supply(&self, _: &Variables) {}
 }
 
@@ -186,7 +186,7 @@ where
     Head: Supply<'a, Variables, I, A>,
     Tail: Supply<'a, Variables, J, B>,
 {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn supply(&'a self, variables: &'a Variables) -> (A, B) {
         (self.0.supply(variables), self.1.supply(variables))
     }
@@ -197,7 +197,7 @@ impl<'a, Variables, I, A, P, const KEY: u64, Passing> Supply<'a, Variables, I, A
 where
     Variables: Has<P, KEY, I, Value: 'a + Pass<'a, P, Passing, A>>,
 {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn supply(&'a self, variables: &'a Variables) -> A {
         variables.value().pass()
     }
@@ -208,7 +208,7 @@ where
     T: 'a + ?Sized + Pass<'a, P, Passing, A>,
     K: Borrow<T>,
 {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn supply(&'a self, _: &'a Variables) -> A {
         self.0.get().pass()
     }
@@ -218,7 +218,7 @@ impl<'a, Variables, A, P, Passing, S> Supply<'a, Variables, (), A> for Taken<P, 
 where
     S: Pass<'a, P, Passing, A>,
 {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn supply(&'a self, _: &'a Variables) -> A {
         self.0.pass()
     }

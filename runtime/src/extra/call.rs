@@ -32,7 +32,7 @@ pub struct Call<'a> {
 }
 
 /// Whether a variable is kept on entry, and not read when the checker runs.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn is_kept(moment: Moment, kind: Kind, runs_on_entry: bool) -> Result<bool, &'static str> {
     Err(match (moment, kind) {
         (_, Kind::Shared | Kind::Returned) => return Ok(false),
@@ -53,7 +53,7 @@ fn is_kept(moment: Moment, kind: Kind, runs_on_entry: bool) -> Result<bool, &'st
 
 impl<'a> Call<'a> {
     /// The entry step of a parameter that reads a variable.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn keep<R: 'static + ?Sized>(&self, input: &Input, reader: Reader<R>, store: &mut Store) {
         if input.moment == Moment::OnExit {
             return;
@@ -69,7 +69,7 @@ impl<'a> Call<'a> {
     }
 
     /// The entry step of a parameter that reads a snapshot as an `R`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn snapshot<R, U, S>(
         &self,
         input: &Input,
@@ -89,7 +89,7 @@ impl<'a> Call<'a> {
         self.stored(input, store.push::<R, S>(self.tag(input), snapshot));
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn argument<R: 'static + ?Sized>(
         &self,
         input: &Input,
@@ -115,12 +115,12 @@ impl<'a> Call<'a> {
         self.read(input, &value, &reader)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn tag(&self, input: &Input) -> Tag {
         Tag(self.extra, input.position)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn variable(&self, input: &Input) -> (Kind, Erased<'a>) {
         self.variables.lookup(input.key).unwrap_or_else(|| {
             let problem = match input.moment {
@@ -131,13 +131,13 @@ impl<'a> Call<'a> {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_kept(&self, input: &Input, kind: Kind) -> bool {
         is_kept(input.moment, kind, self.runs_on_entry)
             .unwrap_or_else(|problem| self.unsuitable(input, &{ problem }))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<R: 'static + ?Sized>(
         &self,
         input: &Input,
@@ -149,7 +149,7 @@ impl<'a> Call<'a> {
         found.unwrap_or_else(|| self.unsuitable(input, &Mismatch::of::<R>(value)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn stored(&self, input: &Input, outcome: Result<(), Full>) {
         if outcome.is_err() {
             let problem = "its entry value is too large to keep without a heap; use `snapshot`";
@@ -209,7 +209,7 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn new(site: &'a Site, variables: &'a dyn Lookup, key: u64) -> Self {
         Self {
             site,
@@ -218,7 +218,7 @@ impl<'a> Source<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn apply<U: 'static + ?Sized, S>(self, function: fn(&U) -> S, reader: Reader<U>) -> S {
         let (_, value) = (self.variables.lookup(self.key)).expect("`Has` found the variable");
         let found = value.get();

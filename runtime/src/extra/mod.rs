@@ -41,14 +41,14 @@ pub trait Storage {
 impl Storage for () {
     type Pending = Hook;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn enter(self, hook: Hook, _: impl Lookup + Copy) -> Hook {
         hook
     }
 }
 
 impl Hook {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn run(self, variables: impl Lookup + Copy) {
         if let Some(extras) = self.extras
             && extras.may_exist()
@@ -89,7 +89,7 @@ fn snapshot_and_run(call: &Call<'_>) {
 impl<'a> Storage for &'a mut Room {
     type Pending = Pending<'a>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn enter(self, hook: Hook, variables: impl Lookup + Copy) -> Pending<'a> {
         Pending(match hook.extras {
             Some(extras) if extras.may_exist() => {
@@ -128,7 +128,7 @@ fn enter_all<'a>(
 pub struct Pending<'a>(Option<Store<'a>>);
 
 impl Pending<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn run(self, variables: impl Lookup + Copy) {
         if let Some(store) = self.0 {
             run_all(store, &{ variables });

@@ -29,7 +29,7 @@ impl<R: ?Sized> Probe<R> {
     pub const TYPE: Self = Self(Second(Last(PhantomData)));
 
     /// For the parameter of a snapshot function.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn of<S>(_: fn(&R) -> S) -> Self {
         Self::TYPE
     }
@@ -38,7 +38,7 @@ impl<R: ?Sized> Probe<R> {
 impl<R: ?Sized> Deref for Probe<R> {
     type Target = Second<R>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deref(&self) -> &Second<R> {
         &self.0
     }
@@ -47,7 +47,7 @@ impl<R: ?Sized> Deref for Probe<R> {
 impl<R: ?Sized> Deref for Second<R> {
     type Target = Last<R>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deref(&self) -> &Last<R> {
         &self.0
     }
@@ -55,7 +55,7 @@ impl<R: ?Sized> Deref for Second<R> {
 
 #[cfg(feature = "alloc")]
 impl<R: 'static + ?Sized + ToOwned> Probe<R> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn reader(&self) -> Reader<R> {
         Reader {
             owned: |value| {
@@ -70,7 +70,7 @@ impl<R: 'static + ?Sized + ToOwned> Probe<R> {
 
 #[cfg(not(feature = "alloc"))]
 impl<R: 'static + Clone> Probe<R> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn reader(&self) -> Reader<R> {
         Reader {
             owned: pointed_to,
@@ -81,7 +81,7 @@ impl<R: 'static + Clone> Probe<R> {
 
 #[cfg(feature = "alloc")]
 impl<T: 'static> Second<[T]> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn reader(&self) -> Reader<[T]> {
         Reader {
             owned: |value| (value.get::<Vec<T>>().map(Vec::as_slice)).or_else(|| pointed_to(value)),
@@ -91,7 +91,7 @@ impl<T: 'static> Second<[T]> {
 }
 
 impl<R: 'static + ?Sized> Last<R> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn reader(&self) -> Reader<R> {
         Reader {
             owned: pointed_to,

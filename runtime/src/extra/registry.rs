@@ -117,7 +117,7 @@ impl Extras {
     }
 
     /// False once it is known that there are none, so that the usual call costs one load.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn may_exist(&self) -> bool {
         !self.first.0.load(Ordering::Relaxed).is_null()
     }

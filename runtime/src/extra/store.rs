@@ -59,7 +59,7 @@ impl<S: Borrow<R>, R: ?Sized> Value for ReadAs<S, R> {
 }
 
 impl Room {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[expect(clippy::new_without_default)]
     pub const fn new() -> Self {
         Self(MaybeUninit::uninit())
