@@ -3,7 +3,7 @@
 use std::env;
 use std::process::{self, Command, ExitStatus};
 
-use crate::halt::{FUNCTION, HEADLINE};
+use crate::halt::{FUNCTION, HEADLINE, PANICS, obligation_named_in};
 
 /// Holds the name of the test that this process is the child of.
 const CHILD: &str = "ORHALT_HALTING_TEST";
@@ -28,7 +28,7 @@ pub fn expect_halt<T>(module: &str, function: &str, obligation: &str, body: fn()
     });
     let child = child.unwrap_or_else(|error| panic!("cannot run the test's process: {error}"));
     let report = String::from_utf8_lossy(&child.stderr);
-    let instead = match halted_by(&report).filter(|_| aborted(child.status)) {
+    let instead = match halted_by(&report).filter(|_| halted(child.status)) {
         Some(halt) if halt.is_named(obligation) => return,
         Some(halt) => format!("\"{}\" did", halt.obligation),
         None if child.status.success() => "it ran to its end".to_owned(),
@@ -51,17 +51,26 @@ impl Halt<'_> {
     }
 }
 
-fn halted_by(report: &str) -> Option<Halt<'_>> {
-    let mut lines = report.split_once(HEADLINE.0)?.1.lines();
-    let obligation = lines.next()?.strip_suffix(HEADLINE.1)?;
-    let function = lines.next()?.strip_prefix(FUNCTION).unwrap_or_default();
+fn halted_by(errors: &str) -> Option<Halt<'_>> {
+    let report = match errors.find(HEADLINE.0) {
+        Some(start) => &errors[start..],
+        // A check in a `const fn` then leaves only the message of its panic.
+        None if PANICS => errors
+            .lines()
+            .find(|it| obligation_named_in(it).is_some())?,
+        None => return None,
+    };
+    let function = report
+        .lines()
+        .nth(1)
+        .and_then(|it| it.strip_prefix(FUNCTION));
     Some(Halt {
-        obligation,
-        function,
+        obligation: obligation_named_in(report)?,
+        function: function.unwrap_or_default(),
     })
 }
 
 /// An abort is a signal on Unix, which has no exit code, and a negative code on Windows.
-fn aborted(status: ExitStatus) -> bool {
-    status.code().is_none_or(|code| code < 0)
+fn halted(status: ExitStatus) -> bool {
+    status.code().is_none_or(|code| code < 0) || (PANICS && !status.success())
 }

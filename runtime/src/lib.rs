@@ -51,6 +51,8 @@ mod body;
 mod clause;
 mod conflict;
 mod constant;
+#[cfg(feature = "std")]
+mod deadline;
 mod extra;
 mod halt;
 #[cfg(feature = "std")]
@@ -65,7 +67,12 @@ mod timing;
 mod variable;
 mod want;
 
-pub use halt::halt;
+pub use halt::{Violation, halt};
+#[cfg(feature = "std")]
+pub use {
+    deadline::{Deadline, TestClock},
+    halt::{halt_on_panic, on_halt, record_halts, set_hook_timeout},
+};
 
 /// Declares the run-time checker of an obligation: `#[checks("name")]`.
 ///
@@ -160,3 +167,7 @@ pub mod __private {
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/annotations.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/halting.md")]
+struct HaltingManual;

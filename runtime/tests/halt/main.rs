@@ -1,0 +1,18 @@
+//! Whatever goes wrong during a halt, the hooks run and the process aborts.
+//!
+//! Each test watches a child process. Where the order of two threads matters they signal each
+//! other, and no test measures time.
+
+#![cfg(unix)]
+
+mod builds;
+mod child;
+mod deadline;
+mod hooks;
+mod package;
+mod panics;
+mod record;
+mod report;
+mod scarcity;
+mod standard_error;
+mod threads;
