@@ -18,6 +18,7 @@ mod externs;
 mod extra;
 mod future;
 mod gather;
+mod halt_handler;
 mod halting_test;
 mod in_place;
 mod lists;
@@ -69,6 +70,11 @@ pub fn test(arguments: TokenStream, item: TokenStream) -> TokenStream {
     halting_test::expand(arguments.into(), item.into())
         .unwrap_or_else(darling::Error::write_errors)
         .into()
+}
+
+#[proc_macro_attribute]
+pub fn halt_handler(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    halt_handler::expand(arguments.into(), item.into()).into()
 }
 
 #[doc(hidden)]

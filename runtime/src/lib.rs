@@ -85,6 +85,11 @@ pub use orhalt_macros::checks;
 /// It has the signature of a [`macro@checks`] function, but never runs and needs no `Clone`.
 pub use orhalt_macros::defines;
 
+/// Marks the one `fn(&Violation) -> !` that ends a program without std.
+///
+/// With std it runs as the last hook of a halt.
+pub use orhalt_macros::halt_handler;
+
 /// Declares an obligation in prose only: `obligation!("name", "text");`.
 pub use orhalt_macros::obligation;
 
@@ -152,6 +157,8 @@ pub mod __private {
     pub use crate::conflict::*;
     pub use crate::constant::*;
     pub use crate::extra::*;
+    #[cfg(feature = "std")]
+    pub use crate::halt::HaltHandler;
     #[cfg(feature = "std")]
     pub use crate::halting_test::expect_halt;
     pub use crate::in_place::*;

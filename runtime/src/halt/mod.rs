@@ -1,29 +1,22 @@
 //! Stops the program.
-//!
-//! `sequence` orders the steps of a halt. Each step that could fail or hang is a `task`: printing
-//! the user's values into a `report`, writing that to standard error and the `record`, and each of
-//! the `hooks`. `panics` leads panics there, and `system` holds what needs the operating system.
 
-mod hooks;
-mod panics;
-mod record;
-mod report;
-mod sequence;
-#[cfg_attr(not(unix), path = "system_fallback.rs")]
-mod system;
-mod task;
+#[cfg(not(feature = "std"))]
+mod freestanding;
+#[cfg(feature = "std")]
+mod hosted;
 mod violation;
 
 use core::fmt::Display;
 use core::panic::Location;
 
-pub use hooks::{on_halt, set_hook_timeout};
-pub use panics::halt_on_panic;
-pub(crate) use panics::obligation_named_in;
-pub use record::record_halts;
-pub(crate) use task::is_part_of_halt;
+#[cfg(feature = "std")]
+pub use hosted::{HaltHandler, halt_on_panic, on_halt, record_halts, set_hook_timeout};
 pub use violation::Violation;
-pub(crate) use violation::{FUNCTION, HEADLINE};
+#[cfg(feature = "std")]
+pub(crate) use {
+    hosted::{is_part_of_halt, obligation_named_in},
+    violation::{FUNCTION, HEADLINE},
+};
 
 /// Whether the final builder chose that a violation panics.
 pub(crate) const PANICS: bool = cfg!(orhalt_on_violation = "panic");
@@ -31,7 +24,7 @@ pub(crate) const PANICS: bool = cfg!(orhalt_on_violation = "panic");
 /// Reports that `obligation` was violated, runs the hooks, and aborts the process.
 ///
 /// Nothing unwinds, so no `catch_unwind`, thread boundary or async runtime can swallow it, and no
-/// destructor runs.
+/// destructor runs. Without std it calls the [`halt_handler`](crate::halt_handler) instead.
 ///
 /// ```no_run
 /// # let pressure = 0;
@@ -48,10 +41,9 @@ pub fn halt(obligation: &str, message: impl Display) -> ! {
 impl Violation<'_> {
     #[cold]
     pub(crate) fn halt(&self) -> ! {
-        // A panic that leaves a destructor during unwinding would abort, without the hooks.
-        if PANICS && !std::thread::panicking() {
-            std::panic::panic_any(report::text_of(self));
-        }
-        sequence::run(self, None)
+        #[cfg(feature = "std")]
+        hosted::halt(self);
+        #[cfg(not(feature = "std"))]
+        freestanding::halt(self);
     }
 }

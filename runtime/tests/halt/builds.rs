@@ -8,7 +8,7 @@ use crate::child::{Ended, run};
 use crate::package::{Package, assert_refused};
 use crate::record::{fresh, records};
 
-const PANIC_ON_VIOLATION: &str = "--cfg orhalt_on_violation=\"panic\"";
+pub const PANIC_ON_VIOLATION: &str = "--cfg orhalt_on_violation=\"panic\"";
 
 fn aborting(arguments: &[&str]) -> Ended {
     static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
@@ -100,5 +100,5 @@ fn where_violations_panic_halting_tests_still_tell_right_from_wrong() {
 fn any_other_choice_does_not_compile() {
     let package = Package::of_program("mistyped", "panicking.rs", "", "");
     let mut cargo = package.cargo("build", "--cfg orhalt_on_violation=\"log\"");
-    assert_refused(&mut cargo, "`orhalt_on_violation` cannot be \"log\"");
+    assert_refused(&mut cargo, &["`orhalt_on_violation` cannot be \"log\""]);
 }

@@ -8,6 +8,8 @@
 mod builds;
 mod child;
 mod deadline;
+mod freestanding;
+mod handler;
 mod hooks;
 mod package;
 mod panics;

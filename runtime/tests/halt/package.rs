@@ -12,13 +12,10 @@ pub struct Package {
 }
 
 impl Package {
-    /// `rest` is the manifest after its `[package]` table.
-    pub fn new(name: &'static str, rest: &str) -> Self {
+    pub fn new(name: &'static str, manifest: &str) -> Self {
         let folder = scratch().join(name);
-        fs::create_dir_all(&folder).unwrap();
         let package = Self { name, folder };
-        let manifest = format!("[workspace]\n[package]\nname = '{name}'\nedition = '2024'\n{rest}");
-        package.write("Cargo.toml", &manifest);
+        package.write("Cargo.toml", manifest);
         // The same versions as this build's, which are therefore there offline.
         let lock = fs::read_to_string(format!("{RUNTIME}/../Cargo.lock"));
         package.write("Cargo.lock", &lock.unwrap());
@@ -28,61 +25,54 @@ impl Package {
     /// A package whose one program is a file in `programs`.
     pub fn of_program(name: &'static str, file: &str, dependency: &str, profile: &str) -> Self {
         let source = format!("{RUNTIME}/tests/halt/programs/{file}");
-        let rest = format!(
-            "[[bin]]\nname = '{name}'\npath = {source:?}\n\
-             [dependencies]\norhalt = {{ path = {RUNTIME:?}, {dependency} }}\n\
-             [profile.dev]\ndebug = false\n{profile}"
+        let manifest = format!(
+            "[workspace]\n[package]\nname = '{name}'\nedition = '2024'\n\
+             [[bin]]\nname = '{name}'\npath = {source:?}\n\
+             [dependencies.orhalt]\npath = {RUNTIME:?}\n{dependency}\n\
+             [profile.dev]\n{profile}"
         );
-        Self::new(name, &rest)
+        Self::new(name, &manifest)
     }
 
-    /// Replaces the file at one stroke, since a test in another process may be reading it.
-    fn write(&self, file: &str, text: &str) {
-        let draft = self.folder.join(format!("{file}.{}", process::id()));
-        fs::write(&draft, text).unwrap();
-        fs::rename(draft, self.folder.join(file)).unwrap();
+    /// Changes the file at one stroke, if at all, since a test in another process may be using it.
+    pub fn write(&self, file: &str, text: &str) {
+        let path = self.folder.join(file);
+        if !fs::read_to_string(&path).is_ok_and(|it| it == text) {
+            let draft = path.with_extension(process::id().to_string());
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(&draft, text).unwrap();
+            fs::rename(draft, path).unwrap();
+        }
     }
 
+    /// With `--target` flags do not reach the macros, so every package shares one build of them.
     pub fn cargo(&self, subcommand: &str, flags: &str) -> Command {
-        cargo(&self.folder, subcommand, flags)
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args([subcommand, "--offline", "--quiet", "--target", &host()]);
+        cargo.env("CARGO_TARGET_DIR", scratch().join("target"));
+        cargo.env("CARGO_PROFILE_DEV_DEBUG", "false");
+        cargo.env_remove("CARGO_ENCODED_RUSTFLAGS");
+        cargo.env("RUSTFLAGS", flags).current_dir(&self.folder);
+        cargo
     }
 
     #[track_caller]
     pub fn build(&self, flags: &str) -> PathBuf {
-        assert_silent(&mut self.cargo("build", flags));
-        built("debug", self.name)
+        let output = self.cargo("build", flags).output().unwrap();
+        let errors = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success() && errors.is_empty(), "{errors}");
+        scratch().join(format!("target/{}/debug/{}", host(), self.name))
     }
 }
 
-/// With `--target`, flags do not reach the macros, so every build here shares one copy of them.
-pub fn cargo(folder: &Path, subcommand: &str, flags: &str) -> Command {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args([subcommand, "--offline", "--quiet", "--target", &host()]);
-    cargo.env("CARGO_TARGET_DIR", scratch().join("target"));
-    cargo.env_remove("CARGO_ENCODED_RUSTFLAGS");
-    cargo.env("RUSTFLAGS", flags).current_dir(folder);
-    cargo
-}
-
-pub fn built(profile: &str, name: &str) -> PathBuf {
-    scratch().join(format!("target/{}/{profile}/{name}", host()))
-}
-
 #[track_caller]
-pub fn assert_silent(cargo: &mut Command) {
+pub fn assert_refused(cargo: &mut Command, messages: &[&str]) {
     let output = cargo.output().unwrap();
     let errors = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.success() && errors.is_empty(), "{errors}");
-}
-
-#[track_caller]
-pub fn assert_refused(cargo: &mut Command, message: &str) {
-    let output = cargo.output().unwrap();
-    let errors = String::from_utf8_lossy(&output.stderr);
-    assert!(
-        !output.status.success() && errors.contains(message),
-        "{errors}"
-    );
+    assert!(!output.status.success());
+    for message in messages {
+        assert!(errors.contains(message), "no {message:?} in {errors}");
+    }
 }
 
 fn scratch() -> PathBuf {

@@ -5,7 +5,8 @@ use std::panic::{self, Location, PanicHookInfo};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
-use super::{HEADLINE, PANICS, Violation, sequence};
+use super::{PANICS, Violation, sequence};
+use crate::halt::HEADLINE;
 
 /// How the panic of a check in a `const fn` starts, which cannot call the halt itself.
 const FAILED_CONST_CHECK: &str = "orhalt: obligation \"";

@@ -1,6 +1,7 @@
 //! The safe-state hooks, and the time that they share.
 
 use std::panic::Location;
+use std::sync::Once;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
@@ -37,12 +38,53 @@ struct Hook {
 #[track_caller]
 pub fn on_halt(hook: impl FnOnce(&Violation<'_>) + Send + 'static) {
     panics::catch_fatal_panics();
+    register(Box::new(hook), Location::caller());
+}
+
+fn register(job: Job, registered_at: &'static Location<'static>) {
     let hook = Box::leak(Box::new(Hook {
-        job: Mutex::new(Some(Box::new(hook))),
-        registered_at: Location::caller(),
+        job: Mutex::new(Some(job)),
+        registered_at,
         task: Task::new(),
     }));
     HOOKS.lock().push(hook);
+}
+
+/// An `#[orhalt::halt_handler]`. Any crate may turn the `std` feature on, and the program's way to
+/// its safe state must survive that, so it becomes the last hook.
+pub struct HaltHandler {
+    function: fn(&Violation<'_>) -> !,
+    registered_at: &'static Location<'static>,
+}
+
+impl HaltHandler {
+    #[track_caller]
+    pub const fn new(function: fn(&Violation<'_>) -> !) -> Self {
+        Self {
+            function,
+            registered_at: Location::caller(),
+        }
+    }
+}
+
+inventory::collect!(HaltHandler);
+
+/// Makes a `fn(&Violation) -> !` the program's handler.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __register_halt_handler {
+    ($handler:expr) => {
+        $crate::__private::inventory::submit!($crate::__private::HaltHandler::new($handler));
+    };
+}
+
+fn register_handlers() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        for handler in inventory::iter::<HaltHandler> {
+            register(Box::new(|it| (handler.function)(it)), handler.registered_at);
+        }
+    });
 }
 
 /// Sets how long a halt waits for all the [hooks](on_halt) together. The default is five seconds.
@@ -64,6 +106,7 @@ pub fn timeout() -> Duration {
 /// Runs the hooks that have not run yet, and describes each one that failed.
 pub fn run(report: &'static Report<'static>) -> Vec<String> {
     let end = Instant::now() + timeout();
+    register_handlers();
     // A hook may register another, so none runs under the lock.
     let hooks = HOOKS.lock().clone();
     for (index, hook) in hooks.iter().enumerate() {

@@ -16,8 +16,8 @@ use std::{mem, process, thread};
 
 use super::report::{Draft, Heading, INCOMPLETE, Report};
 use super::task::{self, Task};
-use super::violation::OneLine;
 use super::{Violation, hooks, panics, record, system};
+use crate::halt::violation::OneLine;
 
 /// For the message and values to be printed.
 const PRINTING_TIME: Duration = Duration::from_secs(1);

@@ -1,0 +1,5 @@
+//! Has no halt handler.
+
+fn main() {
+    orhalt::halt("by hand", 7);
+}
