@@ -55,6 +55,11 @@ fn where_panics_abort_a_panicking_message_is_still_reported() {
 }
 
 #[test]
+fn where_panics_abort_a_const_check_keeps_its_obligation() {
+    aborting(&["const"]).halted_by("small").marked(&["hook"]);
+}
+
+#[test]
 fn main_cannot_return_during_a_halt() {
     aborting(&["main"]).halted_by("lucky").marked(&["hook"]);
 }
@@ -93,7 +98,7 @@ fn where_violations_panic_halting_tests_still_tell_right_from_wrong() {
     let package = Package::of_program("panicking-tests", "panicking.rs", "", "");
     let output = package.cargo("test", PANIC_ON_VIOLATION).output().unwrap();
     let summary = String::from_utf8_lossy(&output.stdout);
-    assert!(summary.contains("ok. 3 passed"), "{output:?}");
+    assert!(summary.contains("ok. 4 passed"), "{output:?}");
 }
 
 #[test]

@@ -18,3 +18,4 @@ mod report;
 mod scarcity;
 mod standard_error;
 mod threads;
+mod values;

@@ -30,13 +30,28 @@ fn a_panic_on_another_thread_halts_whatever_its_payload() {
     .halted_by("no_panic");
 }
 
+#[orhalt::requires("small" = |x| *x < 10)]
+const fn small(x: u8) -> u8 {
+    x
+}
+
+#[test]
+fn a_const_check_halts_as_its_panic_unwinds() {
+    in_child(|| {
+        mark_on_halt("hook");
+        let _ = catch_unwind(|| small(10));
+    })
+    .halted_by("small")
+    .marked(&["hook"]);
+}
+
 #[test]
 fn the_panic_of_a_const_check_keeps_its_obligation() {
     in_child(|| {
         halt_on_panic();
-        panic!("orhalt: obligation \"in_range\" was violated");
+        small(10);
     })
-    .halted_by("in_range");
+    .halted_by("small");
 }
 
 #[test]

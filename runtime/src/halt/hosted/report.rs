@@ -14,6 +14,10 @@ use super::Violation;
 /// The most bytes that are kept of a message or value.
 const LONGEST: usize = 16 * 1024;
 
+/// The most bytes of stack that printing one may use. A cyclic value could overflow the stack long
+/// before it has printed too much, and that would end the process without its hooks.
+const DEEPEST: usize = 64 * 1024;
+
 /// Ends a message or value that was not printed to its end.
 pub const INCOMPLETE: &str = "[incomplete]";
 
@@ -105,7 +109,11 @@ impl Draft {
             name: name.to_owned(),
             ..Entry::default()
         });
-        match catch_unwind(AssertUnwindSafe(|| LastEntry(self).write_fmt(text))) {
+        let mut out = LastEntry {
+            draft: self,
+            stack_start: stack_position(),
+        };
+        match catch_unwind(AssertUnwindSafe(|| out.write_fmt(text))) {
             Ok(result) => self.edit_last(|entry| entry.is_finished = result.is_ok()),
             // Dropping the payload could panic again.
             Err(payload) => mem::forget(payload),
@@ -152,10 +160,21 @@ impl Entry {
     }
 }
 
-struct LastEntry<'a>(&'a Draft);
+struct LastEntry<'a> {
+    draft: &'a Draft,
+    stack_start: usize,
+}
 
 impl Write for LastEntry<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.0.edit_last(|entry| entry.append(text))
+        self.draft.edit_last(|entry| {
+            entry.is_truncated |= stack_position().abs_diff(self.stack_start) > DEEPEST;
+            entry.append(text)
+        })
     }
+}
+
+fn stack_position() -> usize {
+    let local = 0_u8;
+    std::hint::black_box(&raw const local).addr()
 }

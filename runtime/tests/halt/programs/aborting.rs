@@ -11,6 +11,11 @@ fn draw(x: u8) -> u8 {
     x
 }
 
+#[orhalt::requires("small" = |x| *x < 10)]
+const fn small(x: u8) -> u8 {
+    x
+}
+
 struct Unprintable;
 
 impl fmt::Display for Unprintable {
@@ -24,6 +29,10 @@ fn main() {
         "checker" => {
             on_halt(|_| println!("«hook»"));
             draw(13);
+        }
+        "const" => {
+            on_halt(|_| println!("«hook»"));
+            small(10);
         }
         "record" => {
             orhalt::record_halts(env::args().nth(2).unwrap()).unwrap();

@@ -85,3 +85,14 @@ fn a_swallowed_violation_fails() {
 fn an_ordinary_panic_fails() {
     panic!("an ordinary panic");
 }
+
+#[cfg(test)]
+#[orhalt::requires("small" = |x| *x < 10)]
+const fn small(x: u8) -> u8 {
+    x
+}
+
+#[orhalt::test(halts = "small")]
+fn a_const_check_passes() {
+    small(10);
+}
