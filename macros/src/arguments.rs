@@ -53,8 +53,13 @@ impl Arguments {
                 FnArg::Receiver(receiver) => {
                     all.add_receiver(receiver, parameter, binder, &mut function.body);
                 }
-                FnArg::Typed(typed) if rebinds => all.add(typed, index, parameter),
-                FnArg::Typed(typed) => all.names.push(plain_name(typed).to_token_stream()),
+                FnArg::Typed(typed) if rebinds && !stays(typed, parameter) => {
+                    all.add(typed, index, parameter);
+                }
+                FnArg::Typed(typed) => {
+                    all.names.push(plain_name(typed).to_token_stream());
+                    all.passed.push(plain_name(typed).to_token_stream());
+                }
             }
         }
         all
@@ -130,6 +135,16 @@ impl Arguments {
         self.names.push(name);
         self.passed.push(passed);
     }
+}
+
+/// Whether the body can neither change nor drop the parameter, and so may share it with the checks.
+fn stays(typed: &PatType, parameter: &Parameter) -> bool {
+    matches!(
+        parameter.access,
+        Access::Scalar | Access::Shared | Access::Output
+    ) && matches!(&*typed.pat, Pat::Ident(binding) if binding.mutability.is_none())
+        && plain_name(typed).is_some()
+        && typed.attrs.is_empty()
 }
 
 fn is_pinned_reborrow(parameter: &Parameter) -> bool {

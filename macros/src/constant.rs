@@ -17,7 +17,11 @@ use crate::types::{as_reference, referent, ungrouped};
 
 /// Statements for the closure that never runs: they refuse the clause's `extra` checkers.
 pub fn refuse_extras(clause: &Clause) -> Result<TokenStream> {
-    let (span, name, key) = (clause.name.span(), clause.name.bind()?, clause.name.key()?);
+    let (span, name, key) = (
+        clause.name.span(),
+        clause.name.bind(&clause.name.local())?,
+        clause.name.key()?,
+    );
     Ok(quote_spanned! {span=> {
         pub enum __Mark {}
         impl<Owner> __orhalt::OwedByConstFn<__Mark> for __orhalt::Obligation<#key, Owner> {}
@@ -32,8 +36,10 @@ pub fn steps(clause: &Clause, index: usize, scope: &Scope) -> Result<Steps> {
     let (enter, answer) = match &clause.in_place {
         Some(checker) => in_place(checker, clause.kind, index, scope)?,
         None => {
-            let (name, (enter, variables)) =
-                (clause.name.bind()?, listed(clause.kind, index, scope));
+            let (name, (enter, variables)) = (
+                clause.name.bind(&clause.name.local())?,
+                listed(clause.kind, index, scope),
+            );
             let answer = quote_spanned! {span=>
                 #name
                 let checker = __orhalt::found(|| __orhalt::AnyDeclaration::of(name).checker());
@@ -70,10 +76,13 @@ fn listed(kind: ClauseKind, clause: usize, scope: &Scope) -> (TokenStream, Token
             variable_key(&scope.variables.result),
             &scope.variables.result_type,
         );
-        add("Shared", key, referent(written), &scope.result());
+        add("Shared", key, referent(written), &scope.result(span));
     }
     for (index, (parameter, name)) in scope.parameters().enumerate() {
-        let (written, reference) = (&parameter.variable_type, Scope::reference(parameter, name));
+        let (written, reference) = (
+            &parameter.variable_type,
+            Scope::reference(span, parameter, name),
+        );
         for key in parameter.keys() {
             if kind == ClauseKind::Requires
                 || matches!(parameter.access, Access::Shared | Access::Scalar)

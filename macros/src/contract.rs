@@ -12,7 +12,7 @@ use crate::in_place::InPlace;
 use crate::name::{Name, variable_key};
 use crate::predicate::{RESULT_PARAMETER, split_prefix};
 use crate::syntax::{Annotations, ClauseKind, ReqVar, WrittenClause};
-use crate::types::{Mentions, as_pinned, as_reference, is_scalar, may_be_unsized};
+use crate::types::{Mentions, as_pinned, as_reference, is_scalar, may_be_unsized, ungrouped};
 
 pub struct Contract {
     pub variables: Variables,
@@ -177,6 +177,18 @@ impl Variables {
         };
         variables.require_distinct()?;
         Ok(variables)
+    }
+
+    pub fn diverges(&self) -> bool {
+        matches!(ungrouped(&self.result_type), Type::Never(_))
+    }
+
+    /// The result's type, but `()` for `!`, which only a signature may have.
+    pub fn value_type(&self) -> Type {
+        match self.diverges() {
+            true => parse_quote!(()),
+            false => self.result_type.clone(),
+        }
     }
 
     /// The position of a variable's parameter.

@@ -59,6 +59,9 @@ pub fn placeholder() -> TokenStream {
 
 fn guarded(calls: &TokenStream) -> TokenStream {
     let (runtime, import) = (runtime(Span::call_site()), import_runtime());
+    let audit = cfg!(feature = "audit").then(|| {
+        quote!(__orhalt::compile_error!("proofs do not cover the feature `audit` of orhalt; turn it on only under `[dev-dependencies]`");)
+    });
     quote! {
         if ::#runtime::__private::analysis::described() {
             #import
@@ -66,6 +69,7 @@ fn guarded(calls: &TokenStream) -> TokenStream {
             __orhalt::compile_error!(
                 "ORHALT_ANALYSIS is only for `cargo obligations`; unset it"
             );
+            #audit
             #calls
             __orhalt::analysis::end();
         }

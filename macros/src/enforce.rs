@@ -5,7 +5,7 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::quote_spanned;
-use syn::{Result, Type};
+use syn::Result;
 
 use crate::arguments::{Arguments, Binder};
 use crate::contract::{Clause, Contract};
@@ -14,7 +14,7 @@ use crate::lists::Scope;
 use crate::name::variable_key;
 use crate::steps::{self, Steps};
 use crate::syntax::{ClauseKind, Function};
-use crate::types::{Mentions, inferred, referent, ungrouped};
+use crate::types::{inferred, referent};
 use crate::{constant, wrap};
 
 /// Returns the items that go beside the function.
@@ -28,7 +28,7 @@ pub fn contract(function: &mut Function, contract: &Contract) -> Result<TokenStr
     }
     let span = Span::mixed_site();
     let variables = &contract.variables;
-    let diverges = matches!(ungrouped(&variables.result_type), Type::Never(_));
+    let diverges = variables.diverges();
     let (arguments, wrapped) = match blamed {
         Some(clause) if !diverges || contract.halts_on_cancel.is_some() => {
             let (arguments, wrapped) =
@@ -63,7 +63,11 @@ pub fn contract(function: &mut Function, contract: &Contract) -> Result<TokenStr
         return Ok(TokenStream::new());
     };
     let run = wrapped.run;
-    function.body = quote_spanned!(span=> #code #enter #run #check result);
+    let result = match diverges {
+        true => quote_spanned!(span=> __orhalt::consume(result)),
+        false => quote_spanned!(span=> result),
+    };
+    function.body = quote_spanned!(span=> #code #enter #run #check #result);
     Ok(wrapped.beside)
 }
 
@@ -73,12 +77,21 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
+    fn reads_before(&self, clauses: &[&Clause]) -> bool {
+        clauses
+            .iter()
+            .any(|it| steps::reads_before(it, &self.scope))
+    }
+
     fn requires(&self, clauses: &[&Clause]) -> Result<TokenStream> {
         if clauses.is_empty() {
             return Ok(TokenStream::new());
         }
         let (span, on_entry) = (Span::mixed_site(), self.scope.on_entry());
-        let mut code = quote_spanned!(span=> let before = #on_entry; let now = before;);
+        let mut code = quote_spanned!(span=> let now = #on_entry;);
+        if self.reads_before(clauses) {
+            code.extend(quote_spanned!(span=> let before = now;));
+        }
         for (index, clause) in clauses.iter().enumerate() {
             let Steps { enter, check } = steps::of(clause, index, &self.scope)?;
             code.extend(quote_spanned!(span=> { #enter #check }));
@@ -97,35 +110,22 @@ impl Writer<'_> {
     fn satisfies(&self, clauses: &[&Clause]) -> Result<Steps> {
         let span = Span::mixed_site();
         let variables = self.scope.variables;
-        let result_type = match ungrouped(&variables.result_type) {
-            Type::Never(_) => &syn::parse_quote!(()),
-            other => other,
-        };
-        let mut all = Steps::default();
-        let is_opaque = Mentions::of(result_type).impl_trait;
-        if is_opaque {
-            let result_type = inferred(result_type);
-            all.enter = quote_spanned! {span=>
-                let returns = __orhalt::Returns::<#result_type>::TYPE;
-            };
-            if !self.is_const {
-                // The bounds in the signature then guide the inference of a returned closure.
-                all.enter
-                    .extend(quote_spanned!(span=> if false { return returns.value(); }));
-            }
-        }
+        let result_type = &variables.value_type();
         if clauses.is_empty() {
-            return Ok(all);
+            return Ok(Steps::default());
         }
         let (key, awaited) = (
             variable_key(&variables.result),
             inferred(referent(result_type)),
         );
-        let (on_entry, on_exit) = (self.scope.on_entry(), self.scope.on_exit());
-        let mut enter = quote_spanned! {span=>
-            let awaited = __orhalt::Awaited::<#key, #awaited>::RESULT;
-            let before = (awaited, #on_entry);
-        };
+        let awaited =
+            quote_spanned!(span=> let awaited = __orhalt::Awaited::<#key, #awaited>::RESULT;);
+        let mut enter = TokenStream::new();
+        if self.reads_before(clauses) {
+            let on_entry = self.scope.on_entry();
+            enter.extend(quote_spanned!(span=> let before = (awaited, #on_entry);));
+        }
+        let on_exit = self.scope.on_exit();
         let mut check = quote_spanned!(span=> let now = #on_exit;);
         for (index, clause) in clauses.iter().enumerate() {
             let steps = steps::of(clause, index, &self.scope)?;
@@ -133,24 +133,24 @@ impl Writer<'_> {
             check.extend(steps.check);
         }
         if self.is_const {
-            let result = match is_opaque {
-                true => quote_spanned!(span=> returns.value()),
-                false => quote_spanned!(span=> __orhalt::never::<#result_type>()),
+            let result_type = inferred(result_type);
+            let steps = quote_spanned! {span=>
+                #enter
+                let result: #result_type = __orhalt::never();
+                #check
             };
-            enter = never_run(
-                quote_spanned!(span=> #enter let result = #result; #check),
-                clauses,
-            )?;
-            check = TokenStream::new();
+            enter = never_run(steps, clauses)?;
+            // Only the real result reveals the type behind an `impl Trait`.
+            let result = self.scope.result(span);
+            check = quote_spanned!(span=> let _ = __orhalt::Returned(awaited, #result););
             for (index, clause) in clauses.iter().enumerate() {
                 let steps = constant::steps(clause, index, &self.scope)?;
                 enter.extend(steps.enter);
                 check.extend(steps.check);
             }
         }
-        all.enter.extend(enter);
-        all.check = check;
-        Ok(all)
+        let enter = quote_spanned!(span=> #awaited #enter);
+        Ok(Steps { enter, check })
     }
 }
 

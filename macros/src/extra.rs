@@ -39,7 +39,7 @@ pub fn registration(
         }
         run.extend(quote_spanned!(span=> let #argument = #value;));
     }
-    let (bind, key, function) = (name.bind()?, name.key()?, &signature.ident);
+    let (bind, key, function) = (name.bind(&name.local())?, name.key()?, &signature.ident);
     let function_name = function.to_string();
     let takes_snapshots = inputs.iter().any(|(input, _)| input.snapshot.is_some());
     let inputs = inputs.iter().map(|(input, _)| input);

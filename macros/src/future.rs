@@ -23,12 +23,9 @@ impl Boxed {
         let ReturnType::Type(_, returned) = &function.signature.output else {
             return None;
         };
-        // A future that is written by hand need not hold the parameters, and must not be made to.
-        let mut lifetimes = function.signature.generics.lifetimes();
-        let is_theirs =
-            |it: &syn::LifetimeParam| it.lifetime.ident.to_string().starts_with("async_");
-        let takes_all = matches!(**returned, Type::Path(_)) && function.has_attribute("must_use");
-        if !lifetimes.any(is_theirs) && !takes_all {
+        // Macros write absolute paths. A future that is written by hand need not hold all the
+        // parameters, and must not be made to.
+        if !matches!(&**returned, Type::Path(it) if it.path.leading_colon.is_some()) {
             return None;
         }
         let mut output = FindOutput(None);

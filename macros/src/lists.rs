@@ -21,18 +21,18 @@ impl Scope<'_> {
     }
 
     /// A shared reference to a parameter's variable.
-    pub fn reference(parameter: &Parameter, name: &TokenStream) -> TokenStream {
+    pub fn reference(span: Span, parameter: &Parameter, name: &TokenStream) -> TokenStream {
         match parameter.access {
-            Access::Owned | Access::Scalar => quote_spanned!(Span::mixed_site()=> &#name),
-            _ => quote_spanned!(Span::mixed_site()=> &*#name),
+            Access::Owned | Access::Scalar => quote_spanned!(span=> &#name),
+            _ => quote_spanned!(span=> &*#name),
         }
     }
 
     /// A shared reference to the result's variable.
-    pub fn result(&self) -> TokenStream {
+    pub fn result(&self, span: Span) -> TokenStream {
         match as_reference(&self.variables.result_type) {
-            Some(_) => quote_spanned!(Span::mixed_site()=> &*result),
-            None => quote_spanned!(Span::mixed_site()=> &result),
+            Some(_) => quote_spanned!(span=> &*result),
+            None => quote_spanned!(span=> &result),
         }
     }
 
@@ -48,7 +48,7 @@ impl Scope<'_> {
 
     pub fn on_exit(&self) -> TokenStream {
         let span = Span::mixed_site();
-        let (result_type, result) = (&self.variables.result_type, self.result());
+        let (result_type, result) = (&self.variables.result_type, self.result(span));
         let mut items = vec![match is_scalar(result_type) {
             true => quote_spanned!(span=> __orhalt::ReturnedScalar(awaited, result)),
             false => quote_spanned!(span=> __orhalt::Returned(awaited, #result)),
@@ -74,7 +74,7 @@ impl Scope<'_> {
             };
             let value = match parameter.access {
                 Access::Scalar => name.clone(),
-                _ => Self::reference(parameter, name),
+                _ => Self::reference(Span::mixed_site(), parameter, name),
             };
             for key in parameter.keys() {
                 items.push(variable(kind, key, &value));

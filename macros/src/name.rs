@@ -118,12 +118,17 @@ impl Name {
         Ok(quote_spanned!(span=> __orhalt::Obligation<#key, __orhalt::Package<#identity>>))
     }
 
+    /// A name for the local that `bind` makes.
+    pub fn local(&self) -> Ident {
+        Ident::new("name", self.span())
+    }
+
     /// Statements that bind `name` to this obligation.
-    pub fn bind(&self) -> Result<TokenStream> {
+    pub fn bind(&self, name: &Ident) -> Result<TokenStream> {
         let marker = self.marker()?;
         // rustc sees no declaration of a crate that nothing names.
         let owner = self.owner.iter();
-        Ok(quote_spanned!(self.span()=> #(use ::#owner as _;)* let name = <#marker>::NAME;))
+        Ok(quote_spanned!(self.span()=> #(use ::#owner as _;)* let #name = <#marker>::NAME;))
     }
 }
 

@@ -1,8 +1,12 @@
 //! Gives the body another name for `self`, which unlike other parameters cannot be bound again.
 
-use proc_macro2::{Delimiter, Group, Ident, Spacing, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Literal, Spacing, TokenStream, TokenTree};
 
 pub const NAME: &str = "__orhalt_self";
+
+/// Macros whose first literal is a format string, which may name `self`.
+const FORMATTERS: &str = "anyhow bail debug eprint eprintln error format format_args info panic \
+    print println todo trace unreachable warn write writeln";
 
 /// Whether the body may move a `&mut self`, and not only reborrow it.
 pub fn may_move(body: &TokenStream) -> bool {
@@ -27,10 +31,10 @@ fn punctuation(tokens: &[TokenTree], at: usize) -> Option<(char, Spacing)> {
 
 /// The body with [`NAME`] wherever `self` is the receiver.
 pub fn rename(body: &TokenStream) -> TokenStream {
-    rename_within(body, false)
+    rename_within(body, false, false)
 }
 
-fn rename_within(body: &TokenStream, in_macro: bool) -> TokenStream {
+fn rename_within(body: &TokenStream, in_macro: bool, mut awaits_format: bool) -> TokenStream {
     let mut tokens = Vec::from_iter(body.clone());
     let mut at = 0;
     while at < tokens.len() {
@@ -57,17 +61,39 @@ fn rename_within(body: &TokenStream, in_macro: bool) -> TokenStream {
                 }
             }
             TokenTree::Group(group) => {
-                let follows_bang = at > 1
-                    && matches!(punctuation(&tokens, at - 1), Some(('!', _)))
-                    && matches!(tokens[at - 2], TokenTree::Ident(_));
-                let inside = rename_within(&group.stream(), in_macro || follows_bang);
+                let callee = match (at.checked_sub(2).map(|it| &tokens[it]), at.checked_sub(1)) {
+                    (Some(TokenTree::Ident(name)), Some(bang)) => {
+                        matches!(punctuation(&tokens, bang), Some(('!', _))).then_some(name)
+                    }
+                    _ => None,
+                };
+                let formats = callee.is_some_and(|name| FORMATTERS.split(' ').any(|it| name == it));
+                let inside = rename_within(&group.stream(), in_macro || callee.is_some(), formats);
                 let mut renamed = Group::new(group.delimiter(), inside);
                 renamed.set_span(group.span());
                 tokens[at] = renamed.into();
+            }
+            TokenTree::Literal(format) if std::mem::take(&mut awaits_format) => {
+                tokens[at] = rename_in_format(format).into();
             }
             _ => {}
         }
         at += 1;
     }
     tokens.into_iter().collect()
+}
+
+fn rename_in_format(format: &Literal) -> Literal {
+    let text = format.to_string();
+    let pieces = text.split("{{").map(|piece| {
+        let piece = piece.replace("{self}", &format!("{{{NAME}}}"));
+        piece.replace("{self:", &format!("{{{NAME}:"))
+    });
+    match Vec::from_iter(pieces).join("{{").parse::<Literal>() {
+        Ok(mut renamed) if text.contains("{self") => {
+            renamed.set_span(format.span());
+            renamed
+        }
+        _ => format.clone(),
+    }
 }

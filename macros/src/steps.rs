@@ -1,6 +1,6 @@
 //! Writes the two steps of one clause: on entry, and where its checker runs.
 
-use proc_macro2::{Literal, Span, TokenStream};
+use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, Generics, Ident, Result};
@@ -22,6 +22,10 @@ pub struct Steps {
 
 /// A `&'static Site`.
 pub fn site(clause: &Clause, variables: &Variables) -> TokenStream {
+    marked_site(clause, variables, TokenStream::new())
+}
+
+fn marked_site(clause: &Clause, variables: &Variables, mark: TokenStream) -> TokenStream {
     let (span, literal) = (clause.name.span(), &clause.name.literal);
     let place = literal.span().unwrap();
     let (file, line) = (place.file(), Literal::usize_unsuffixed(place.line()));
@@ -35,72 +39,124 @@ pub fn site(clause: &Clause, variables: &Variables) -> TokenStream {
             marks: &[
                 #(__orhalt::Mark::Redacted(#redacted),)*
                 #(__orhalt::Mark::Ambiguous(#ambiguous),)*
+                #mark
             ],
         }
     }
 }
 
+/// Whether the clause's first step reads the list `before`.
+pub fn reads_before(clause: &Clause, scope: &Scope) -> bool {
+    clause.in_place.is_none() || needs_room(clause, scope) || cfg!(feature = "audit")
+}
+
+/// Whether the `extra` checkers may have entry values to keep.
+fn needs_room(clause: &Clause, scope: &Scope) -> bool {
+    clause.kind == ClauseKind::Satisfies && !scope.is_fixed()
+}
+
 /// `index` keeps the locals of the clauses apart.
 pub fn of(clause: &Clause, index: usize, scope: &Scope) -> Result<Steps> {
+    let mut steps = checkers(clause, index, scope)?;
+    if cfg!(feature = "audit") {
+        let span = clause.name.span();
+        let local = |stem: &str| Ident::new(&format!("{stem}_{index}"), span);
+        let (audited, meaning) = (local("audited"), bound(&local("name"), "Meaning", "find"));
+        let site = marked_site(
+            clause,
+            scope.variables,
+            quote_spanned!(span=> __orhalt::Mark::Audit),
+        );
+        let phase = phase(clause);
+        steps.enter.extend(quote_spanned! {span=>
+            let #audited = __orhalt::audit(#meaning, #phase, before).enter(#site, {
+                static NOTICE: __orhalt::Once = __orhalt::Once::new();
+                &NOTICE
+            });
+        });
+        (steps.check).extend(quote_spanned!(span=> __orhalt::exit(&#audited, &now);));
+    }
+    Ok(steps)
+}
+
+fn phase(clause: &Clause) -> TokenStream {
+    match clause.kind {
+        ClauseKind::Requires => quote_spanned!(clause.name.span()=> __orhalt::Requires),
+        ClauseKind::Satisfies => quote_spanned!(clause.name.span()=> __orhalt::Satisfies),
+    }
+}
+
+fn checkers(clause: &Clause, index: usize, scope: &Scope) -> Result<Steps> {
     let span = clause.name.span();
     let local = |stem: &str| Ident::new(&format!("{stem}_{index}"), span);
-    let (site, pending) = (local("site"), local("pending"));
-    let (constant, name) = (self::site(clause, scope.variables), clause.name.bind()?);
-    let mut enter = quote_spanned!(span=> let #site = #constant; #name);
-    enter.extend(require_unambiguous(span, scope.variables));
-
-    let (phase, storage) = match clause.kind {
-        ClauseKind::Requires => ("Requires", quote_spanned!(span=> ())),
-        ClauseKind::Satisfies if scope.is_fixed() => ("Satisfies", quote_spanned!(span=> ())),
-        ClauseKind::Satisfies => {
-            let room = local("room");
-            enter.extend(quote_spanned!(span=> let mut #room = __orhalt::Room::new();));
-            ("Satisfies", quote_spanned!(span=> &mut #room))
-        }
+    let (site, name, pending, room) = (
+        local("site"),
+        local("name"),
+        local("pending"),
+        local("room"),
+    );
+    let (constant, binding) = (
+        self::site(clause, scope.variables),
+        clause.name.bind(&name)?,
+    );
+    let mut enter = quote_spanned!(span=> let #site = #constant; #binding);
+    enter.extend(require_unambiguous(&name, scope.variables));
+    let needs_room = needs_room(clause, scope);
+    if needs_room {
+        enter.extend(quote_spanned!(span=> let mut #room = __orhalt::Room::new();));
+    }
+    let phase = phase(clause);
+    let Some(checker) = &clause.in_place else {
+        let entered = local("entered");
+        let checker = bound(&name, "AnyDeclaration", "checker");
+        let meaning = bound(&name, "Meaning", "find");
+        let storage = match needs_room {
+            true => quote_spanned!(span=> &mut #room),
+            false => quote_spanned!(span=> ()),
+        };
+        enter.extend(quote_spanned! {span=>
+            let (#entered, #pending) =
+                __orhalt::enter(#site, #checker, #meaning, #phase, before, #storage);
+        });
+        let check = quote_spanned!(span=> __orhalt::exit(&#entered, &now); #pending.run(now););
+        return Ok(Steps { enter, check });
     };
-    let phase = Ident::new(phase, span);
-    let mut check = match &clause.in_place {
-        Some(checker) => {
-            let steps = in_place(checker, clause.kind, &site, scope);
-            let meaning = bound(span, "AnyDeclaration", "find");
-            enter.extend(steps.enter);
-            enter.extend(quote_spanned! {span=>
-                let #pending = __orhalt::beside(__orhalt::#phase, #site, #meaning, before, #storage);
-            });
-            steps.check
-        }
-        None => {
-            let entered = local("entered");
-            let checker = bound(span, "AnyDeclaration", "checker");
-            let meaning = bound(span, "Meaning", "find");
-            enter.extend(quote_spanned! {span=>
-                let (#entered, #pending) =
-                    __orhalt::enter(__orhalt::#phase, #site, #checker, #meaning, before, #storage);
-            });
-            quote_spanned!(span=> __orhalt::exit(&#entered, &now);)
-        }
-    };
-    check.extend(quote_spanned!(span=> #pending.run(now);));
+    let Steps {
+        enter: keep,
+        mut check,
+    } = in_place(checker, clause.kind, &site, scope);
+    let meaning = bound(&name, "AnyDeclaration", "beside");
+    enter.extend(keep);
+    if needs_room {
+        enter.extend(
+            quote_spanned!(span=> let #pending = #meaning.enter(#site, before, &mut #room);),
+        );
+        check.extend(quote_spanned!(span=> #pending.run(now);));
+    } else {
+        check.extend(quote_spanned!(span=> (#meaning).at_once(#phase, #site, now);));
+    }
     Ok(Steps { enter, check })
 }
 
 /// The `Bound` of the declaration that a search for `name` finds.
-fn bound(span: Span, search: &str, method: &str) -> TokenStream {
+fn bound(name: &Ident, search: &str, method: &str) -> TokenStream {
+    let span = name.span();
     let (search, method) = (Ident::new(search, span), Ident::new(method, span));
     quote_spanned! {span=>
-        if false { __orhalt::#search::of(name).#method() } else { __orhalt::Declaration::FOUND }
+        if false { __orhalt::#search::of(#name).#method() } else { __orhalt::Declaration::FOUND }
             .bind()
     }
 }
 
 /// Refuses a declared predicate whose parameter `old_x` or `new_x` could mean two variables.
-fn require_unambiguous(span: Span, variables: &Variables) -> TokenStream {
+fn require_unambiguous(name: &Ident, variables: &Variables) -> TokenStream {
+    let span = name.span();
     let statements = variables.ambiguous().map(variable_key).map(|key| {
         quote_spanned! {span=>
             if false {
-                let checker = __orhalt::AnyDeclaration::of(name).checker();
+                let checker = __orhalt::AnyDeclaration::of(#name).checker();
                 __orhalt::require_unambiguous(__orhalt::Prefixed::<#key, _>::of(checker).find());
-                let meaning = __orhalt::Meaning::of(name).find();
+                let meaning = __orhalt::Meaning::of(#name).find();
                 __orhalt::require_unambiguous(__orhalt::Prefixed::<#key, _>::of(meaning).find());
             }
         }
@@ -116,11 +172,13 @@ pub enum Source<'a> {
 }
 
 pub fn source<'a>(wanted: &'a InPlaceInput, kind: ClauseKind, scope: &Scope) -> Source<'a> {
+    // Errors about the variable then point at the checker's parameter.
+    let span = generated(wanted.input.span);
     let Some(index) = wanted.parameter else {
-        return Source::Live(scope.result());
+        return Source::Live(scope.result(span));
     };
     let parameter = &scope.variables.parameters[index];
-    let reference = Scope::reference(parameter, &scope.names[index]);
+    let reference = Scope::reference(span, parameter, &scope.names[index]);
     let is_live = kind == ClauseKind::Requires
         || wanted.input.moment == Moment::Exit
         || matches!(parameter.access, Access::Shared | Access::Scalar);
@@ -142,15 +200,13 @@ fn in_place(checker: &InPlace, kind: ClauseKind, site: &Ident, scope: &Scope) ->
             Source::Live(reference) => reference,
             Source::Kept(reference) => {
                 let kept = kept();
-                enter.extend(
-                    quote_spanned!(span=> let #kept = __orhalt::keep(#site, &*#reference);),
-                );
+                enter.extend(quote_spanned!(span=> let #kept = __orhalt::keep(#site, #reference);));
                 quote_spanned!(span=> #kept.get())
             }
             Source::Snapshot(reference, function) => {
                 let kept = kept();
                 enter.extend(quote_spanned! {span=>
-                    let #kept = __orhalt::snapshot(#site, &*#reference, #function);
+                    let #kept = __orhalt::snapshot(#site, #reference, #function);
                 });
                 quote_spanned!(span=> &#kept)
             }
@@ -159,12 +215,12 @@ fn in_place(checker: &InPlace, kind: ClauseKind, site: &Ident, scope: &Scope) ->
             Some(written) => {
                 let passing = passing(span, written, &Generics::default());
                 quote_spanned! {span=>
-                    let #argument: #written = __orhalt::pass::<#passing, _, _>(#site, &*#reference);
+                    let #argument: #written = __orhalt::pass::<#passing, _, _>(#site, #reference);
                 }
             }
             None if checker.is_closure() => quote_spanned!(span=> let #argument = #reference;),
             None => quote_spanned! {span=>
-                let #argument = __orhalt::pass_to_path(#site, &*#reference);
+                let #argument = __orhalt::pass_to_path(#site, #reference);
             },
         });
     }

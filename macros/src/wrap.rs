@@ -8,7 +8,7 @@
 //! | A block | A body with no `return`, `?` or macro. It is the quickest to compile. |
 //! | A closure, or an `async` block | Any other body. |
 //! | A block with `break`s | A `const` or `#[track_caller]` function, which a closure cannot be. |
-//! | A second function | One of those with a macro that may hide a `return`. |
+//! | A second function | One of those with a macro that may hide a `return`; or a returned closure, whose parameters rustc infers only from a signature. |
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
@@ -45,28 +45,36 @@ fn choose(function: &Function, contract: &Contract) -> Wrapper {
     if contract.is_async && contract.halts_on_cancel.is_some() {
         return Wrapper::Async;
     }
+    let returned = Mentions::of(&contract.variables.result_type);
+    let is_function = |name: &syn::Ident| name.to_string().starts_with("Fn");
+    if !contract.is_async
+        && returned.impl_trait
+        && returned.names.iter().any(is_function)
+        && let Some(wrapper) = second_function_if_possible(function)
+    {
+        return wrapper;
+    }
     if exits::is_straight(&function.body) {
         return Wrapper::Block;
     }
     if contract.is_async {
         return Wrapper::Async;
     }
-    let is_const = function.signature.constness.is_some();
-    if !is_const && !function.has_attribute("track_caller") {
+    if function.signature.constness.is_none() && !function.has_attribute("track_caller") {
         return Wrapper::Closure;
     }
-    if let Some(breaking) = exits::break_to(&label(), &function.body) {
-        return Wrapper::Breaks(breaking);
-    }
-    // An inner function cannot name `Self`, and a trait's impl can have no further method.
+    let breaks = exits::break_to(&label(), &function.body).map(Wrapper::Breaks);
+    (breaks.or_else(|| second_function_if_possible(function))).unwrap_or(Wrapper::Closure)
+}
+
+/// An inner function cannot name `Self`, and a trait's impl can have no further method.
+fn second_function_if_possible(function: &Function) -> Option<Wrapper> {
     let is_associated = function.signature.receiver().is_some()
         || names_self(function.signature.to_token_stream())
         || names_self(function.body.clone());
-    let is_inherent = is_const || !matches!(function.visibility, Visibility::Inherited);
-    match !is_associated || is_inherent {
-        true => Wrapper::Function { is_associated },
-        false => Wrapper::Closure,
-    }
+    let is_inherent = function.signature.constness.is_some()
+        || !matches!(function.visibility, Visibility::Inherited);
+    (!is_associated || is_inherent).then_some(Wrapper::Function { is_associated })
 }
 
 fn names_self(tokens: TokenStream) -> bool {
@@ -78,8 +86,7 @@ fn names_self(tokens: TokenStream) -> bool {
 }
 
 /// Rewrites the signature as `arguments` says. `site` is that of the clause to blame if the body
-/// is cancelled or escapes. The local `returns` must be a `Returns<T>` if the result has an
-/// `impl Trait`.
+/// is cancelled or escapes.
 pub fn body(
     function: &mut Function,
     contract: &Contract,
@@ -87,7 +94,7 @@ pub fn body(
 ) -> (Arguments, Wrapped) {
     let span = Span::mixed_site();
     let variables = &contract.variables;
-    let result_type = inferred(&variables.result_type);
+    let result_type = inferred(&variables.value_type());
     let wrapper = choose(function, contract);
     let original = matches!(wrapper, Wrapper::Function { .. }).then(|| function.clone());
     if let Wrapper::Breaks(breaking) = &wrapper {
@@ -154,10 +161,6 @@ pub fn body(
             }) = item;
             call
         }
-    };
-    let value = match Mentions::of(&variables.result_type).impl_trait {
-        true => quote_spanned!(span=> if false { returns.value() } else { #value }),
-        false => value,
     };
     let run = quote_spanned!(span=> #before let result: #result_type = #value; #after);
     (arguments, Wrapped { run, beside })

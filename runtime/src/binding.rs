@@ -11,6 +11,7 @@ use core::marker::PhantomData;
 use core::ops::Deref;
 
 use crate::extra::Extras;
+use crate::in_place::Undeclared;
 use crate::site::Site;
 
 /// A name. `KEY` is a hash of it and of its crate's name; `Owner` is a [`Package`].
@@ -95,6 +96,10 @@ macro_rules! searches {
                 unreachable!("searches are never run")
             }
 
+            pub fn beside(&self) -> D {
+                unreachable!("searches are never run")
+            }
+
             /// The whole of `O`, of which another crate can write only the key.
             pub fn obligation(&self) -> O {
                 unreachable!("searches are never run")
@@ -125,6 +130,12 @@ impl<O: OneCheckerPerObligation<D>, D> AnyDeclaration<O, D> {
 
 /// The end of every search.
 pub struct Nothing<D>(PhantomData<D>);
+
+impl Nothing<Undeclared> {
+    pub fn beside(&self) -> Undeclared {
+        Undeclared
+    }
+}
 
 impl Nothing<Absent> {
     pub fn find(&self) -> Absent {

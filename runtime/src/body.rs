@@ -1,24 +1,11 @@
 //! Runs the body of an annotated function so that every way out of it leads to the checks.
 
 use core::future::poll_fn;
-use core::marker::PhantomData;
 use core::ops::ControlFlow;
 use core::pin::Pin;
 use core::task::Poll;
 
 use crate::site::Site;
-
-/// The type of a function's result, which the body may be the first to reveal.
-pub struct Returns<T>(PhantomData<fn(T) -> T>);
-
-impl<T> Returns<T> {
-    pub const TYPE: Self = Self(PhantomData);
-
-    /// Ties this type to another, in code that never runs.
-    pub const fn value(&self) -> T {
-        never()
-    }
-}
 
 /// The `FnOnce` bound lets the body return a borrow of what it captured.
 #[cfg_attr(not(debug_assertions), inline(always))]

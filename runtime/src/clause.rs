@@ -34,13 +34,35 @@ pub struct Entered<Prepared, Call> {
     prepared: Prepared,
 }
 
+impl<Prepared, Call> Entered<Prepared, Call> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn new<When, Wants, Variables, Index>(
+        site: &'static Site,
+        call: Call,
+        wants: Wants,
+        variables: &Variables,
+    ) -> Self
+    where
+        Wants: Prepare<When, Variables, Index, Prepared = Prepared>,
+    {
+        let guard = site.preparing();
+        let prepared = wants.prepare(site, variables);
+        guard.passed();
+        Self {
+            site,
+            call,
+            prepared,
+        }
+    }
+}
+
 /// Keeps the entry values that the checker and the `extra` checkers want.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn enter<'a, When, Variables, S, I, J, Checker, Wants, Call, Meaning, W, C>(
-    _: When,
     site: &'static Site,
     checker: Bound<Checker, Wants, Call>,
     meaning: Bound<Meaning, W, C>,
+    _: When,
     variables: Variables,
     storage: S,
 ) -> (Entered<Wants::Prepared, Call>, S::Pending)
@@ -51,18 +73,8 @@ where
     Wants: Prepare<When, Variables, I>,
     Bound<Meaning, W, C>: Fits<'a, When, Variables, J>,
 {
-    let guard = site.preparing();
-    let entered = Entered {
-        site,
-        call: checker.call,
-        prepared: checker.wants.prepare(site, &variables),
-    };
-    guard.passed();
-    let hook = Hook {
-        site,
-        extras: checker.extras.or(meaning.extras),
-        runs_on_entry: When::RUNS_ON_ENTRY,
-    };
+    let entered = Entered::new(site, checker.call, checker.wants, &variables);
+    let hook = Hook::new::<When>(site, checker.extras.or(meaning.extras));
     (entered, storage.enter(hook, variables))
 }
 

@@ -3,36 +3,14 @@
 
 use core::borrow::Borrow;
 
-use crate::binding::{Absent, Bound, Definition, Text};
+use crate::binding::{Bound, Declaration, Definition, Text};
 use crate::clause::Fits;
-use crate::extra::{Hook, Storage};
+use crate::extra::{Hook, Pending, Room, Storage};
 use crate::keep::{Held, Keep};
 use crate::pass::{BorrowsAs, Pass, PassToPath};
 use crate::site::Site;
-use crate::timing::Phase;
+use crate::timing::{Phase, Satisfies};
 use crate::variable::Lookup;
-
-/// The entry step of what else is declared for the name: a definition or a text, and so perhaps
-/// `extra` checkers.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn beside<'a, When: Phase, Variables, S, I, Role, Wants, Call>(
-    _: When,
-    site: &'static Site,
-    meaning: Bound<Role, Wants, Call>,
-    variables: Variables,
-    storage: S,
-) -> Role::Pending
-where
-    Role: Unchecked<S, Variables>,
-    Bound<Role, Wants, Call>: Fits<'a, When, Variables, I>,
-{
-    let hook = Hook {
-        site,
-        extras: meaning.extras,
-        runs_on_entry: When::RUNS_ON_ENTRY,
-    };
-    Role::enter(storage, hook, variables)
-}
 
 /// A role that may be declared beside a checker in place.
 #[diagnostic::on_unimplemented(
@@ -40,40 +18,66 @@ where
     label = "a second checker",
     note = "remove the checker after `=`, or give it another name"
 )]
-pub trait Unchecked<S, Variables> {
-    type Pending;
+pub trait Unchecked {}
 
-    fn enter(storage: S, hook: Hook, variables: Variables) -> Self::Pending;
-}
-
-macro_rules! declared {
-    ($($role:ident),*) => {$(
-        #[diagnostic::do_not_recommend]
-        impl<S: Storage, Variables: Lookup + Copy> Unchecked<S, Variables> for $role {
-            type Pending = S::Pending;
-
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn enter(storage: S, hook: Hook, variables: Variables) -> S::Pending {
-                storage.enter(hook, variables)
-            }
-        }
-    )*};
-}
-
-declared!(Definition, Text);
-
-/// An `extra` checker needs a declared name, so this clause has none.
 #[diagnostic::do_not_recommend]
-impl<S, Variables> Unchecked<S, Variables> for Absent {
-    type Pending = Absent;
+impl Unchecked for Definition {}
+#[diagnostic::do_not_recommend]
+impl Unchecked for Text {}
+
+/// The name has a definition or a text too, and so perhaps `extra` checkers.
+impl<Role, Wants, Call> Bound<Role, Wants, Call> {
+    /// Runs them, if they need no entry step.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn at_once<'a, When: Phase, Variables: Lookup + Copy, Index>(
+        self,
+        _: When,
+        site: &'static Site,
+        variables: Variables,
+    ) where
+        Role: Unchecked,
+        Self: Fits<'a, When, Variables, Index>,
+    {
+        Hook::new::<When>(site, self.extras).run(variables);
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn enter(_: S, _: Hook, _: Variables) -> Absent {
-        Absent
+    pub fn enter<'a, 'room, Variables: Lookup + Copy, Index>(
+        self,
+        site: &'static Site,
+        variables: Variables,
+        room: &'room mut Room,
+    ) -> Pending<'room>
+    where
+        Role: Unchecked,
+        Self: Fits<'a, Satisfies, Variables, Index>,
+    {
+        room.enter(Hook::new::<Satisfies>(site, self.extras), variables)
     }
 }
 
-impl Absent {
+/// The name has nothing but its checker in place. These methods do nothing, and have no bounds for
+/// rustc to prove.
+pub struct Undeclared;
+
+impl Declaration for Undeclared {
+    const FOUND: Self = Self;
+}
+
+impl Undeclared {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn bind(self) -> Self {
+        self
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn at_once<When, Variables>(self, _: When, _: &Site, _: Variables) {}
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn enter<Variables>(self, _: &Site, _: Variables, _: &mut Room) -> Self {
+        self
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn run<Variables>(self, _: Variables) {}
 }
@@ -82,7 +86,7 @@ impl Absent {
 pub enum ThisParameter {}
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn keep<T: ?Sized + Keep<ThisParameter>>(site: &Site, value: &T) -> Held<T, T::Kept> {
+pub fn keep<T: ?Sized + Keep>(site: &Site, value: &T) -> Held<T, T::Kept> {
     let guard = site.preparing();
     let held = Held::new(value.keep());
     guard.passed();

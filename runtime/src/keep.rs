@@ -5,22 +5,15 @@ use alloc::borrow::ToOwned;
 use core::borrow::Borrow;
 use core::marker::PhantomData;
 
-/// `P` is a type named after the parameter, for the message.
-#[diagnostic::on_unimplemented(
-    message = "`{P}` needs the entry value of a `{Self}`, which is not `Clone`",
-    label = "the body could change or consume it",
-    note = "implement `Clone`, or keep only what the checker needs with \
-            `#[req_var(\"name\", snapshot = function)]`"
-)]
-pub trait Keep<P> {
+/// A type whose value can be cloned: into a `Vec` for a slice, and a `String` for a `str`.
+pub trait Keep {
     type Kept: Borrow<Self>;
 
     fn keep(&self) -> Self::Kept;
 }
 
 #[cfg(feature = "alloc")]
-#[diagnostic::do_not_recommend]
-impl<P, T: ?Sized + ToOwned> Keep<P> for T {
+impl<T: ?Sized + ToOwned> Keep for T {
     type Kept = T::Owned;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -30,8 +23,7 @@ impl<P, T: ?Sized + ToOwned> Keep<P> for T {
 }
 
 #[cfg(not(feature = "alloc"))]
-#[diagnostic::do_not_recommend]
-impl<P, T: Clone> Keep<P> for T {
+impl<T: Clone> Keep for T {
     type Kept = T;
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -46,6 +46,8 @@
 extern crate alloc;
 
 mod ambiguity;
+#[cfg(feature = "audit")]
+mod audit;
 mod binding;
 mod body;
 mod clause;
@@ -169,6 +171,8 @@ pub mod __private {
     pub use crate::variable::*;
     pub use crate::want::*;
     pub use crate::{__register as register, __shown as shown};
+    #[cfg(feature = "audit")]
+    pub use {crate::audit::audit, std::sync::Once};
 }
 
 #[cfg(doctest)]

@@ -16,13 +16,15 @@ pub struct Site {
     pub marks: &'static [Mark],
 }
 
-/// Something unusual about a variable.
+/// Something unusual about a clause, or about one of its variables.
 #[derive(PartialEq)]
 pub enum Mark {
     /// Its value must not appear in a report.
     Redacted(&'static str),
     /// It is called `old_x` or `new_x`, and the function also has an `x`.
     Ambiguous(&'static str),
+    /// What runs is the clause's definition.
+    Audit,
 }
 
 impl Site {
@@ -94,7 +96,10 @@ impl Site {
 
     #[cold]
     fn refused(&self, shown: &[Argument<'_>]) -> ! {
-        self.fail(&"the checker returned false", shown)
+        match self.marks.contains(&Mark::Audit) {
+            true => self.fail(&"the definition returned false", shown),
+            false => self.fail(&"the checker returned false", shown),
+        }
     }
 
     #[cold]

@@ -123,7 +123,7 @@ impl<P, const KEY: u64, Passing, T: ?Sized> Read<P, KEY, Passing, T> for Live {
     }
 }
 
-impl<P, const KEY: u64, Passing, T: ?Sized + Keep<P>> Read<P, KEY, Passing, T> for Kept {
+impl<P, const KEY: u64, Passing, T: ?Sized + Keep> Read<P, KEY, Passing, T> for Kept {
     type Prepared = Earlier<P, Passing, T, T::Kept>;
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -21,6 +21,21 @@ impl Workspace {
         workspace
     }
 
+    /// A package `cases` whose test `shapes` is this crate's.
+    fn with_shapes(name: &str, profiles: &str) -> Self {
+        let workspace = Self::new(name, &[]);
+        let root = format!("[workspace]\nresolver = '2'\nmembers = ['cases']\n{profiles}");
+        workspace.write("Cargo.toml", &root);
+        let shapes = format!("{RUNTIME}/tests/shapes/main.rs");
+        let rest = format!(
+            "async-recursion = '1'\nasync-trait = '0.1'\ntracing = '0.1'\n\
+             [[test]]\nname = 'shapes'\npath = {shapes:?}"
+        );
+        workspace.package("cases", "name = 'cases'\nedition = '2024'", &rest);
+        workspace.write("cases/src/lib.rs", "");
+        workspace
+    }
+
     fn write(&self, path: &str, text: &str) {
         let path = self.0.join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -221,15 +236,166 @@ fn analyse(workspace: &Workspace, target: &str) -> Command {
 
 #[test]
 fn what_the_other_tests_check_compiles_for_analysis() {
-    let workspace = Workspace::new("analysis", &["cases"]);
-    workspace.package("cases", "name = 'cases'\nedition = '2024'", "");
-    workspace.write("cases/src/lib.rs", "");
-    for name in ["binding", "exits", "extras", "order", "variables"] {
+    let workspace = Workspace::with_shapes("analysis", "");
+    for name in ["binding", "extras"] {
         let source = fs::read_to_string(format!("{RUNTIME}/tests/{name}.rs")).unwrap();
         workspace.write(&format!("cases/tests/{name}.rs"), &source);
+    }
+    for name in ["binding", "extras", "shapes"] {
         let mut cargo = analyse(&workspace, &format!("-p cases --test {name}"));
         assert_silent(cargo.args(["-Copt-level=0"]));
     }
+}
+
+#[test]
+fn every_shape_is_checked_in_a_release_build_with_fat_lto() {
+    let workspace = Workspace::with_shapes("lto", "[profile.release]\nlto = 'fat'\n");
+    let output = workspace
+        .cargo("test --release --test shapes")
+        .output()
+        .unwrap();
+    let report = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success(), "{report}{}", errors(&output));
+    assert!(report.contains(" passed; 0 failed") && !report.contains("ok. 0 passed"));
+}
+
+#[test]
+fn a_checker_that_re_enters_itself_stops_the_program() {
+    let workspace = Workspace::new("endless", &["endless"]);
+    workspace.package("endless", "name = 'endless'\nedition = '2024'", "");
+    let main = r#"#[orhalt::satisfies("stable" = |result| same(*result) == *result)]
+        fn same(x: usize) -> usize { x }
+
+        fn main() { println!("{}", same(std::env::args().len())); }"#;
+    workspace.write("endless/src/main.rs", main);
+    assert_fails(
+        &mut workspace.cargo("run --release"),
+        "overflowed its stack",
+    );
+}
+
+#[test]
+fn dependencies_may_be_renamed() {
+    let workspace = Workspace::new("renamed", &["renamer"]);
+    workspace.package("rules", "name = 'door-rules'\nedition = '2021'", "");
+    let rules = r#"#[orhalt::checks("small")] fn small(result: u8) -> bool { result < 10 }"#;
+    workspace.write("rules/src/lib.rs", rules);
+    workspace.write(
+        "renamer/Cargo.toml",
+        &format!(
+            "[package]\nname = 'renamer'\nedition = '2024'\n[dependencies]\n\
+             assure = {{ package = 'orhalt', path = {RUNTIME:?} }}\n\
+             limits = {{ package = 'door-rules', path = '../rules' }}"
+        ),
+    );
+    workspace.write(
+        "renamer/src/main.rs",
+        r#"#[assure::checks("limits::small", extra)]
+        fn not_three(result: u8) -> bool { result != 3 }
+
+        #[assure::requires("not_one" = |x| *x != 1)]
+        #[assure::satisfies("limits::small")]
+        fn same(#[req_var("x")] y: u8) -> u8 { y }
+
+        fn main() { same(std::env::args().nth(1).unwrap().parse().unwrap()); }"#,
+    );
+    let run = |x: u8| workspace.cargo(&format!("run --release -- {x}"));
+    assert_silent(&mut run(0));
+    assert_fails(&mut run(1), "\"not_one\" was violated");
+    assert_fails(&mut run(3), "\"limits::small\" was violated");
+    assert_fails(&mut run(10), "\"limits::small\" was violated");
+}
+
+#[test]
+fn values_are_shown_in_debug_builds_or_on_request() {
+    let workspace = Workspace::new("values", &["values"]);
+    workspace.package("values", "name = 'values'\nedition = '2024'", "");
+    let main = r#"struct Opaque;
+
+        #[orhalt::checks("paid")]
+        fn paid(old_balance: u8, new_balance: u8, pin: &str, _key: &Opaque) -> bool {
+            new_balance < old_balance && !pin.is_empty()
+        }
+
+        #[orhalt::satisfies("paid")]
+        fn pay(balance: &mut u8, #[req_var("pin", redact)] _pin: &str, _key: &Opaque) {
+            *balance += 1;
+        }
+
+        fn main() { pay(&mut 3, "4711", &Opaque); }"#;
+    workspace.write("values/src/main.rs", main);
+    let report = |mut cargo: Command| errors(&cargo.output().unwrap());
+    let message = "  message:  the checker returned false\n";
+    let values = format!("{message}  value:    old_balance = 3\n  value:    new_balance = 4\n");
+    assert!(report(workspace.cargo("run")).ends_with(&values));
+    assert!(report(workspace.cargo("run --release")).ends_with(message));
+    let mut on_request = workspace.cargo("run --release");
+    on_request.env("RUSTFLAGS", "--cfg orhalt_values");
+    assert!(report(on_request).ends_with(&values));
+}
+
+#[test]
+fn an_audit_runs_definitions_in_tests_only() {
+    let workspace = Workspace::new("audit", &["audited"]);
+    let development =
+        format!("[dev-dependencies]\norhalt = {{ path = {RUNTIME:?}, features = ['audit'] }}");
+    workspace.package(
+        "audited",
+        "name = 'audited'\nedition = '2024'",
+        &development,
+    );
+    let main = r#"#![deny(warnings)]
+        use orhalt::{defines, requires, satisfies};
+
+        #[defines("same_items")]
+        fn same_items<T: PartialEq>(old_items: &[T], new_items: &[T]) -> bool {
+            orhalt::spec::permutation(old_items, new_items)
+        }
+
+        #[satisfies("same_items")]
+        fn arrange(items: &mut [u8], good: bool) { if good { items.sort() } else { items.fill(0) } }
+
+        #[derive(PartialEq)]
+        struct Unique;
+
+        #[satisfies("same_items")]
+        fn unique(items: &mut Vec<Unique>) { items.pop(); }
+
+        #[defines("small")]
+        fn small(x: u8) -> bool { x < 5 }
+
+        #[requires("small" = |x| *x < 9)]
+        #[satisfies("small" = || true)]
+        async fn both(x: u8) -> u8 { x }
+
+        fn call(x: u8) {
+            let context = &mut std::task::Context::from_waker(std::task::Waker::noop());
+            fn send<T: Send>(it: T) -> T { it }
+            let _ = std::pin::pin!(send(both(x))).poll(context);
+        }
+
+        fn main() { arrange(&mut [2, 1], false); unique(&mut vec![Unique]); call(7); }
+
+        #[test]
+        fn correct_code_passes() { arrange(&mut [2, 1], true); call(4); }
+
+        #[orhalt::test(halts = "same_items")]
+        fn a_definition_runs() { arrange(&mut [2, 1], false); }
+
+        #[orhalt::test(halts = "small")]
+        fn one_beside_a_checker_runs() { call(7); }
+
+        #[test]
+        fn one_that_cannot_run_says_so() { unique(&mut vec![Unique]); unique(&mut vec![]); }"#;
+    workspace.write("audited/src/main.rs", main);
+    assert_silent(&mut workspace.cargo("run"));
+    let output = workspace.cargo("test").output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    let notices = errors(&output);
+    assert!(notices.starts_with(
+        "orhalt: the audit skips the definition of \"same_items\" at audited/src/main.rs:15"
+    ));
+    assert_eq!(notices.lines().count(), 1);
 }
 
 #[test]

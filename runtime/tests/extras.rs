@@ -3,6 +3,10 @@
 #![deny(warnings)]
 #![forbid(unsafe_code)]
 
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Barrier};
+
 use orhalt::{checks, obligation, requires, satisfies};
 
 obligation!("appended", "The item is added at the end.");
@@ -114,6 +118,101 @@ fn first_word(text: &str) -> Option<&str> {
 #[test]
 fn variables_need_not_be_static() {
     assert_eq!(first_word(&String::from("a b")), Some("a"));
+}
+
+obligation!("viewed", "Each variable is read as what it borrows as.");
+
+#[checks("viewed", extra)]
+fn viewed(old_array: &[u8], new_array: &[u8], boxed: &u8, shared: &str, path: &Path) -> bool {
+    old_array[0] + boxed == new_array[0] && path.starts_with(shared)
+}
+
+#[satisfies("viewed")]
+fn view(array: &mut [u8; 2], boxed: Box<u8>, shared: Arc<str>, path: PathBuf) {
+    array[0] += *boxed.min(Box::new(5));
+    drop((shared, path));
+}
+
+#[test]
+fn a_variable_is_found_behind_its_owner() {
+    let mut array = [1, 2];
+    view(&mut array, Box::new(5), "a".into(), "a/b".into());
+    assert_eq!(array, [6, 2]);
+}
+
+#[orhalt::test(halts = "viewed")]
+fn what_is_behind_an_owner_is_checked() {
+    view(&mut [1, 2], Box::new(6), "a".into(), "a/b".into());
+}
+
+obligation!(
+    "kept",
+    "Entry values of any size and alignment are kept, and dropped once."
+);
+
+#[derive(Clone)]
+#[repr(align(64))]
+struct Aligned(Arc<u8>);
+
+#[checks("kept", extra)]
+fn kept(small: &Arc<u8>, aligned: &Aligned, large: &[Arc<u8>; 40], last: &Arc<u8>) -> bool {
+    let is_aligned = std::ptr::from_ref(aligned).is_aligned();
+    is_aligned
+        && [small, &aligned.0, &large[39], last]
+            .iter()
+            .all(|it| ***it == 7)
+}
+
+#[satisfies("kept")]
+fn consume(small: Arc<u8>, aligned: Aligned, large: [Arc<u8>; 40], last: Arc<u8>, fails: bool) {
+    drop((small, aligned, large, last));
+    assert!(!fails);
+}
+
+#[test]
+fn entry_values_are_dropped_on_return_and_on_a_panic() {
+    let value = Arc::new(7);
+    for fails in [false, true] {
+        let copy = || value.clone();
+        let call = || {
+            consume(
+                copy(),
+                Aligned(copy()),
+                [(); 40].map(|()| copy()),
+                copy(),
+                fails,
+            )
+        };
+        assert_eq!(std::panic::catch_unwind(call).is_err(), fails);
+        assert_eq!(Arc::strong_count(&value), 1);
+    }
+}
+
+#[test]
+fn threads_that_make_the_first_call_at_once_all_run_every_checker() {
+    static RUNS: AtomicUsize = AtomicUsize::new(0);
+    obligation!("counted", "Anything.");
+
+    #[checks("counted", extra)]
+    fn one() -> bool {
+        RUNS.fetch_add(1, Ordering::Relaxed) < 1000
+    }
+
+    #[checks("counted", extra)]
+    fn ten() -> bool {
+        RUNS.fetch_add(10, Ordering::Relaxed) < 1000
+    }
+
+    #[satisfies("counted" = || true)]
+    fn call() {}
+
+    let start = Barrier::new(8);
+    std::thread::scope(|scope| {
+        for _ in 0..8 {
+            scope.spawn(|| (start.wait(), call()));
+        }
+    });
+    assert_eq!(RUNS.load(Ordering::Relaxed), 88);
 }
 
 /// Each checker would return true if it ran.

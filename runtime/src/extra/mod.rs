@@ -18,15 +18,16 @@ pub use registry::{Extra, Extras, Link, Registered};
 pub use store::Room;
 
 use crate::site::Site;
+use crate::timing::Phase;
 use crate::variable::Lookup;
 use store::Store;
 
 /// A clause, and the `extra` checkers of its obligation.
 #[derive(Clone, Copy)]
 pub struct Hook {
-    pub(crate) site: &'static Site,
-    pub(crate) extras: Option<&'static Extras>,
-    pub(crate) runs_on_entry: bool,
+    site: &'static Site,
+    extras: Option<&'static Extras>,
+    runs_on_entry: bool,
 }
 
 /// Where the `extra` checkers of one call keep their entry values.
@@ -48,6 +49,15 @@ impl Storage for () {
 }
 
 impl Hook {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn new<When: Phase>(site: &'static Site, extras: Option<&'static Extras>) -> Self {
+        Self {
+            site,
+            extras,
+            runs_on_entry: When::RUNS_ON_ENTRY,
+        }
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn run(self, variables: impl Lookup + Copy) {
         if let Some(extras) = self.extras

@@ -103,7 +103,7 @@ impl<R: 'static + ?Sized> Last<R> {
 #[inline]
 fn keep<R>(value: &R, store: &mut Store<'_>, tag: Tag) -> Result<(), Full>
 where
-    R: 'static + ?Sized + Keep<(), Kept: 'static>,
+    R: 'static + ?Sized + Keep<Kept: 'static>,
 {
     store.push::<R, _>(tag, value.keep())
 }

@@ -28,9 +28,6 @@ fn result_on_entry() -> bool {
 #[satisfies("a" = |_| true)]
 fn unnamed(x: u8) {}
 
-#[satisfies("a" = |x| true)]
-fn unnameable(x: impl Copy) {}
-
 #[satisfies("a" = |#[req_var("x", snapshot = str::len)] n| *n > 0)]
 fn untyped_snapshot(x: &str) {}
 

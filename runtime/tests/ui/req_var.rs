@@ -19,8 +19,9 @@ fn two_parameter_names(#[req_var("a")] #[req_var("b")] _x: u8) {}
 fn one_name_twice(_x: u8, #[req_var("_x")] _y: u8) {}
 
 #[satisfies("a" = || true)]
-fn parameter_called_result(result: u8) -> u8 {
-    result
+#[req_var("x")]
+fn parameter_and_result_of_one_name(x: u8) -> u8 {
+    x
 }
 
 #[satisfies("no_panic")]

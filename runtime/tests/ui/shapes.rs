@@ -10,39 +10,21 @@ trait Trait {
 }
 
 #[satisfies("a" = || true)]
-const fn constant() {}
-
-#[satisfies("a" = || true)]
-async fn asynchronous() {}
-
-#[satisfies("a" = || true)]
 fn future() -> impl Future<Output = ()> {
     async {}
 }
 
-#[satisfies("a" = || true)]
-fn never() -> ! {
-    loop {}
-}
+#[satisfies("a" = || true, halt_on_cancel)]
+fn not_async() {}
 
-#[track_caller]
-#[satisfies("a" = || true)]
-fn tracked() {}
-
-#[satisfies("a" = || true)]
-fn conditional(#[cfg(test)] _x: u8) {}
+#[satisfies(halt_on_cancel)]
+async fn nothing_to_blame() {}
 
 #[satisfies("a" = || true)]
 #[before("b" = || true)]
 fn renamed_attribute() {}
 
 impl NotAFunction {
-    #[satisfies("a" = || true)]
-    fn repointed(mut self: &mut Self, other: &'static mut Self) {
-        self = other;
-        let _ = self;
-    }
-
     #[checks("b")]
     fn method(&self) -> bool {
         true

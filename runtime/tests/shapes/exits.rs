@@ -1,7 +1,5 @@
 //! Every way out of a function is checked, and every way for a checker to say no halts.
 
-#![deny(warnings)]
-
 use std::num::ParseIntError;
 use std::panic::catch_unwind;
 

@@ -1,7 +1,5 @@
 //! The order of checkers, snapshots and drops, on which the prover relies.
 
-#![deny(warnings)]
-
 use std::cell::RefCell;
 
 use orhalt::{checks, defines, requires, satisfies};

@@ -1,6 +1,5 @@
 //! Predicates receive the right values, for each kind of variable and shape of function.
 
-#![deny(warnings)]
 #![forbid(unsafe_code)]
 
 use std::borrow::Cow;
@@ -9,29 +8,6 @@ use std::fmt::Display;
 use std::pin::Pin;
 
 use orhalt::{checks, defines, req_var, requires, satisfies};
-
-/// A module with a test that correct calls return, and one that a faulty call halts.
-macro_rules! case {
-    ($name:ident, $obligation:literal, |$good:ident| $call:expr) => {
-        mod $name {
-            use super::*;
-
-            fn call($good: bool) {
-                let _ = $call;
-            }
-
-            #[orhalt::test(halts = $obligation)]
-            fn halts_only_when_faulty() {
-                call(false);
-            }
-
-            #[test]
-            fn returns_when_correct() {
-                call(true);
-            }
-        }
-    };
-}
 
 #[checks("grew")]
 fn grew<T: PartialEq>(old_items: &[T], new_items: &[T]) -> bool {
@@ -355,19 +331,6 @@ macro_rules! identity {
 identity!(toggle(flag: &mut bool) { *flag = !*flag; });
 
 case!(made_by_a_macro, "set", |good| toggle(&mut !good));
-
-#[requires("wanted" = |good| *good)]
-async fn later(good: bool) -> bool {
-    std::future::ready(good).await
-}
-
-case!(requires_on_async, "wanted", |good| {
-    fn poll(future: impl Future + Send) -> bool {
-        let mut context = std::task::Context::from_waker(std::task::Waker::noop());
-        std::pin::pin!(future).poll(&mut context).is_ready()
-    }
-    poll(later(good))
-});
 
 #[checks("stored")]
 fn stored(#[req_var("new_value")] wanted: u8, #[req_var("value'")] new_value: u8) -> bool {
