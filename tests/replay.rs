@@ -101,6 +101,7 @@ fn counterexamples_are_run_unless_that_is_unsafe_or_impossible() {
     (project.run(&["replay", "no_panic", "take"]).exits(0))
         .prints("confirmed: `no_panic` of `replayed::stock::Shelf::take`")
         .prints("1 counterexample: 1 confirmed, 0 not reproduced, 0 not run\n");
+    (project.run(&["replay", "no_panic", "peek"]).exits(2)).prints("its test does not compile");
     project.run(&["replay", "no_panik"]).refuses("`no_panic`");
 }
 
@@ -112,7 +113,7 @@ fn a_printed_test_fails_until_the_fault_is_fixed() {
         .exits(0);
     assert!(
         run.stdout
-            .starts_with("// Put this after line 21 of crates/printed_test/src/lib.rs.\n#[test]\n")
+            .starts_with("// Put this after line 21 of crates/printed_test/src/lib.rs.\n#[::core::prelude::v1::test]\n")
     );
     let passes = |source: &str| {
         project.package("printed_test", "", &format!("{source}{}", run.stdout));
@@ -154,4 +155,24 @@ fn a_counterexample_that_the_compiled_code_does_not_show_fails_the_run() {
         .run(&["replay"])
         .exits(0)
         .prints("0 counterexamples");
+}
+
+#[test]
+fn a_test_does_not_depend_on_the_macros_that_its_module_has() {
+    let source = r#"
+        #![allow(unused_macros)]
+        use orhalt::*;
+
+        macro_rules! assert { ($($anything:tt)*) => {}; }
+
+        #[defines("small")]
+        fn small(result: u8) -> bool { result < 100 }
+
+        #[satisfies("no_panic", "small")]
+        pub fn share(parts: u8) -> u8 { 100 / parts }
+    "#;
+    (Project::library("shadowing", source)
+        .run(&["replay"])
+        .exits(0))
+    .prints("2 counterexamples: 2 confirmed");
 }

@@ -18,6 +18,7 @@ use serde::Serialize;
 use crate::arguments::{Format, Options};
 use crate::console::Console;
 use crate::report::{self, Report};
+use runner::Build;
 use test::Test;
 
 #[derive(Debug, Args)]
@@ -85,6 +86,7 @@ pub fn run(
             test: test.ok(),
         });
     }
+    let mut build = Build::Succeeded;
     if let Some(scratch) = scratch.filter(|_| !arguments.print) {
         let effects = Effects::new(program);
         for (row, replay) in rows.iter().zip(&mut replays) {
@@ -96,7 +98,7 @@ pub fn run(
                 );
             }
         }
-        runner::run(
+        build = runner::run(
             &scratch,
             &request,
             replays
@@ -113,6 +115,7 @@ pub fn run(
         Format::Human if arguments.print => tests(&replays),
         Format::Human => table(&replays),
     })?;
+    anyhow::ensure!(build == Build::Succeeded, "none of the tests compiles");
     Ok(replays
         .iter()
         .all(|it| it.outcome != Outcome::NotReproduced))

@@ -17,11 +17,19 @@ use super::{Outcome, Replay};
 /// A counterexample runs for moments, so one that takes this long is not doing what was predicted.
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 
+/// Whether the tests could be built.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Build {
+    /// One at least was built, or there was none to build.
+    Succeeded,
+    Failed,
+}
+
 pub fn run(
     scratch: &Scratch,
     request: &Request,
     mut replays: Vec<&mut Replay<'_>>,
-) -> anyhow::Result<()> {
+) -> anyhow::Result<Build> {
     // The text of each test is a file of its own. So the lines of the sources stay as they are, and
     // a compile error names the test that has it.
     let file_of = |test: &Test| {
@@ -45,6 +53,7 @@ pub fn run(
         }
         fs::write(scratch.root().join(file), source)?;
     }
+    let mut rejected = 0;
     for needs_overflow_checks in [false, true] {
         let is_due = |it: &Replay<'_>| {
             it.message.is_empty()
@@ -75,6 +84,7 @@ pub fn run(
                             (replay.message, is_ours) =
                                 (format!("its test does not compile: {error}"), true);
                             fs::write(file, "")?;
+                            rejected += 1;
                         }
                     }
                     if !is_ours {
@@ -91,7 +101,10 @@ pub fn run(
             }
         }
     }
-    Ok(())
+    Ok(match rejected > 0 && rejected == replays.len() {
+        true => Build::Failed,
+        false => Build::Succeeded,
+    })
 }
 
 /// Each test of each program.

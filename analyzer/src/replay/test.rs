@@ -117,7 +117,7 @@ impl Test {
             Some(claim) if claim.contains("result") => format!("let result = {call};"),
             _ => format!("let _ = {call};"),
         });
-        lines.extend(claim.map(|claim| format!("assert!({claim}, {DENIAL:?});")));
+        lines.extend(claim.map(|claim| format!("::core::assert!({claim}, {DENIAL:?});")));
 
         let own_name = finding.function.rsplit("::").next().unwrap_or_default();
         let stem = format!("{own_name}_meets_{}", finding.obligation)
@@ -131,7 +131,8 @@ impl Test {
             .expect("names do not run out");
         let lines: String = lines.iter().map(|line| format!("    {line}\n")).collect();
         Ok(Self {
-            text: format!("#[test]\nfn {name}() {{\n{lines}}}\n"),
+            // The module may have imported another `test`, as `use orhalt::*` does.
+            text: format!("#[::core::prelude::v1::test]\nfn {name}() {{\n{lines}}}\n"),
             name,
             file,
             line: place.line,
