@@ -1,6 +1,7 @@
 //! The iterator traits, and the types of the adaptors.
 
 mod adaptors;
+mod chain;
 mod closures;
 mod consumers;
 mod iterator;
@@ -147,8 +148,8 @@ pub struct Zip<A, B> {
 
 #[derive(Clone)]
 pub struct Chain<A, B> {
-    first: A,
-    second: B,
+    first: chain::Half<A>,
+    second: chain::Half<B>,
 }
 
 #[derive(Clone)]

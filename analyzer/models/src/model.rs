@@ -80,7 +80,10 @@ primitives! {
     /// Whether `T` is known to own no mutable reference and nothing with a `Drop` of a user's or an
     /// unknown one, so that to drop a value twice or never changes nothing.
     fn is_data[T]() -> bool;
-    /// Whether `F` is known to be a function, or a closure that captures only shared references.
+    /// Whether `T` is known to own nothing with a `Drop` of a user's or an unknown one.
+    fn is_inert[T]() -> bool;
+    /// Whether `F` is known to be a function, or a closure that captures only shared references and
+    /// never changes them, so that a call of a copy is as good as a call of the original.
     fn is_stateless[F]() -> bool;
 
     /// `a + b`.
@@ -112,8 +115,8 @@ primitives! {
 
     /// Panics. The literal says why, for users: "`unwrap` on `None`".
     fn panic[](cause: &'static str) -> !;
-    /// Overflows if the condition holds, as an operator does: that panics where overflow checks are
-    /// on, and breaks `no_panic` everywhere.
+    /// Overflows if the condition holds. That breaks `no_panic`, but in any profile it may return,
+    /// so the model must go on as std does without overflow checks.
     fn overflow_if[](condition: bool) -> ();
     /// States what holds in every real execution. A false statement here makes proofs wrong.
     fn assume[](condition: bool) -> ();

@@ -1,8 +1,8 @@
-//! The adaptors that take no closure.
+//! The adaptors that take no closure, save `chain` and `flatten`.
 
 use super::{
-    Chain, Cloned, Copied, DoubleEndedIterator, Enumerate, ExactSizeIterator, Iterator, Rev, Skip,
-    StepBy, Take, Zip,
+    Cloned, Copied, DoubleEndedIterator, Enumerate, ExactSizeIterator, Iterator, Rev, Skip, StepBy,
+    Take, Zip,
 };
 use crate::model::{
     Wide, add, arbitrary, assume, exact, is_scalar, less, multiply, overflow_if, subtract, wide,
@@ -57,11 +57,24 @@ impl<I: Iterator> Iterator for Enumerate<I> {
         Some((index, item))
     }
 
-    inherit!(size_hint is_plain is_counted is_tabulated remaining discard_back);
+    fn nth(&mut self, n: usize) -> Option<Self::Item> {
+        require(I::is_plain());
+        let item = self.inner.nth(n)?;
+        let index = operated(add(wide(self.count), wide(n)));
+        self.count = operated(add(wide::<usize>(index), wide(1)));
+        Some((index, item))
+    }
+
+    inherit!(size_hint is_plain is_counted is_tabulated is_reversible remaining discard_back);
 
     fn discard(&mut self, count: Wide) {
         self.inner.discard(count);
-        self.count = operated(add(wide(self.count), count));
+        let count = add(wide(self.count), count);
+        // std may never count these: `skip` is lazy, and an `nth` past the end counts nothing.
+        if !fits::<usize>(count) {
+            overflow_if(arbitrary());
+        }
+        self.count = wrap(count);
     }
 
     fn item_at(&self, index: Wide) -> Self::Item {
@@ -90,7 +103,11 @@ impl<I: DoubleEndedIterator> Iterator for Rev<I> {
         self.inner.next_back()
     }
 
-    inherit!(size_hint is_plain is_counted is_tabulated remaining);
+    inherit!(size_hint is_plain is_counted is_reversible remaining);
+
+    fn is_tabulated() -> bool {
+        I::is_tabulated() && I::is_reversible()
+    }
 
     fn discard(&mut self, count: Wide) {
         self.inner.discard_back(count)
@@ -124,7 +141,7 @@ macro_rules! copying {
                 Some($copy)
             }
 
-            inherit!(size_hint is_plain is_tabulated remaining discard discard_back);
+            inherit!(size_hint is_plain is_tabulated is_reversible remaining discard discard_back);
 
             fn is_counted() -> bool {
                 I::is_counted() && $is_copy
@@ -358,77 +375,6 @@ impl<A: DoubleEndedIterator, B: DoubleEndedIterator> DoubleEndedIterator for Zip
         require(Self::is_counted());
         self.discard_back(wide(0));
         Some((self.first.next_back()?, self.second.next_back()?))
-    }
-}
-
-// Every plain iterator stays ended, so neither half needs to be fused.
-impl<A: Iterator, B: Iterator<Item = A::Item>> Iterator for Chain<A, B> {
-    type Item = A::Item;
-
-    fn next(&mut self) -> Option<A::Item> {
-        require(Self::is_plain());
-        match self.first.next() {
-            None => self.second.next(),
-            item => item,
-        }
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        require(Self::is_plain());
-        let (first, second) = (self.first.size_hint(), self.second.size_hint());
-        let most = match (first.1, second.1) {
-            (Some(a), Some(b)) => a.checked_add(b),
-            _ => None,
-        };
-        (first.0.saturating_add(second.0), most)
-    }
-
-    fn is_plain() -> bool {
-        A::is_plain() && B::is_plain()
-    }
-
-    fn is_counted() -> bool {
-        A::is_counted() && B::is_counted()
-    }
-
-    fn is_tabulated() -> bool {
-        A::is_tabulated() && B::is_tabulated()
-    }
-
-    fn remaining(&self) -> Wide {
-        add(self.first.remaining(), self.second.remaining())
-    }
-
-    fn discard(&mut self, count: Wide) {
-        let early = lesser(count, self.first.remaining());
-        self.first.discard(early);
-        self.second.discard(subtract(count, early));
-    }
-
-    fn discard_back(&mut self, count: Wide) {
-        let late = lesser(count, self.second.remaining());
-        self.second.discard_back(late);
-        self.first.discard_back(subtract(count, late));
-    }
-
-    fn item_at(&self, index: Wide) -> A::Item {
-        if less(index, self.first.remaining()) {
-            self.first.item_at(index)
-        } else {
-            self.second.item_at(subtract(index, self.first.remaining()))
-        }
-    }
-}
-
-impl<A: DoubleEndedIterator, B: DoubleEndedIterator<Item = A::Item>> DoubleEndedIterator
-    for Chain<A, B>
-{
-    fn next_back(&mut self) -> Option<A::Item> {
-        require(Self::is_plain());
-        match self.second.next_back() {
-            None => self.first.next_back(),
-            item => item,
-        }
     }
 }
 

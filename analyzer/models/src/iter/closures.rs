@@ -15,7 +15,7 @@ impl<B, I: Iterator, F: FnMut(I::Item) -> B> Iterator for Map<I, F> {
         Some((self.change)(item))
     }
 
-    inherit!(size_hint is_plain remaining);
+    inherit!(size_hint is_plain is_reversible remaining);
 
     fn is_tabulated() -> bool {
         I::is_tabulated() && is_stateless::<F>()

@@ -4,6 +4,7 @@
 //! std often overrides it. The hidden methods say when an override cannot be told from the default,
 //! and give the closed forms that spare the prover a loop.
 
+use super::chain::Half;
 use super::{
     Chain, Cloned, Copied, DoubleEndedIterator, Enumerate, Filter, FilterMap, FromIterator,
     IntoIterator, Map, Product, Rev, Skip, StepBy, Sum, Take, TakeWhile, Zip, consumers,
@@ -37,6 +38,13 @@ pub trait Iterator {
     #[doc(hidden)]
     fn is_tabulated() -> bool {
         false
+    }
+
+    /// Whether, if it is tabulated, reading it from the back runs a user's code for its own items
+    /// only. `take` and `zip` first trim their sources, which runs it for the items cut off too.
+    #[doc(hidden)]
+    fn is_reversible() -> bool {
+        Self::is_counted()
     }
 
     /// The number of items left.
@@ -209,8 +217,8 @@ pub trait Iterator {
         Self: Sized,
     {
         Chain {
-            first: self,
-            second: U::into_iter(other),
+            first: Half::of(self),
+            second: Half::of(U::into_iter(other)),
         }
     }
 

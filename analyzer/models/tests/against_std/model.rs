@@ -167,6 +167,10 @@ pub fn is_data<T>() -> bool {
     !mem::needs_drop::<T>() && !type_name::<T>().contains("&mut")
 }
 
+pub fn is_inert<T>() -> bool {
+    !mem::needs_drop::<T>()
+}
+
 pub fn is_stateless<F>() -> bool {
     size_of::<F>() == 0
 }

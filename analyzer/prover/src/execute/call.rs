@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use orhalt_ir::{BlockId, FunctionKind, Mutability, Operand, Path, Place, Type};
+use orhalt_ir::{BlockId, FunctionKind, Mutability, Name, Operand, Path, Place, TraitRef, Type};
 
 use super::frame::Frame;
 use super::loops::is_halved;
@@ -89,6 +89,7 @@ impl<'p> Machine<'_, 'p> {
             Callee::Copy => Located::behind(&values[0])
                 .and_then(|it| it.read(state))
                 .map_err(Stop::from),
+            Callee::CloneCaptures(types) => self.clone_captures(state, types, &values[0]),
             Callee::Unknown => Err(self.unmodelled()),
         };
         match result {
@@ -103,6 +104,32 @@ impl<'p> Machine<'_, 'p> {
                 self.stand_in(state, &values, &site.output, cause)
             }
         }
+    }
+
+    fn clone_captures(
+        &mut self,
+        state: &mut State,
+        types: &[Type],
+        closure: &Value,
+    ) -> Flow<Value> {
+        let closure = Located::behind(closure)?.read(state)?;
+        if types.iter().all(|ty| self.typing.clones_exactly(ty)) {
+            return Ok(closure);
+        }
+        let captures = match &closure {
+            Value::Fields(captures) if captures.len() == types.len() => captures,
+            _ => return Err(self.unmodelled()),
+        };
+        let clones = captures.iter().zip(types).map(|(capture, ty)| {
+            let owner = TraitRef {
+                name: Name::new("std::clone::Clone"),
+                arguments: vec![ty.clone()],
+            };
+            let function = Type::Function(Path::Trait(owner, "clone".into(), Vec::new()).into());
+            let site = self.site_of(function, vec![ty.clone().shared()], ty.clone());
+            self.call(state, &site, vec![capture.clone().shared()])
+        });
+        Ok(Value::Fields(clones.collect::<Flow<_>>()?))
     }
 
     fn is_in_model(&self) -> bool {
@@ -198,7 +225,7 @@ impl<'p> Machine<'_, 'p> {
         arguments: &[Type],
         values: Vec<Value>,
     ) -> Flow<Value> {
-        let is_same = |name: &orhalt_ir::Name| *name == item.function.name;
+        let is_same = |name: &Name| *name == item.function.name;
         let active = self
             .stack
             .iter()

@@ -160,6 +160,8 @@ pub struct Machine<'a, 'p> {
     pub was_cut: bool,
     /// Whether a recursive call was not followed.
     pub was_recursive: bool,
+    /// The first overflow that was let wrap although every crate in sight has overflow checks.
+    pub lost_check: Option<Rc<Cause>>,
     stack: Vec<Activation<'p>>,
     /// How many predicates are being evaluated, one inside another.
     predicates: usize,
@@ -229,6 +231,7 @@ impl<'a, 'p> Machine<'a, 'p> {
             opaque: BTreeSet::new(),
             was_cut: false,
             was_recursive: false,
+            lost_check: None,
             stack: Vec::new(),
             predicates: 0,
             cells: 0,
@@ -323,7 +326,15 @@ impl<'a, 'p> Machine<'a, 'p> {
     /// Whether overflow is sure to panic here. The crate that generates the machine code decides, and
     /// with inlining that may be the crate of any caller.
     fn overflow_panics(&self) -> bool {
-        self.mode.overflow_panics || self.overflow_checks().all(|it| it)
+        self.mode.overflow_panics || (self.overflow_checks().all(|it| it) && !self.may_be_shared())
+    }
+
+    /// Whether the running code may be part of an instance of a generic function that some
+    /// dependency has compiled, with a setting of its own, and that rustc uses again.
+    fn may_be_shared(&self) -> bool {
+        let is_foreign = |it: &&Activation<'_>| it.item.owner.id != self.root.owner.id;
+        let mut foreign = self.stack.iter().rev().take_while(is_foreign);
+        foreign.any(|it| it.item.is_model() || !it.arguments.is_empty())
     }
 
     /// The setting of each crate that may generate the code that is running.
@@ -347,6 +358,12 @@ impl<'a, 'p> Machine<'a, 'p> {
                     "the crates differ in their overflow checks",
                 );
                 self.report(state, EventKind::Unknown, overflows, cause);
+            }
+            if self.lost_check.is_none() && self.overflow_checks().all(|it| it) {
+                self.lost_check = Some(self.cause(
+                    "unknown-value",
+                    "an overflow in this call may wrap, even with overflow checks on",
+                ));
             }
             self.report(
                 state,

@@ -89,16 +89,8 @@ impl<'p> Machine<'_, 'p> {
             "size_at_most" => Some(wide(Term::int(self.typing.size(ty).1))),
             "is_scalar" => truth(matches!(ty, Type::Int(_) | Type::Bool | Type::Char)),
             "is_data" => truth(!self.has_drop(ty) && !self.typing.may_borrow(ty)),
-            "is_stateless" => {
-                let is_shared = |it: &Type| matches!(it, Type::Reference(Mutability::Shared, _));
-                truth(match ty {
-                    Type::Closure(..) => self
-                        .typing
-                        .fields(ty, 0)
-                        .is_some_and(|it| it.iter().all(is_shared)),
-                    _ => matches!(ty, Type::Function(_)),
-                })
-            }
+            "is_inert" => truth(!self.has_drop(ty)),
+            "is_stateless" => truth(self.typing.is_stateless(ty)),
             _ => None,
         }
     }

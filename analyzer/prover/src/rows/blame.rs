@@ -48,7 +48,7 @@ impl Attempt<'_, '_> {
     /// Why the newest symbol in the term that stands for something unknown does so.
     pub(super) fn latest_guess(&self, term: Term) -> Option<Rc<Cause>> {
         let trace = &self.machine.trace;
-        term.symbols().into_iter().rev().find_map(|symbol| {
+        let latest = term.symbols().into_iter().rev().find_map(|symbol| {
             let guess = trace
                 .guesses
                 .iter()
@@ -61,6 +61,7 @@ impl Attempt<'_, '_> {
                     .map(|it| it.cause.clone())
             };
             guess.map(|it| it.cause.clone()).or_else(of_loop)
-        })
+        });
+        latest.or_else(|| self.machine.lost_check.clone())
     }
 }

@@ -17,8 +17,10 @@ pub enum Callee<'p> {
     /// A method of an `Fn` trait, and whether it takes the callable by value.
     Callable(Type, bool),
     Constructor(Type, Arc<str>),
-    /// `clone` on a value that is copied.
+    /// `clone` on a function.
     Copy,
+    /// `clone` on a closure with captures of these types. It clones each, even if all are `Copy`.
+    CloneCaptures(Vec<Type>),
     Unknown,
 }
 
@@ -83,8 +85,12 @@ impl<'p> Typing<'p> {
             return Some(Callee::Callable(receiver.clone(), method == "call_once"));
         }
         let is_clone = owner.name.as_str() == "std::clone::Clone" && method == "clone";
-        if is_clone && self.is_copied_callable(receiver) {
-            return Some(Callee::Copy);
+        match receiver {
+            Type::Function(_) | Type::FunctionPointer(_) if is_clone => return Some(Callee::Copy),
+            Type::Closure(..) if is_clone => {
+                return self.fields(receiver, 0).map(Callee::CloneCaptures);
+            }
+            _ => {}
         }
         let (found, arguments) = self.select(owner, 0)?;
         let (name, outer) = match found.functions.get(method) {

@@ -2,6 +2,7 @@
 //! dropping it does. Whatever is not certain is unknown.
 
 mod callee;
+mod closure;
 mod layout;
 mod pattern;
 mod traits;

@@ -124,7 +124,10 @@ impl<'p> Typing<'p> {
             ("std::marker::Copy", Type::Array(item, _)) => also(item),
             ("std::marker::Copy", Type::Bool | Type::Char | Type::Int(_) | Type::Float(_)) => true,
             ("std::marker::Copy", Type::Reference(Mutability::Shared, _) | Type::Never) => true,
-            ("std::marker::Copy" | "std::clone::Clone", _) => self.is_copied_callable(ty),
+            ("std::marker::Copy" | "std::clone::Clone", _) => match ty {
+                Type::Closure(..) => self.fields(ty, 0).is_some_and(|it| it.iter().all(also)),
+                _ => matches!(ty, Type::Function(_) | Type::FunctionPointer(_)),
+            },
             (name, Type::Reference(_, target)) if is_call_trait(name) => {
                 also(target) || matches!(**target, Type::Parameter(..) | Type::Dyn(_))
             }
@@ -132,16 +135,6 @@ impl<'p> Typing<'p> {
                 is_call_trait(name)
             }
             (name, Type::Parameter(..)) if is_call_trait(name) => self.call_bound(goal).is_some(),
-            _ => false,
-        }
-    }
-
-    /// Whether this is a function, or a closure whose captures are all `Copy`.
-    pub(super) fn is_copied_callable(&self, ty: &Type) -> bool {
-        let is_copy = |ty: &Type| self.implements(ty, "std::marker::Copy");
-        match ty {
-            Type::Function(_) | Type::FunctionPointer(_) => true,
-            Type::Closure(..) => self.fields(ty, 0).is_some_and(|it| it.iter().all(is_copy)),
             _ => false,
         }
     }
