@@ -252,3 +252,47 @@ fn overflow_checks_of_another_package_are_no_lemma() {
         ["advance strict_counter::grows proved", "next grows proved"]
     );
 }
+
+#[test]
+fn a_cause_names_what_can_be_changed() {
+    let source = r#"use orhalt::{invariant, satisfies};
+        #[derive(PartialEq, Eq)]
+        pub struct Name(u8);
+        impl std::hash::Hash for Name {
+            fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
+        }
+        #[satisfies("no_panic")]
+        pub fn look_up(ages: &std::collections::HashMap<Name, u8>) -> bool { ages.get(&Name(0)).is_some() }
+
+        pub struct Offset<const N: i32>;
+        pub trait Shift { fn shift(&self) {} }
+        const BACK: i32 = -2;
+        impl Shift for Offset<{ -1 }> {}
+        impl Shift for Offset<BACK> {}
+        #[satisfies("no_panic")]
+        pub fn braced(offset: Offset<-1>) { offset.shift() }
+        #[satisfies("no_panic")]
+        pub fn named(offset: Offset<-2>) { offset.shift() }
+
+        #[satisfies("no_panic")]
+        pub fn hinted(steps: &[u8]) {
+            let mut a = 7u32;
+            for _ in steps {
+                invariant!(a % 7 == 1);
+                a = a % 1001 * 3;
+            }
+            assert!(a % 7 == 0);
+        }
+    "#;
+    let run = Project::library("causes", source).json(&[]).exits(1);
+    let cause = |function, field| text(&run.row(function, "no_panic")["cause"], field).to_owned();
+    let message = cause("look_up", "message");
+    assert!(message.contains("keys of type `Name`"), "{message}");
+    assert_eq!(run.row("braced", "no_panic")["status"], "proved");
+    assert_eq!(
+        cause("named", "message"),
+        "cannot tell which impl `<Offset<-2> as Shift>::shift` calls"
+    );
+    let help = cause("hinted", "help");
+    assert!(help.contains("correct any that has a warning"), "{help}");
+}

@@ -103,9 +103,6 @@ impl<'a> Context<'a> {
         let mut functions = Vec::new();
         for (facts, dump) in bodies.iter().zip(&dumps) {
             let is_own = facts.definition == item.definition;
-            if is_own && item.kind.head == "Static" {
-                continue;
-            }
             let (kind, span) = (family.kind(facts), family.span(facts));
             functions.push(Function {
                 name: self.lowering.names.of(&facts.definition),

@@ -15,12 +15,14 @@ pub(crate) struct Facts {
     /// The number of the item that holds the body.
     pub owner: Option<u32>,
     pub uses: Vec<Use>,
+    /// Its mentions of statics, which MIR prints as bare allocations.
+    pub statics: Vec<(Option<Definition>, Option<Span>)>,
     /// The closures that it makes.
     pub closures: Vec<Closure>,
     pub unsafe_blocks: Vec<Span>,
     /// The variables that the compiler introduced for `for` and `?`.
     pub hidden_variables: Vec<Span>,
-    /// Its value, if it is a single literal.
+    /// Its value, if it is a single literal, in braces or not.
     pub literal: Option<u128>,
     /// The content of each `Alias(..)` in its code that MIR prints as `impl Trait`.
     pub opaque_types: Vec<String>,
@@ -135,12 +137,19 @@ fn facts(chunk: &str) -> Option<Facts> {
                 continue;
             }
             "Closure" => facts.closures.extend(closure(expression, expressions)),
+            "StaticRef" => {
+                let definition = Definition::find(kind.field("def_id").text);
+                facts.statics.push((definition, span(expression)));
+            }
             "Call" => facts.markers.extend(marker(kind, expressions)),
             _ => facts.uses.extend(mention(expression)),
         }
         substance.push(kind);
     }
-    if let [only] = substance[..]
+    let is_bare = tree.field("stmts").children.is_empty();
+    if let [only, around @ ..] = &substance[..]
+        && is_bare
+        && around.iter().all(|it| it.head == "Block")
         && let Literal::Number(bits) = literal(only)
     {
         facts.literal = Some(bits);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Mutability, Path, Span, Type};
+use crate::{Mutability, Name, Path, Span, Type};
 
 /// A variable or temporary. Local 0 is the return value, and the parameters follow it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -92,12 +92,14 @@ pub enum Constant {
     Unit,
     /// The value of a named, associated or inline constant.
     Named(Path),
+    /// A shared reference to the static whose initialiser is the function of this name.
+    Static(Name),
     /// The value of a const parameter, which this [`Type::Parameter`] names.
     Parameter(Type),
     /// The condition of a `debug_assert!` in a profile that has them on. A proof must hold whether
     /// or not the assertion runs.
     DebugAssertions,
-    /// Any value of its type, such as a reference to a static. The text is a lowercase
+    /// Any value of its type, such as a C string. The text is a lowercase
     /// noun phrase for messages.
     Unknown(Arc<str>),
 }

@@ -54,6 +54,7 @@ impl Display for Operand {
             (Constant::Unit, Type::Function(path)) => write!(f, "{path:#}"),
             (Constant::Unit, _) => write!(f, "{ty:#}"),
             (Constant::Named(path), _) => write!(f, "const {path:#}: {ty:#}"),
+            (Constant::Static(name), _) => write!(f, "static {name:#}: {ty:#}"),
             (Constant::Parameter(parameter), _) => write!(f, "const {parameter:#}: {ty:#}"),
             (Constant::DebugAssertions, _) => f.write_str("debug_assertions"),
             (Constant::Unknown(what), _) => write!(f, "?({what}): {ty:#}"),

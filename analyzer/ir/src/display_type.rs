@@ -117,7 +117,8 @@ impl Display for Type {
                 path.fmt(f)
             }
             Self::Associated(path) | Self::Computed(path) => path.fmt(f),
-            Self::Value(bits) => write!(f, "{bits}"),
+            // The type is not kept, and negative arguments are more common than those from 2^127 up.
+            Self::Value(bits) => write!(f, "{}", bits.cast_signed()),
             Self::Parameter(position, text) if f.alternate() => write!(f, "{text}/{position}"),
             Self::Unknown(text) if f.alternate() => write!(f, "?({text})"),
             Self::Parameter(_, text)

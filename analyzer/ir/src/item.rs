@@ -53,7 +53,8 @@ pub enum Role {
     Models,
 }
 
-/// A function, method or closure; or a constant, as a function without parameters.
+/// A function, method or closure; or the value of a constant or static, as a function without
+/// parameters.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Function {
     pub name: Name,

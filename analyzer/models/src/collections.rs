@@ -1,16 +1,16 @@
-//! `VecDeque`, and the maps and sets whose keys have an order that is known to be lawful.
+//! `VecDeque`, and the maps and sets whose keys are known to compare by value.
 //! Iteration over a map or set is unknown.
 
 mod btree_map;
 mod hash_map;
 mod vec_deque;
 
-use crate::cmp::Ord;
-use crate::model::{is_scalar, panic, read};
+use crate::cmp::PartialEq;
+use crate::model::{is_hashed_key, is_ordered_key, is_scalar, panic, read};
 use crate::ops::Index;
 use crate::slice;
 use crate::support::require;
-use crate::support::table::Table;
+use crate::support::table::{Key, Table};
 use crate::vec::Vec;
 
 pub struct VecDeque<T> {
@@ -96,7 +96,7 @@ impl<T> VecDeque<T> {
 
     pub fn contains(&self, item: &T) -> bool
     where
-        T: crate::cmp::PartialEq,
+        T: PartialEq,
     {
         slice::contains(self.items.as_slice(), item)
     }
@@ -107,7 +107,7 @@ impl<T> VecDeque<T> {
 }
 
 macro_rules! tables {
-    ($($map:ident $set:ident $entries:ident;)*) => {$(
+    ($($map:ident $set:ident $entries:ident $is_key:ident;)*) => {$(
         pub struct $map<K, V> {
             table: Table<K, V>,
         }
@@ -132,37 +132,55 @@ macro_rules! tables {
             }
         }
 
-        impl<K: Ord, V> $map<K, V> {
-            pub fn contains_key(&self, key: &K) -> bool {
+        impl<K: PartialEq, V> $map<K, V> {
+            pub fn contains_key<Q: ?Sized>(&self, key: &Q) -> bool
+            where
+                K: Key<Q>,
+            {
+                require($is_key::<K>());
                 self.table.position(key).is_some()
             }
 
-            pub fn get(&self, key: &K) -> Option<&V> {
+            pub fn get<Q: ?Sized>(&self, key: &Q) -> Option<&V>
+            where
+                K: Key<Q>,
+            {
+                require($is_key::<K>());
                 Some(self.table.value(self.table.position(key)?))
             }
 
-            pub fn get_mut(&mut self, key: &K) -> Option<&mut V> {
+            pub fn get_mut<Q: ?Sized>(&mut self, key: &Q) -> Option<&mut V>
+            where
+                K: Key<Q>,
+            {
+                require($is_key::<K>());
                 let index = self.table.position(key)?;
                 Some(self.table.value_mut(index))
             }
 
             pub fn insert(&mut self, key: K, value: V) -> Option<V> {
+                require($is_key::<K>());
                 self.table.insert(key, value)
             }
 
-            pub fn remove(&mut self, key: &K) -> Option<V> {
+            pub fn remove<Q: ?Sized>(&mut self, key: &Q) -> Option<V>
+            where
+                K: Key<Q>,
+            {
+                require($is_key::<K>());
                 self.table.remove(key)
             }
 
             pub fn entry(&mut self, key: K) -> $entries::Entry<'_, K, V> {
+                require($is_key::<K>());
                 $entries::Entry::within(&mut self.table, key)
             }
         }
 
-        impl<K: Ord, V> Index<&K> for $map<K, V> {
+        impl<K: PartialEq + Key<Q>, Q: ?Sized, V> Index<&Q> for $map<K, V> {
             type Output = V;
 
-            fn index(&self, key: &K) -> &V {
+            fn index(&self, key: &Q) -> &V {
                 match self.get(key) {
                     Some(value) => value,
                     None => panic("a key that is not in the map"),
@@ -211,16 +229,25 @@ macro_rules! tables {
             }
         }
 
-        impl<T: Ord> $set<T> {
-            pub fn contains(&self, item: &T) -> bool {
+        impl<T: PartialEq> $set<T> {
+            pub fn contains<Q: ?Sized>(&self, item: &Q) -> bool
+            where
+                T: Key<Q>,
+            {
+                require($is_key::<T>());
                 self.table.position(item).is_some()
             }
 
             pub fn insert(&mut self, item: T) -> bool {
+                require($is_key::<T>());
                 self.table.insert(item, ()).is_none()
             }
 
-            pub fn remove(&mut self, item: &T) -> bool {
+            pub fn remove<Q: ?Sized>(&mut self, item: &Q) -> bool
+            where
+                T: Key<Q>,
+            {
+                require($is_key::<T>());
                 self.table.remove(item).is_some()
             }
         }
@@ -241,8 +268,8 @@ macro_rules! tables {
 }
 
 tables! {
-    HashMap HashSet hash_map;
-    BTreeMap BTreeSet btree_map;
+    HashMap HashSet hash_map is_hashed_key;
+    BTreeMap BTreeSet btree_map is_ordered_key;
 }
 
 /// The methods of a module's `Entry`, whose variants std orders differently for each map.
@@ -279,7 +306,7 @@ macro_rules! entries {
             }
         }
 
-        impl<'a, K: $crate::cmp::Ord, V> Entry<'a, K, V> {
+        impl<'a, K: $crate::cmp::PartialEq, V> Entry<'a, K, V> {
             pub(super) fn within(
                 table: &'a mut $crate::support::table::Table<K, V>,
                 key: K,

@@ -4,10 +4,12 @@ mod adaptors;
 mod chain;
 mod closures;
 mod consumers;
+mod flatten;
 mod iterator;
 mod sources;
 
 pub use self::iterator::Iterator;
+pub(crate) use self::sources::single;
 use crate::model::{Wide, panic, wide};
 use crate::support::number::lesser;
 
@@ -175,4 +177,18 @@ pub struct TakeWhile<I, P> {
     inner: I,
     test: P,
     is_done: bool,
+}
+
+#[derive(Clone)]
+pub struct SkipWhile<I, P> {
+    inner: I,
+    test: P,
+    is_done: bool,
+}
+
+pub struct Flatten<I: Iterator<Item: IntoIterator>> {
+    inner: I,
+    current: Option<<I::Item as IntoIterator>::IntoIter>,
+    /// What `next_back`, which has no model, may have left of a part.
+    last: Option<<I::Item as IntoIterator>::IntoIter>,
 }

@@ -82,6 +82,10 @@ primitives! {
     fn is_data[T]() -> bool;
     /// Whether `T` is known to own nothing with a `Drop` of a user's or an unknown one.
     fn is_inert[T]() -> bool;
+    /// Whether `T` is known to be inert, and to have `PartialEq` and `Hash` as `derive` writes them.
+    fn is_hashed_key[T]() -> bool;
+    /// Whether `T` is known to be inert, and to have `PartialEq` and `Ord` as `derive` writes them.
+    fn is_ordered_key[T]() -> bool;
     /// Whether `F` is known to be a function, or a closure that captures only shared references and
     /// never changes them, so that a call of a copy is as good as a call of the original.
     fn is_stateless[F]() -> bool;

@@ -1,4 +1,6 @@
-//! Integers that are never zero, and the errors of conversions.
+//! Integers that are never zero or that wrap, and the errors of conversions.
+
+mod wrapping;
 
 use crate::model::{Int, Wide, arbitrary, assume, wide};
 use crate::support::number::is_zero;
@@ -29,6 +31,9 @@ impl PartialEq for TryFromIntError {
         arbitrary()
     }
 }
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Wrapping<T>(pub T);
 
 #[derive(Clone, Copy)]
 pub struct NonZero<T>(T);

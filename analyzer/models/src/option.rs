@@ -1,5 +1,7 @@
 //! `Option`.
 
+mod iterators;
+
 use self::Option::{None, Some};
 use crate::convert::Infallible;
 use crate::mem::replace;

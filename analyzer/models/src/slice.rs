@@ -4,7 +4,7 @@ pub mod change;
 mod compare;
 mod index;
 mod iterators;
-mod order;
+pub mod order;
 
 use crate::boxed::Box;
 use crate::cmp::PartialEq;

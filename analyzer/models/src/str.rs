@@ -9,6 +9,7 @@ use core::str::Utf8Error;
 use self::pattern::Pattern;
 use crate::model::{arbitrary, assume, element, length, panic, part, reinterpret};
 use crate::slice::{self, SliceIndex};
+use crate::string::String;
 use crate::support::every_index;
 use crate::support::text::is_boundary;
 
@@ -42,6 +43,16 @@ pub struct CharIndices<'a> {
 pub struct Split<'a, P> {
     rest: Option<&'a str>,
     separator: P,
+}
+
+#[derive(Clone)]
+pub struct Lines<'a> {
+    rest: &'a str,
+}
+
+#[derive(Clone)]
+pub struct SplitWhitespace<'a> {
+    rest: &'a str,
 }
 
 impl<'a> Chars<'a> {
@@ -131,6 +142,22 @@ pub fn split(text: &str, separator: char) -> Split<'_, char> {
     }
 }
 
+pub fn lines(text: &str) -> Lines<'_> {
+    Lines { rest: text }
+}
+
+pub fn split_whitespace(text: &str) -> SplitWhitespace<'_> {
+    SplitWhitespace { rest: text }
+}
+
+pub fn to_ascii_lowercase(text: &str) -> String {
+    String::bytewise(text, crate::u8::to_ascii_lowercase)
+}
+
+pub fn to_ascii_uppercase(text: &str) -> String {
+    String::bytewise(text, crate::u8::to_ascii_uppercase)
+}
+
 pub fn parse<F: FromStr>(text: &str) -> Result<F, F::Err> {
     F::from_str(text)
 }
@@ -187,6 +214,31 @@ pub fn contains<P: Pattern>(text: &str, pattern: P) -> bool {
 
 pub fn split_once<P: Pattern>(text: &str, pattern: P) -> Option<(&str, &str)> {
     let (start, end) = first_match(text, pattern)?;
+    Some((piece(text, 0, start), piece(text, end, len(text))))
+}
+
+/// The start and end of the last match.
+fn last_match<P: Pattern>(text: &str, mut pattern: P) -> Option<(usize, usize)> {
+    let mut passed = 0;
+    while passed <= len(text) {
+        let end = len(text) - passed;
+        if is_char_boundary(text, end)
+            && let Some(count) = pattern.match_before(text, end)
+        {
+            assume(is_char_boundary(text, end - count));
+            return Some((end - count, end));
+        }
+        passed += 1;
+    }
+    None
+}
+
+pub fn rfind<P: Pattern>(text: &str, pattern: P) -> Option<usize> {
+    Some(last_match(text, pattern)?.0)
+}
+
+pub fn rsplit_once<P: Pattern>(text: &str, pattern: P) -> Option<(&str, &str)> {
+    let (start, end) = last_match(text, pattern)?;
     Some((piece(text, 0, start), piece(text, end, len(text))))
 }
 

@@ -3,7 +3,7 @@
 use crate::borrow::{Borrow, ToOwned};
 use crate::cmp::{Eq, Ord, Ordering, PartialEq, PartialOrd};
 use crate::convert::{AsRef, From};
-use crate::model::{Int, arbitrary, assume, panic, reinterpret};
+use crate::model::{Int, arbitrary, assume, element, length, panic, reinterpret, tabulate};
 use crate::ops::{Add, AddAssign, Deref, Index};
 use crate::slice::SliceIndex;
 use crate::support::moved;
@@ -27,6 +27,14 @@ impl String {
     pub fn with_capacity(capacity: usize) -> Self {
         Self {
             bytes: Vec::with_capacity(capacity),
+        }
+    }
+
+    /// The text with each byte changed, which must leave it valid.
+    pub(crate) fn bytewise<F: Fn(&u8) -> u8>(text: &str, change: F) -> Self {
+        let old = crate::str::as_bytes(text);
+        Self {
+            bytes: tabulate(length(old), |index| change(element(old, index))),
         }
     }
 

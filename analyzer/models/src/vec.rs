@@ -1,14 +1,16 @@
 //! `Vec`, which is opaque: a sequence, whose capacity is unknown.
 
+mod drain;
 mod traits;
 
+use crate::cmp::PartialEq;
 use crate::mem::replace;
 use crate::model::{
-    Elements, arbitrary, assume, element, forget, is_data, is_scalar, length, panic, part, read,
-    reinterpret, tabulate, wide, write,
+    Elements, Wide, arbitrary, assume, at_most, element, equal, forget, is_data, is_scalar, length,
+    less, panic, part, read, reinterpret, tabulate, wide, write,
 };
 use crate::support::capacity::{allocate, grow, reserve};
-use crate::support::{cloned, moved, require};
+use crate::support::{cloned, every_index, moved, require};
 
 pub struct Vec<T>(Elements<T>);
 
@@ -208,6 +210,37 @@ impl<T> Vec<T> {
             }
             index += 1;
         }
+    }
+
+    pub fn dedup(&mut self)
+    where
+        T: PartialEq,
+    {
+        require(is_data::<T>());
+        let old = replace(self, Self::new());
+        let mut index = 0;
+        while index < old.len() {
+            assume(self.len() <= index);
+            let item = element(old.as_slice(), index);
+            if self.is_empty() || !T::eq(item, element(self.as_slice(), self.len() - 1)) {
+                self.join(self.len() + 1, from_array([read(item)]));
+            }
+            index += 1;
+        }
+        // What follows from the loop, but would need an invariant.
+        assume((self.len() <= old.len()) & (self.is_empty() == old.is_empty()));
+        if is_scalar::<T>() {
+            assume(self.has_neighbours(|a, b| !equal(a, b)));
+            if old.has_neighbours(at_most) {
+                assume(self.has_neighbours(less));
+            }
+        }
+    }
+
+    /// Whether each scalar and the next pass the test.
+    fn has_neighbours<F: Fn(Wide, Wide) -> bool>(&self, test: F) -> bool {
+        let at = |index| wide(read(element(self.as_slice(), index)));
+        self.is_empty() || every_index(self.len() - 1, |index| test(at(index), at(index + 1)))
     }
 
     /// Keeps the first `count` elements, and drops none.

@@ -57,6 +57,14 @@ fn help(code: &str) -> Option<&'static str> {
     })
 }
 
+const HINTED_HELP: &str = "a hint is used only once it is proved: correct any that has a warning, or make the loop's hints say more";
+
+/// The remark for a loop that has an `invariant!` already.
+pub fn with_hints(remark: Remark) -> Remark {
+    let help = Some(HINTED_HELP.to_owned());
+    Remark { help, ..remark }
+}
+
 /// The remark for `no_panic`, which no checker can enforce.
 pub fn without_checks(remark: Remark) -> Remark {
     let help = match remark.code.as_str() {
@@ -66,7 +74,9 @@ pub fn without_checks(remark: Remark) -> Remark {
         "unknown-value" | "not-found" => {
             "test for the failure in the code, or rule it out with a `#[requires]`"
         }
-        "loop" => "say what the loop keeps true with `orhalt::invariant!`",
+        "loop" if remark.help.as_deref() != Some(HINTED_HELP) => {
+            "say what the loop keeps true with `orhalt::invariant!`"
+        }
         "recursion" => "give the recursive function `no_panic` too",
         "too-large" | "solver-limit" => "split the function, and give each part `no_panic`",
         _ => return remark,

@@ -160,3 +160,23 @@ pub fn count_too_far() {
     items.nth(usize::MAX - 1);
     items.nth(5);
 }
+
+//= chain_reversed no_panic proved
+#[satisfies("no_panic")]
+pub fn chain_reversed(bytes: &[u8]) {
+    if bytes.len() > 100 {
+        return;
+    }
+    let all: Vec<u8> = bytes.iter().copied().chain([7]).rev().collect();
+    assert!(all[0] == 7);
+}
+
+//= chain_reversed_twice no_panic refuted
+#[satisfies("no_panic")]
+pub fn chain_reversed_twice(bytes: &[u8]) {
+    if bytes.len() > 100 {
+        return;
+    }
+    let all: Vec<u8> = bytes.iter().copied().chain([7]).rev().rev().collect();
+    assert!(all[0] == 7);
+}

@@ -1,6 +1,6 @@
 //! Places and operands.
 
-use orhalt_ir::{Constant, IntType, Local, Operand, Place, Projection, Type};
+use orhalt_ir::{Constant, IntType, Local, Name, Operand, Place, Projection, Span, Type};
 
 use super::{
     AMBIGUOUS_TYPE, ASYNC, Line, Lowering, RAW_POINTER, Refusal, Required, UNKNOWN_SYNTAX,
@@ -241,6 +241,15 @@ impl Lowering<'_, '_> {
         self.opaque_constant(cursor, line)
     }
 
+    /// The static that is mentioned at this position, unless a macro mentions several there.
+    fn static_at(&self, span: &Span) -> Option<Name> {
+        let statics = self.facts.statics.iter();
+        let mut here = statics.filter(|(_, it)| it.as_ref().is_none_or(|it| it == span));
+        let (first, _) = here.next()?;
+        let definition = first.as_ref().filter(|_| here.all(|(it, _)| it == first))?;
+        Some(self.reader.names.of(definition))
+    }
+
     /// A float, or a constant whose value is of no use to the prover.
     fn opaque_constant(
         &self,
@@ -270,12 +279,19 @@ impl Lowering<'_, '_> {
                 ("a floating-point number", Type::Float(width))
             } else {
                 let note = line.notes.iter().find(|note| note.value.contains(text));
+                let note = note.required()?;
                 let ty = self
                     .reader
-                    .ty(&mut Cursor(note.required()?.ty), Dialect::Mir)
+                    .ty(&mut Cursor(note.ty), Dialect::Mir)
                     .required()?;
                 self.admit(&ty)?;
                 let is_static = text.starts_with("{alloc") || text.starts_with("<static(");
+                if is_static
+                    && line.notes.len() == 1
+                    && let Some(name) = note.span.as_ref().and_then(|it| self.static_at(it))
+                {
+                    return Ok(Operand::Constant(Constant::Static(name), ty));
+                }
                 (
                     if is_static {
                         "a static"

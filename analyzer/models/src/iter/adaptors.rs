@@ -153,7 +153,7 @@ macro_rules! copying {
             }
         }
 
-        impl<'a, I: DoubleEndedIterator<Item = &'a T>, T: 'a + $bound> DoubleEndedIterator for $name<I> {
+        impl<'a, I: DoubleEndedIterator + Iterator<Item = &'a T>, T: 'a + $bound> DoubleEndedIterator for $name<I> {
             fn next_back(&mut self) -> Option<T> {
                 require(I::is_plain());
                 let $item = self.inner.next_back()?;

@@ -22,7 +22,7 @@ impl<I: Iterator> Half<I> {
     }
 
     fn is_plain() -> bool {
-        I::is_counted() || (I::is_plain() && is_inert::<I>())
+        I::is_plain() && is_inert::<I>()
     }
 
     fn is_gone(&self) -> bool {
@@ -117,7 +117,7 @@ impl<A: Iterator, B: Iterator<Item = A::Item>> Iterator for Chain<A, B> {
     }
 }
 
-impl<A: DoubleEndedIterator, B: DoubleEndedIterator<Item = A::Item>> DoubleEndedIterator
+impl<A: DoubleEndedIterator, B: DoubleEndedIterator + Iterator<Item = A::Item>> DoubleEndedIterator
     for Chain<A, B>
 {
     fn next_back(&mut self) -> Option<A::Item> {

@@ -1,7 +1,9 @@
 //! The adaptors that take a closure.
 
 use super::adaptors::inherit;
-use super::{DoubleEndedIterator, ExactSizeIterator, Filter, FilterMap, Iterator, Map, TakeWhile};
+use super::{
+    DoubleEndedIterator, ExactSizeIterator, Filter, FilterMap, Iterator, Map, SkipWhile, TakeWhile,
+};
 use crate::model::{Wide, add, is_stateless, read, wide};
 use crate::support::number::operated;
 use crate::support::require;
@@ -115,6 +117,41 @@ impl<I: Iterator, P: FnMut(&I::Item) -> bool> Iterator for TakeWhile<I, P> {
         } else {
             at_most_all(&self.inner)
         }
+    }
+
+    inherit!(is_plain);
+}
+
+impl<I: Iterator, P: FnMut(&I::Item) -> bool> Iterator for SkipWhile<I, P> {
+    type Item = I::Item;
+
+    fn next(&mut self) -> Option<I::Item> {
+        require(I::is_plain());
+        if self.is_done {
+            return self.inner.next();
+        }
+        let test = &mut self.test;
+        let item = self.inner.find(|item| !test(item))?;
+        self.is_done = true;
+        Some(item)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        at_most_all(&self.inner)
+    }
+
+    fn count(mut self) -> usize {
+        if self.next().is_none() {
+            return 0;
+        }
+        operated(add(wide(self.inner.count()), wide(1)))
+    }
+
+    fn fold<B, F: FnMut(B, I::Item) -> B>(mut self, initial: B, mut step: F) -> B {
+        let Some(first) = self.next() else {
+            return initial;
+        };
+        self.inner.fold(step(initial, first), step)
     }
 
     inherit!(is_plain);

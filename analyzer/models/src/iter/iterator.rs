@@ -6,8 +6,9 @@
 
 use super::chain::Half;
 use super::{
-    Chain, Cloned, Copied, DoubleEndedIterator, Enumerate, Filter, FilterMap, FromIterator,
-    IntoIterator, Map, Product, Rev, Skip, StepBy, Sum, Take, TakeWhile, Zip, consumers,
+    Chain, Cloned, Copied, DoubleEndedIterator, Enumerate, Filter, FilterMap, Flatten,
+    FromIterator, IntoIterator, Map, Product, Rev, Skip, SkipWhile, StepBy, Sum, Take, TakeWhile,
+    Zip, consumers,
 };
 use crate::cmp::{Ord, Ordering, PartialEq, max_by, min_by};
 use crate::model::{Wide, add, arbitrary, exact, overflow_if, panic, subtract, unmodelled, wide};
@@ -45,6 +46,12 @@ pub trait Iterator {
     #[doc(hidden)]
     fn is_reversible() -> bool {
         Self::is_counted()
+    }
+
+    /// Whether it is one of those of which std knows that they have at most one item.
+    #[doc(hidden)]
+    fn is_single() -> bool {
+        false
     }
 
     /// The number of items left.
@@ -257,6 +264,29 @@ pub trait Iterator {
             inner: self,
             test,
             is_done: false,
+        }
+    }
+
+    fn skip_while<P>(self, test: P) -> SkipWhile<Self, P>
+    where
+        Self: Sized,
+    {
+        SkipWhile {
+            inner: self,
+            test,
+            is_done: false,
+        }
+    }
+
+    fn flatten(self) -> Flatten<Self>
+    where
+        Self: Sized,
+        Self::Item: IntoIterator,
+    {
+        Flatten {
+            inner: self,
+            current: None,
+            last: None,
         }
     }
 

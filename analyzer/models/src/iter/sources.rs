@@ -1,8 +1,6 @@
 //! `&mut I` and `once`.
 
 use super::{DoubleEndedIterator, ExactSizeIterator, Iterator, Once};
-use crate::model::{Wide, is_data, read, wide};
-use crate::support::number::is_zero;
 
 // Not plain: its owner can see how far an adaptor has read, which std does not specify.
 impl<I: Iterator + ?Sized> Iterator for &mut I {
@@ -37,52 +35,65 @@ impl<I: ExactSizeIterator + ?Sized> ExactSizeIterator for &mut I {
     }
 }
 
-impl<T> Iterator for Once<T> {
-    type Item = T;
+/// Implements the iterator traits for a struct that yields what its field `item` holds.
+macro_rules! single {
+    ([$($generics:tt)*] $ty:ty => $item:ty) => {
+        impl<$($generics)*> $crate::iter::Iterator for $ty {
+            type Item = $item;
 
-    fn next(&mut self) -> Option<T> {
-        self.item.take()
-    }
+            fn next(&mut self) -> Option<$item> {
+                self.item.take()
+            }
 
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        let count = self.item.is_some() as usize;
-        (count, Some(count))
-    }
+            fn size_hint(&self) -> (usize, Option<usize>) {
+                let count = self.item.is_some() as usize;
+                (count, Some(count))
+            }
 
-    fn is_counted() -> bool {
-        is_data::<T>()
-    }
+            fn is_counted() -> bool {
+                $crate::model::is_data::<$item>()
+            }
 
-    fn is_tabulated() -> bool {
-        is_data::<T>()
-    }
+            fn is_tabulated() -> bool {
+                $crate::model::is_data::<$item>()
+            }
 
-    fn remaining(&self) -> Wide {
-        wide(self.item.is_some())
-    }
+            fn is_single() -> bool {
+                true
+            }
 
-    fn discard(&mut self, count: Wide) {
-        if !is_zero(count) {
-            self.item = None;
+            fn remaining(&self) -> $crate::model::Wide {
+                $crate::model::wide(self.item.is_some())
+            }
+
+            fn discard(&mut self, count: $crate::model::Wide) {
+                if !$crate::support::number::is_zero(count) {
+                    self.item = None;
+                }
+            }
+
+            fn discard_back(&mut self, count: $crate::model::Wide) {
+                self.discard(count)
+            }
+
+            fn item_at(&self, _index: $crate::model::Wide) -> $item {
+                match &self.item {
+                    Some(item) => $crate::model::read(item),
+                    None => $crate::intrinsics::unreachable(),
+                }
+            }
         }
-    }
 
-    fn discard_back(&mut self, count: Wide) {
-        self.discard(count)
-    }
-
-    fn item_at(&self, _index: Wide) -> T {
-        match &self.item {
-            Some(item) => read(item),
-            None => crate::intrinsics::unreachable(),
+        impl<$($generics)*> $crate::iter::DoubleEndedIterator for $ty {
+            fn next_back(&mut self) -> Option<$item> {
+                $crate::iter::Iterator::next(self)
+            }
         }
-    }
+
+        impl<$($generics)*> $crate::iter::ExactSizeIterator for $ty {}
+    };
 }
 
-impl<T> DoubleEndedIterator for Once<T> {
-    fn next_back(&mut self) -> Option<T> {
-        self.next()
-    }
-}
+pub(crate) use single;
 
-impl<T> ExactSizeIterator for Once<T> {}
+single!([T] Once<T> => T);

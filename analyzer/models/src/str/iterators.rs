@@ -1,6 +1,9 @@
 //! Iteration over strings.
 
-use super::{Bytes, CharIndices, Chars, Split, as_bytes, len, split_once};
+use super::{
+    Bytes, CharIndices, Chars, Lines, Split, SplitWhitespace, as_bytes, find, is_empty, len, piece,
+    split_once, strip_suffix, trim_start,
+};
 use crate::iter::{DoubleEndedIterator, Iterator};
 use crate::model::{assume, element, exact, length, total, wide};
 use crate::slice::counted;
@@ -93,6 +96,64 @@ impl<'a> Iterator for Split<'a, char> {
         };
         self.rest = rest;
         Some(item)
+    }
+
+    fn is_plain() -> bool {
+        true
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = &'a str;
+
+    fn next(&mut self) -> Option<&'a str> {
+        let text = self.rest;
+        if is_empty(text) {
+            return None;
+        }
+        let end = find(text, '\n');
+        self.rest = piece(text, end.map_or(len(text), |end| end + 1), len(text));
+        let Some(end) = end else {
+            return Some(text);
+        };
+        let line = piece(text, 0, end);
+        Some(strip_suffix(line, '\r').unwrap_or(line))
+    }
+
+    fn count(self) -> usize {
+        let bytes = as_bytes(self.rest);
+        let count = exact(total(length(bytes), |index| {
+            wide((*element(bytes, index) == b'\n') | (index + 1 == length(bytes)))
+        }));
+        assume(count <= length(bytes));
+        count
+    }
+
+    fn is_plain() -> bool {
+        true
+    }
+}
+
+impl<'a> Iterator for SplitWhitespace<'a> {
+    type Item = &'a str;
+
+    fn next(&mut self) -> Option<&'a str> {
+        let text = trim_start(self.rest);
+        let end = find(text, crate::char::is_whitespace).unwrap_or(len(text));
+        self.rest = piece(text, end, len(text));
+        if is_empty(text) {
+            return None;
+        }
+        assume(end > 0);
+        Some(piece(text, 0, end))
+    }
+
+    fn count(self) -> usize {
+        let most = len(self.rest);
+        self.fold(0, |count: usize, _| {
+            assume(count < most);
+            count + 1
+        })
     }
 
     fn is_plain() -> bool {

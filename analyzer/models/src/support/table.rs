@@ -1,13 +1,37 @@
 //! The contents of a map or set: entries with distinct keys, in an order that nothing may show.
 
-use crate::cmp::Ord;
+use crate::cmp::PartialEq;
 use crate::mem::replace;
 use crate::model::{
     add, arbitrary, assume, bits, element, element_mut, is_data, less, maximum, multiply, panic,
     size_at_most, wide,
 };
+use crate::string::String;
 use crate::support::{every_index, first_index, require};
 use crate::vec::{Vec, from_array};
+
+/// A key that can be looked up by a `Q`. A user's impl of `Borrow` could be any code, and is not one.
+pub trait Key<Q: ?Sized> {
+    fn is(&self, wanted: &Q) -> bool;
+}
+
+impl<K: PartialEq> Key<K> for K {
+    fn is(&self, wanted: &K) -> bool {
+        K::eq(self, wanted)
+    }
+}
+
+impl Key<str> for String {
+    fn is(&self, wanted: &str) -> bool {
+        PartialEq::eq(self.as_str(), wanted)
+    }
+}
+
+impl Key<str> for &str {
+    fn is(&self, wanted: &str) -> bool {
+        PartialEq::eq(*self, wanted)
+    }
+}
 
 #[derive(Clone)]
 pub struct Table<K, V> {
@@ -60,17 +84,26 @@ impl<K, V> Table<K, V> {
     }
 }
 
-impl<K: Ord, V> Table<K, V> {
-    pub fn position(&self, key: &K) -> Option<usize> {
-        require(K::is_lawful());
+// The caller must know that its collection finds exactly the keys that are equal.
+impl<K, V> Table<K, V> {
+    pub fn position<Q: ?Sized>(&self, key: &Q) -> Option<usize>
+    where
+        K: Key<Q>,
+    {
         first_index(self.len(), |index| self.has_key_at(index, key))
     }
 
-    fn has_key_at(&self, index: usize, key: &K) -> bool {
-        K::cmp(&element(self.entries.as_slice(), index).0, key).is_eq()
+    fn has_key_at<Q: ?Sized>(&self, index: usize, key: &Q) -> bool
+    where
+        K: Key<Q>,
+    {
+        K::is(&element(self.entries.as_slice(), index).0, key)
     }
 
-    pub fn insert(&mut self, key: K, value: V) -> Option<V> {
+    pub fn insert(&mut self, key: K, value: V) -> Option<V>
+    where
+        K: PartialEq,
+    {
         self.check_room();
         match self.position(&key) {
             Some(index) => Some(replace(self.value_mut(index), value)),
@@ -81,7 +114,10 @@ impl<K: Ord, V> Table<K, V> {
         }
     }
 
-    pub fn remove(&mut self, key: &K) -> Option<V> {
+    pub fn remove<Q: ?Sized>(&mut self, key: &Q) -> Option<V>
+    where
+        K: Key<Q>,
+    {
         let at = self.position(key)?;
         assume(every_index(self.len(), |index| {
             index == at || !self.has_key_at(index, key)

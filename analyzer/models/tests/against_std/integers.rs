@@ -116,3 +116,32 @@ fn narrowing_fails_outside_the_range() {
         );
     }
 }
+
+#[test]
+fn wrapping_operators_agree() {
+    use std::num::Wrapping as Real;
+
+    use crate::num::Wrapping as Model;
+
+    macro_rules! each {
+        ($a:ident, $model:expr, $real:expr; $($owner:ident::$name:ident)*) => {$(
+            same!(ops::$owner::$name(Model(int($a)), $model).0, std::ops::$owner::$name(Real($a), $real).0, ($a, $real));
+        )*};
+    }
+    macro_rules! widths {
+        ($($ty:ty)*) => {$(
+            for a in samples!($ty) {
+                same!(ops::Neg::neg(Model(int(a))).0, (-Real(a)).0, a);
+                same!(ops::Not::not(Model(int(a))).0, (!Real(a)).0, a);
+                for b in samples!($ty) {
+                    each!(a, Model(int(b)), Real(b); Add::add Sub::sub Mul::mul Div::div Rem::rem
+                        BitAnd::bitand BitOr::bitor BitXor::bitxor);
+                }
+                for count in [0, 1, 9, 64, 129, usize::MAX] {
+                    each!(a, count, count; Shl::shl Shr::shr);
+                }
+            }
+        )*};
+    }
+    widths!(u8 i8 u64 i128);
+}

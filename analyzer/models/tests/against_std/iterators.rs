@@ -3,7 +3,7 @@
 use crate::iter::{DoubleEndedIterator as _, Iterator as _};
 use crate::model::{Int, int};
 use crate::ops::{Range, RangeInclusive};
-use crate::outcome::same;
+use crate::outcome::{Stop, same, same_if_known, stop};
 use crate::slice;
 
 /// Makes each call in turn, and lists every result with the size that follows it.
@@ -57,7 +57,9 @@ fn adaptors_agree() {
                 [.map(|item| item / 2).rev()] [.filter(|item: &&u8| **item > 2)]
             );
             adapted!(forwards slice::iter(items), items.iter(), (items, n);
-                [.take_while(|item: &&u8| **item < 5)]
+                [.take_while(|item: &&u8| **item < 5)] [.skip_while(|item: &&u8| **item < 5)]
+                [.map(|item| item.checked_sub(2)).flatten()]
+                [.filter(|item: &&u8| **item > 2).chain(&ITEMS[..2])]
                 [.filter_map(|item| item.checked_sub(2)).enumerate().take(n)]
             );
             let other = &ITEMS[n.min(9)..];
@@ -151,5 +153,70 @@ fn searches_agree() {
             real().any(|item| *item > 8),
             items
         );
+    }
+}
+
+#[test]
+fn a_chain_forgets_a_half_that_has_ended() {
+    for text in ["", "a,b", "a,b,c,d,e"] {
+        forwards!(
+            crate::str::split(text, ',').chain(crate::iter::once("x")),
+            text.split(',').chain(std::iter::once("x")),
+            text
+        );
+    }
+}
+
+#[test]
+#[allow(clippy::all, reason = "the chains are what is tested")]
+fn closures_run_on_the_items_that_are_cut_off() {
+    for items in [[1_u8, 0], [0, 1], [1, 1]] {
+        macro_rules! chains {
+            ($([$($chain:tt)*])*) => {$(
+                same_if_known!(
+                    slice::iter(&items).map(|item| 100_u8.checked_div(*item).unwrap_or_else(|| stop(Stop::Panic)))$($chain)*.collect::<crate::vec::Vec<_>>().len(),
+                    items.iter().map(|item| 100 / item)$($chain)*.collect::<Vec<_>>().len(),
+                    items
+                );
+            )*};
+        }
+        chains!([.take(1)] [.rev().take(1)] [.take(1).rev()] [.take(1).enumerate().rev()]);
+    }
+}
+
+#[test]
+fn enumerate_counts_only_what_it_finds() {
+    let range = |end: usize| Range {
+        start: int(0_usize),
+        end: int(end),
+    };
+    for extra in [0, 1, 9] {
+        same!(
+            trace!(range(usize::MAX).chain(range(extra)).enumerate(); nth(usize::MAX - 1) nth(5)),
+            trace!((0..usize::MAX).chain(0..extra).enumerate(); nth(usize::MAX - 1) nth(5)),
+            extra
+        );
+    }
+}
+
+#[test]
+fn flattened_parts_agree() {
+    let options = [None, Some(1_u8), None, None, Some(2), Some(3), None];
+    let parts = [&ITEMS[..0], &ITEMS[..2], &[], &[], &ITEMS[2..5], &[]];
+    for count in 0..=parts.len() {
+        let (options, parts) = (&options[..count], &parts[..count]);
+        forwards!(
+            slice::iter(options).flatten(),
+            options.iter().flatten(),
+            count
+        );
+        let (model, real) = (
+            || slice::iter(parts).copied().flatten(),
+            || parts.iter().copied().flatten(),
+        );
+        same!(model().count(), real().count(), count);
+        for n in 0..6 {
+            same!(model().nth(n), real().nth(n), (count, n));
+        }
     }
 }

@@ -30,6 +30,8 @@ mod models {
     pub mod net;
     pub mod num;
     pub mod ops;
+    #[path = "option/iterators.rs"]
+    pub mod option;
     pub mod slice;
     pub mod str;
     pub mod string;

@@ -171,6 +171,14 @@ pub fn is_inert<T>() -> bool {
     !mem::needs_drop::<T>()
 }
 
+pub fn is_hashed_key<T>() -> bool {
+    is_inert::<T>()
+}
+
+pub fn is_ordered_key<T>() -> bool {
+    is_inert::<T>()
+}
+
 pub fn is_stateless<F>() -> bool {
     size_of::<F>() == 0
 }

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use crate::iter::{DoubleEndedIterator as _, Iterator as _};
 use crate::model::scalar;
 use crate::ops::{Range, RangeFrom, RangeInclusive, RangeToInclusive};
-use crate::outcome::same;
+use crate::outcome::{Stop, same, same_if_known, stop};
 use crate::slice;
 
 const ITEMS: [u8; 5] = [3, 1, 4, 1, 5];
@@ -113,4 +114,81 @@ fn maps_agree() {
         history!(BTreeMap::new(), |key| key),
         ITEMS
     );
+}
+
+#[test]
+fn a_map_finds_a_string_by_its_text() {
+    let (mut model, mut real) = (
+        crate::collections::HashMap::new(),
+        std::collections::HashMap::new(),
+    );
+    for (step, name) in ["a", "", "ab", "a"].into_iter().enumerate() {
+        let key = crate::borrow::ToOwned::to_owned(name);
+        assert_eq!(model.insert(key, step), real.insert(name.to_owned(), step));
+        for name in ["", "a", "ab", "b"] {
+            assert_eq!(model.get(name), real.get(name));
+        }
+    }
+    assert_eq!(model.remove("ab"), real.remove("ab"));
+    assert_eq!(model.len(), real.len());
+}
+
+#[test]
+fn dedup_agrees() {
+    for items in [&[][..], &[1_u8], &[1, 1, 2, 2, 2, 3], &[2, 2, 1, 2, 0, 0]] {
+        same!(
+            {
+                let mut all =
+                    slice::to_vec(&items.iter().map(|it| scalar(*it)).collect::<Vec<_>>());
+                all.dedup();
+                all.as_slice().to_vec()
+            },
+            {
+                let mut all = items.to_vec();
+                all.dedup();
+                all
+            },
+            items
+        );
+    }
+}
+
+#[test]
+fn drain_agrees_whether_it_is_dropped_or_leaked() {
+    macro_rules! drained {
+        ($all:expr, $range:expr, $end:path) => {{
+            let mut all = $all;
+            let mut drain = all.drain($range);
+            let seen = (drain.next(), drain.next_back(), drain.size_hint());
+            $end(drain);
+            (seen, all.as_slice().to_vec())
+        }};
+    }
+    for start in INDICES {
+        for end in INDICES {
+            let (model, range) = (|| slice::to_vec(&ITEMS), || Range { start, end });
+            same!(
+                drained!(model(), range(), drop),
+                drained!(ITEMS.to_vec(), start..end, drop),
+                (start, end)
+            );
+            same!(
+                drained!(model(), range(), std::mem::forget),
+                drained!(ITEMS.to_vec(), start..end, std::mem::forget),
+                (start, end)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_sort_computes_keys_unless_there_is_nothing_to_compare() {
+    for items in [&[][..], &[0_u8], &[0, 1], &[3, 2, 0], &[2, 1]] {
+        let key = |it: &u8| scalar(100_u8.checked_div(*it).unwrap_or_else(|| stop(Stop::Panic)));
+        same_if_known!(
+            slice::order::sort_by_key(&mut items.to_vec(), key),
+            items.to_vec().sort_by_key(|it| 100 / it),
+            items
+        );
+    }
 }

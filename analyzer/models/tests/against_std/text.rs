@@ -18,7 +18,7 @@ const TEXTS: [&str; 7] = [
 macro_rules! searches {
     ($text:ident, $pattern:expr) => {
         searches!($text, $pattern; starts_with ends_with strip_prefix strip_suffix find contains
-            split_once trim_start_matches trim_end_matches)
+            rfind split_once rsplit_once trim_start_matches trim_end_matches)
     };
     ($text:ident, $pattern:expr; $($name:ident)*) => {{$(
         same!(crate::str::$name($text, $pattern), $text.$name($pattern), $text);
@@ -130,6 +130,33 @@ fn characters_agree() {
                 letter.len_utf8()
             ),
             "{letter:?}"
+        );
+    }
+}
+
+#[test]
+fn lines_words_and_cases_agree() {
+    let broken = ["\n", "\r", "a\r", "A\r\n\nb\r\r\nZ", " É\u{a0}b\t\tc "];
+    for text in TEXTS.into_iter().chain(broken) {
+        macro_rules! parts {
+            ($($name:ident)*) => {$(
+                same!(crate::str::$name(text).count(), text.$name().count(), text);
+                same!(crate::str::$name(text).size_hint(), text.$name().size_hint(), text);
+                for n in 0..5 {
+                    same!(crate::str::$name(text).nth(n), text.$name().nth(n), (text, n));
+                }
+            )*};
+        }
+        parts!(lines split_whitespace);
+        same!(
+            crate::str::to_ascii_lowercase(text).as_str().to_owned(),
+            text.to_ascii_lowercase(),
+            text
+        );
+        same!(
+            crate::str::to_ascii_uppercase(text).as_str().to_owned(),
+            text.to_ascii_uppercase(),
+            text
         );
     }
 }

@@ -149,41 +149,6 @@ impl<'p> Machine<'_, 'p> {
         Stop::Stuck(self.cause("unknown-call", ""))
     }
 
-    pub(super) fn why_unknown(&self, site: &Site<'p>, stop: Stop) -> Rc<Cause> {
-        let cause = self.cause_of(stop);
-        if !cause.message.is_empty() {
-            return cause;
-        }
-        let is_abstract = |ty: &Type| {
-            let own = ty.pointee().unwrap_or(ty);
-            matches!(
-                own,
-                Type::Parameter(..) | Type::Dyn(_) | Type::Associated(_)
-            )
-        };
-        let (code, message) = match &site.function {
-            Type::Function(path) => match &**path {
-                Path::Trait(owner, ..) if owner.arguments.first().is_some_and(is_abstract) => {
-                    ("generic-call", format!("`{path}` may be any code"))
-                }
-                _ if matches!(site.callee, Callee::Item(item, _) if item.is_model()) => (
-                    "unknown-call",
-                    format!("the model of `{path}` does not cover this use"),
-                ),
-                Path::Trait(owner, ..) if owner.arguments.iter().any(is_abstract) => {
-                    ("generic-call", format!("`{path}` may be any code"))
-                }
-                Path::Item(name, _) => ("unknown-call", format!("`{name}` has no model")),
-                _ => ("unknown-call", format!("`{path}` has no model")),
-            },
-            _ => (
-                "generic-call",
-                "a call through a pointer may run any code".to_owned(),
-            ),
-        };
-        self.cause(code, message)
-    }
-
     /// Changes all that a call could, and gives any result.
     pub(super) fn stand_in(
         &mut self,

@@ -1,6 +1,6 @@
 //! Literals, named constants, const arguments and discriminants.
 
-use orhalt_ir::{Constant, IntType, Path, Type};
+use orhalt_ir::{Constant, IntType, Mutability, Name, Path, Type};
 
 use super::frame::Frame;
 use super::{EventKind, Flow, Machine, Mode, Purpose};
@@ -60,6 +60,7 @@ impl<'p> Machine<'_, 'p> {
                 }
                 (value, format!("the constant `{path}`"))
             }
+            Constant::Static(name) => (self.immutable(name, ty), "a static".to_owned()),
             Constant::Parameter(parameter) => {
                 let argument = instantiate(parameter);
                 let is_known = *ty == Type::USIZE || !matches!(argument, Type::Parameter(..));
@@ -72,6 +73,18 @@ impl<'p> Machine<'_, 'p> {
             Constant::Unknown(what) => (None, what.to_string()),
         };
         Ok(value.unwrap_or_else(|| self.guess(state, ty, &what)))
+    }
+
+    /// The reference to a static, if that always holds its first value.
+    fn immutable(&mut self, name: &Name, reference: &Type) -> Option<Value> {
+        let Type::Reference(Mutability::Shared, ty) = reference else {
+            return None;
+        };
+        if name.is_std() || !self.typing.is_immutable(ty) {
+            return None;
+        }
+        let value = self.named(&Path::Item(name.clone(), Vec::new()), Some(ty))?;
+        Some(value.shared())
     }
 
     /// The value of a named constant, if all of it that has a form can be computed.

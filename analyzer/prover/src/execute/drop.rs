@@ -77,6 +77,11 @@ impl<'p> Machine<'_, 'p> {
     fn drop_parts(&mut self, state: &mut State, value: &Value, ty: &Type) -> Flow<()> {
         // The private fields of a model are not those of std, which may drop other things.
         let is_real = !self.typing.is_opaque(ty);
+        // A model with a `Drop` of its own has done all that std's does, if its fields have none.
+        let fields = self.typing.fields(ty, 0).filter(|_| !is_real);
+        if fields.is_some_and(|it| !it.iter().any(|ty| self.has_drop(ty))) {
+            return Ok(());
+        }
         match (value, self.typing.element(ty), ty.pointee()) {
             (Value::Boxed(inner), _, Some(target)) => self.drop_value(state, inner, target),
             (Value::List(items, _), Some(element), _) => items

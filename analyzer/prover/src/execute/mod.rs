@@ -21,6 +21,7 @@ mod root;
 mod rvalue;
 mod summary;
 mod tabulate;
+mod unknown;
 mod variables;
 
 use std::collections::{BTreeMap, BTreeSet};

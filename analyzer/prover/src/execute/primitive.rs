@@ -89,6 +89,8 @@ impl<'p> Machine<'_, 'p> {
             "size_at_most" => Some(wide(Term::int(self.typing.size(ty).1))),
             "is_scalar" => truth(matches!(ty, Type::Int(_) | Type::Bool | Type::Char)),
             "is_data" => truth(!self.has_drop(ty) && !self.typing.may_borrow(ty)),
+            "is_hashed_key" => truth(self.typing.is_key(ty, "std::hash::Hash")),
+            "is_ordered_key" => truth(self.typing.is_key(ty, "std::cmp::Ord")),
             "is_inert" => truth(!self.has_drop(ty)),
             "is_stateless" => truth(self.typing.is_stateless(ty)),
             _ => None,

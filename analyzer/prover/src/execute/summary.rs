@@ -40,6 +40,8 @@ pub struct Loop {
     pub step: Substitution,
     /// The conditions under which a turn leaves the loop.
     pub exits: Vec<Term>,
+    /// Whether its own body has an `invariant!`.
+    pub is_hinted: bool,
     pub cause: std::rc::Rc<Cause>,
 }
 
@@ -340,7 +342,9 @@ impl<'p> Machine<'_, 'p> {
         let (head, known) = (course.head_after(&head, turns), head.path.conditions.len());
         (widening.holes).retain(|hole| course.counters.iter().all(|it| it.symbol != hole.symbol));
 
+        let first_hint = self.trace.hints.len();
         let pass = self.pass(frame, Some(block), head.clone())?;
+        let is_hinted = (self.trace.hints[first_hint..].iter()).any(|it| it.is_on_entry.is_none());
         let (back, mut step) = match super::feasible(State::join(pass.ends).map_err(Into::into))? {
             Some(back) => (back.path.term(), widening.values(&head, &back)?),
             None => (Term::FALSE, Substitution::default()),
@@ -368,6 +372,7 @@ impl<'p> Machine<'_, 'p> {
                 .iter()
                 .map(|(_, it)| it.path.since(known))
                 .collect(),
+            is_hinted,
             cause,
         });
         Ok(pass.exits)

@@ -8,7 +8,7 @@ use orhalt_obligations::Remark;
 use super::attempt::Attempt;
 use super::proof::Gap;
 use crate::execute::{Cause, EventKind};
-use crate::remark::remark;
+use crate::remark::{remark, with_hints};
 use crate::smt::{Answer, Oracle};
 use crate::term::Term;
 
@@ -30,7 +30,7 @@ impl Gap {
                 row,
             ),
         };
-        match &self.case.event {
+        let found = match &self.case.event {
             Some((EventKind::Failure, failure)) => remark(
                 code,
                 format!(
@@ -40,6 +40,10 @@ impl Gap {
                 &failure.span,
             ),
             _ => remark(code, why, span),
+        };
+        match code {
+            "loop" if self.is_hinted => with_hints(found),
+            _ => found,
         }
     }
 }
@@ -48,7 +52,7 @@ impl Attempt<'_, '_> {
     /// Why the newest symbol in the term that stands for something unknown does so.
     pub(super) fn latest_guess(&self, term: Term) -> Option<Rc<Cause>> {
         let trace = &self.machine.trace;
-        let latest = term.symbols().into_iter().rev().find_map(|symbol| {
+        term.symbols().into_iter().rev().find_map(|symbol| {
             let guess = trace
                 .guesses
                 .iter()
@@ -61,7 +65,11 @@ impl Attempt<'_, '_> {
                     .map(|it| it.cause.clone())
             };
             guess.map(|it| it.cause.clone()).or_else(of_loop)
-        });
-        latest.or_else(|| self.machine.lost_check.clone())
+        })
+    }
+
+    pub(super) fn is_hinted_loop(&self, cause: &Rc<Cause>) -> bool {
+        let mut loops = self.machine.trace.loops.iter();
+        loops.any(|it| it.is_hinted && Rc::ptr_eq(&it.cause, cause))
     }
 }

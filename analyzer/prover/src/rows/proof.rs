@@ -38,6 +38,8 @@ pub(super) struct Gap {
     pub inputs: Inputs,
     /// The unknown that it most likely hangs on.
     pub guess: Option<Rc<Cause>>,
+    /// Whether that is a loop which has hints.
+    pub is_hinted: bool,
 }
 
 impl Attempt<'_, '_> {
@@ -119,15 +121,19 @@ impl Attempt<'_, '_> {
             Effort::Full
         };
         match invariants.first_possible(oracle, &conditions, effort) {
-            Some((at, answer)) => Err(Box::new(Gap {
-                case: cases[at].clone(),
-                inputs: self.inputs.clone(),
-                guess: self
-                    .latest_guess(cases[at].core)
-                    .or_else(|| self.latest_guess(conditions[at])),
-                formula: invariants.strengthen(conditions[at]),
-                answer,
-            })),
+            Some((at, answer)) => {
+                let guess = (self.latest_guess(cases[at].core))
+                    .or_else(|| self.latest_guess(conditions[at]))
+                    .or_else(|| self.machine.lost_check.clone());
+                Err(Box::new(Gap {
+                    case: cases[at].clone(),
+                    inputs: self.inputs.clone(),
+                    is_hinted: guess.as_ref().is_some_and(|it| self.is_hinted_loop(it)),
+                    guess,
+                    formula: invariants.strengthen(conditions[at]),
+                    answer,
+                }))
+            }
             None => Ok(Proof {
                 exit: invariants.strengthen(self.exit),
                 lemmas: self.minimise(oracle, cases, lemmas, &invariants),

@@ -20,6 +20,19 @@ const INERT_MODULES: [&str; 8] = [
     "std::array::TryFromSliceError",
 ];
 
+/// Types of std whose equality, order and hash agree, given that those of their arguments do.
+const STD_KEYS: [&str; 9] = [
+    "std::boxed::Box",
+    "std::net::IpAddr",
+    "std::net::Ipv4Addr",
+    "std::net::Ipv6Addr",
+    "std::num::NonZero",
+    "std::option::Option",
+    "std::string::String",
+    "std::time::Duration",
+    "std::vec::Vec",
+];
+
 fn is_phantom(ty: &Type) -> bool {
     ty.arguments_of("std::marker::PhantomData").is_some()
 }
@@ -155,6 +168,40 @@ impl<'p> Typing<'p> {
             }
             _ => None,
         })
+    }
+
+    /// Whether what a value owns is known not to change behind a shared reference. A cell has no
+    /// model, so its fields are unknown, and it counts as holding a mutable borrow.
+    pub fn is_immutable(&self, ty: &Type) -> bool {
+        !self.may_borrow(ty)
+    }
+
+    /// Whether a map that finds its keys by the trait `by` is known to find exactly the equal ones,
+    /// and to run no code of a user's on them, not even to drop one.
+    pub fn is_key(&self, ty: &Type, by: &str) -> bool {
+        self.is_key_within(ty, by, DEEPEST) && !self.has_drop(ty)
+    }
+
+    fn is_key_within(&self, ty: &Type, by: &str, depth: usize) -> bool {
+        let are_keys =
+            |parts: &[Type]| parts.iter().all(|it| self.is_key_within(it, by, depth - 1));
+        match ty {
+            _ if depth == 0 => false,
+            Type::Bool | Type::Char | Type::Int(_) | Type::Str => true,
+            Type::Reference(Mutability::Shared, part)
+            | Type::Array(part, _)
+            | Type::Slice(part) => self.is_key_within(part, by, depth - 1),
+            Type::Tuple(parts) => are_keys(parts),
+            Type::Adt(name, parts) if name.is_std() => {
+                STD_KEYS.contains(&name.as_str()) && are_keys(parts)
+            }
+            Type::Adt(..) => {
+                self.derives("std::cmp::PartialEq", &[ty.clone(), ty.clone()])
+                    && self.derives(by, std::slice::from_ref(ty))
+                    && self.owned(ty).is_some_and(|it| are_keys(&it))
+            }
+            _ => false,
+        }
     }
 
     /// The type's own `drop`, with its arguments. An error means that it cannot be told.
