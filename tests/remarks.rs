@@ -275,13 +275,13 @@ fn a_cause_names_what_can_be_changed() {
         pub fn named(offset: Offset<-2>) { offset.shift() }
 
         #[satisfies("no_panic")]
-        pub fn hinted(steps: &[u8]) {
-            let mut a = 7u32;
-            for _ in steps {
-                invariant!(a % 7 == 1);
-                a = a % 1001 * 3;
+        pub fn hinted(steps: &[bool]) {
+            let (mut a, mut b) = (0u8, 1u8);
+            for step in steps {
+                invariant!(a == 1);
+                if *step { a = a.wrapping_mul(3).wrapping_add(6 * (b % 4)) } else { b = b.wrapping_add(a) }
             }
-            assert!(a % 7 == 0);
+            assert!(a.wrapping_mul(b) != 77);
         }
     "#;
     let run = Project::library("causes", source).json(&[]).exits(1);
@@ -295,4 +295,33 @@ fn a_cause_names_what_can_be_changed() {
     );
     let help = cause("hinted", "help");
     assert!(help.contains("correct any that has a warning"), "{help}");
+}
+
+#[test]
+fn a_generic_function_of_another_package_may_have_lost_its_overflow_checks() {
+    let counter = r#"
+        pub fn next(count: u8) -> u8 { count + 1 }
+        pub fn next_of(count: impl Into<u8>) -> u8 { count.into() + 1 }
+    "#;
+    let caller = r#"
+        #[orhalt::defines("grows")]
+        pub fn grows(count: u8, result: u8) -> bool { result > count }
+
+        #[orhalt::satisfies("grows")]
+        pub fn generic(count: u8) -> u8 { shared_counter::next_of(count) }
+
+        #[orhalt::satisfies("grows")]
+        pub fn plain(count: u8) -> u8 { shared_counter::next(count) }
+    "#;
+    let project = Project::workspace("[profile.release]\noverflow-checks = true\n");
+    project.package("shared_counter", "", counter);
+    project.package(
+        "sharing_caller",
+        "shared_counter = { path = \"../shared_counter\" }",
+        caller,
+    );
+    assert_eq!(
+        project.json(&["--workspace"]).statuses(),
+        ["generic grows open", "plain grows proved"]
+    );
 }

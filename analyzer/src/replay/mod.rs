@@ -90,7 +90,9 @@ pub fn run(
     if let Some(scratch) = scratch.filter(|_| !arguments.print) {
         let effects = Effects::new(program);
         for (row, replay) in rows.iter().zip(&mut replays) {
-            if let Some(effect) = effects.of(&Name::new(row.finding.id.function.as_str())) {
+            if replay.test.is_some()
+                && let Some(effect) = effects.of(&Name::new(row.finding.id.function.as_str()))
+            {
                 let (file, line) = (effect.location.file, effect.location.line);
                 replay.message = format!(
                     "it may have outside effects: {}, at {file}:{line}",
