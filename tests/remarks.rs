@@ -252,3 +252,76 @@ fn overflow_checks_of_another_package_are_no_lemma() {
         ["advance strict_counter::grows proved", "next grows proved"]
     );
 }
+
+#[test]
+fn a_cause_names_what_can_be_changed() {
+    let source = r#"use orhalt::{invariant, satisfies};
+        #[derive(PartialEq, Eq)]
+        pub struct Name(u8);
+        impl std::hash::Hash for Name {
+            fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
+        }
+        #[satisfies("no_panic")]
+        pub fn look_up(ages: &std::collections::HashMap<Name, u8>) -> bool { ages.get(&Name(0)).is_some() }
+
+        pub struct Offset<const N: i32>;
+        pub trait Shift { fn shift(&self) {} }
+        const BACK: i32 = -2;
+        impl Shift for Offset<{ -1 }> {}
+        impl Shift for Offset<BACK> {}
+        #[satisfies("no_panic")]
+        pub fn braced(offset: Offset<-1>) { offset.shift() }
+        #[satisfies("no_panic")]
+        pub fn named(offset: Offset<-2>) { offset.shift() }
+
+        #[satisfies("no_panic")]
+        pub fn hinted(steps: &[bool]) {
+            let (mut a, mut b) = (0u8, 1u8);
+            for step in steps {
+                invariant!(a == 1);
+                if *step { a = a.wrapping_mul(3).wrapping_add(6 * (b % 4)) } else { b = b.wrapping_add(a) }
+            }
+            assert!(a.wrapping_mul(b) != 77);
+        }
+    "#;
+    let run = Project::library("causes", source).json(&[]).exits(1);
+    let cause = |function, field| text(&run.row(function, "no_panic")["cause"], field).to_owned();
+    let message = cause("look_up", "message");
+    assert!(message.contains("keys of type `Name`"), "{message}");
+    assert_eq!(run.row("braced", "no_panic")["status"], "proved");
+    assert_eq!(
+        cause("named", "message"),
+        "cannot tell which impl `<Offset<-2> as Shift>::shift` calls"
+    );
+    let help = cause("hinted", "help");
+    assert!(help.contains("correct any that has a warning"), "{help}");
+}
+
+#[test]
+fn a_generic_function_of_another_package_may_have_lost_its_overflow_checks() {
+    let counter = r#"
+        pub fn next(count: u8) -> u8 { count + 1 }
+        pub fn next_of(count: impl Into<u8>) -> u8 { count.into() + 1 }
+    "#;
+    let caller = r#"
+        #[orhalt::defines("grows")]
+        pub fn grows(count: u8, result: u8) -> bool { result > count }
+
+        #[orhalt::satisfies("grows")]
+        pub fn generic(count: u8) -> u8 { shared_counter::next_of(count) }
+
+        #[orhalt::satisfies("grows")]
+        pub fn plain(count: u8) -> u8 { shared_counter::next(count) }
+    "#;
+    let project = Project::workspace("[profile.release]\noverflow-checks = true\n");
+    project.package("shared_counter", "", counter);
+    project.package(
+        "sharing_caller",
+        "shared_counter = { path = \"../shared_counter\" }",
+        caller,
+    );
+    assert_eq!(
+        project.json(&["--workspace"]).statuses(),
+        ["generic grows open", "plain grows proved"]
+    );
+}

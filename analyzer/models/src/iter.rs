@@ -1,12 +1,15 @@
 //! The iterator traits, and the types of the adaptors.
 
 mod adaptors;
+mod chain;
 mod closures;
 mod consumers;
+mod flatten;
 mod iterator;
 mod sources;
 
 pub use self::iterator::Iterator;
+pub(crate) use self::sources::single;
 use crate::model::{Wide, panic, wide};
 use crate::support::number::lesser;
 
@@ -147,8 +150,8 @@ pub struct Zip<A, B> {
 
 #[derive(Clone)]
 pub struct Chain<A, B> {
-    first: A,
-    second: B,
+    first: chain::Half<A>,
+    second: chain::Half<B>,
 }
 
 #[derive(Clone)]
@@ -174,4 +177,18 @@ pub struct TakeWhile<I, P> {
     inner: I,
     test: P,
     is_done: bool,
+}
+
+#[derive(Clone)]
+pub struct SkipWhile<I, P> {
+    inner: I,
+    test: P,
+    is_done: bool,
+}
+
+pub struct Flatten<I: Iterator<Item: IntoIterator>> {
+    inner: I,
+    current: Option<<I::Item as IntoIterator>::IntoIter>,
+    /// What `next_back`, which has no model, may have left of a part.
+    last: Option<<I::Item as IntoIterator>::IntoIter>,
 }

@@ -18,6 +18,7 @@ use serde::Serialize;
 use crate::arguments::{Format, Options};
 use crate::console::Console;
 use crate::report::{self, Report};
+use runner::Build;
 use test::Test;
 
 #[derive(Debug, Args)]
@@ -85,10 +86,13 @@ pub fn run(
             test: test.ok(),
         });
     }
+    let mut build = Build::Succeeded;
     if let Some(scratch) = scratch.filter(|_| !arguments.print) {
         let effects = Effects::new(program);
         for (row, replay) in rows.iter().zip(&mut replays) {
-            if let Some(effect) = effects.of(&Name::new(row.finding.id.function.as_str())) {
+            if replay.test.is_some()
+                && let Some(effect) = effects.of(&Name::new(row.finding.id.function.as_str()))
+            {
                 let (file, line) = (effect.location.file, effect.location.line);
                 replay.message = format!(
                     "it may have outside effects: {}, at {file}:{line}",
@@ -96,7 +100,7 @@ pub fn run(
                 );
             }
         }
-        runner::run(
+        build = runner::run(
             &scratch,
             &request,
             replays
@@ -113,6 +117,7 @@ pub fn run(
         Format::Human if arguments.print => tests(&replays),
         Format::Human => table(&replays),
     })?;
+    anyhow::ensure!(build == Build::Succeeded, "none of the tests compiles");
     Ok(replays
         .iter()
         .all(|it| it.outcome != Outcome::NotReproduced))

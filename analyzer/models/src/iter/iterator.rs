@@ -4,9 +4,11 @@
 //! std often overrides it. The hidden methods say when an override cannot be told from the default,
 //! and give the closed forms that spare the prover a loop.
 
+use super::chain::Half;
 use super::{
-    Chain, Cloned, Copied, DoubleEndedIterator, Enumerate, Filter, FilterMap, FromIterator,
-    IntoIterator, Map, Product, Rev, Skip, StepBy, Sum, Take, TakeWhile, Zip, consumers,
+    Chain, Cloned, Copied, DoubleEndedIterator, Enumerate, Filter, FilterMap, Flatten,
+    FromIterator, IntoIterator, Map, Product, Rev, Skip, SkipWhile, StepBy, Sum, Take, TakeWhile,
+    Zip, consumers,
 };
 use crate::cmp::{Ord, Ordering, PartialEq, max_by, min_by};
 use crate::model::{Wide, add, arbitrary, exact, overflow_if, panic, subtract, unmodelled, wide};
@@ -36,6 +38,19 @@ pub trait Iterator {
     /// closure, and so must be called for every item.
     #[doc(hidden)]
     fn is_tabulated() -> bool {
+        false
+    }
+
+    /// Whether, if it is tabulated, reading it from the back runs a user's code for its own items
+    /// only. `take` and `zip` first trim their sources, which runs it for the items cut off too.
+    #[doc(hidden)]
+    fn is_reversible() -> bool {
+        Self::is_counted()
+    }
+
+    /// Whether it is one of those of which std knows that they have at most one item.
+    #[doc(hidden)]
+    fn is_single() -> bool {
         false
     }
 
@@ -209,8 +224,8 @@ pub trait Iterator {
         Self: Sized,
     {
         Chain {
-            first: self,
-            second: U::into_iter(other),
+            first: Half::of(self),
+            second: Half::of(U::into_iter(other)),
         }
     }
 
@@ -249,6 +264,29 @@ pub trait Iterator {
             inner: self,
             test,
             is_done: false,
+        }
+    }
+
+    fn skip_while<P>(self, test: P) -> SkipWhile<Self, P>
+    where
+        Self: Sized,
+    {
+        SkipWhile {
+            inner: self,
+            test,
+            is_done: false,
+        }
+    }
+
+    fn flatten(self) -> Flatten<Self>
+    where
+        Self: Sized,
+        Self::Item: IntoIterator,
+    {
+        Flatten {
+            inner: self,
+            current: None,
+            last: None,
         }
     }
 

@@ -167,6 +167,18 @@ pub fn is_data<T>() -> bool {
     !mem::needs_drop::<T>() && !type_name::<T>().contains("&mut")
 }
 
+pub fn is_inert<T>() -> bool {
+    !mem::needs_drop::<T>()
+}
+
+pub fn is_hashed_key<T>() -> bool {
+    is_inert::<T>()
+}
+
+pub fn is_ordered_key<T>() -> bool {
+    is_inert::<T>()
+}
+
 pub fn is_stateless<F>() -> bool {
     size_of::<F>() == 0
 }
