@@ -36,8 +36,13 @@ impl<'p> Machine<'_, 'p> {
             .standings
             .get(&(item.function.name.clone(), clause))
             .copied();
-        // Inlined into a crate without overflow checks, a function may lose its own.
+        // Inlined into a crate without overflow checks, a function may lose its own. A generic one
+        // may also be compiled by any crate, and that copy shared.
+        let is_shared = item.owner.id != self.root.owner.id
+            && item.owner.overflow_checks
+            && !item.function.generics.parameters.is_empty();
         let is_same_code = item.owner.overflow_checks == self.root.owner.overflow_checks
+            && !is_shared
             || is_no_panic(&item.clauses()[clause]);
         let standing = standing.filter(|_| is_same_code);
         // Induction is over the calls that a body makes, not those of a predicate about it.
