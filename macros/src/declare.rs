@@ -128,7 +128,7 @@ impl<'a> Predicate<'a> {
         let types = list(span, self.inputs.iter().map(|it| it.1.to_token_stream()));
         let arguments = numbered("argument", self.inputs.len(), span);
         let pattern = list(span, arguments.iter().map(ToTokens::to_token_stream));
-        let check = check(self.signature, &self.callee(), inputs(), &arguments);
+        let verdict = ask(self.signature, &self.callee(), inputs(), &arguments);
         let (role, all_generics) = (Ident::new(role, span), arguments_for(&self.generics));
         let (generics, _, where_clause) = self.generics.split_for_impl();
         Ok(quote_spanned! {span=>
@@ -136,13 +136,13 @@ impl<'a> Predicate<'a> {
             #(impl __orhalt::HasPrefixed<#prefixed> for __Declared {})*
             impl __Declared {
                 #[inline(always)]
-                pub fn bind #generics (self) -> __orhalt::Bound<__orhalt::#role, #want_types, fn(&__orhalt::Site, #types)>
+                pub fn bind #generics (self) -> __orhalt::Bound<__orhalt::#role, #want_types, fn(&__orhalt::Site, #types) -> __orhalt::Verdict>
                 #where_clause
                 {
                     __orhalt::Bound {
                         role: __orhalt::PhantomData,
                         wants: #wants,
-                        call: |site, #pattern| #check,
+                        call: |site, #pattern| #verdict,
                         extras: __orhalt::Some(&__EXTRAS),
                     }
                 }
@@ -201,8 +201,8 @@ impl<'a> Predicate<'a> {
     }
 }
 
-/// An expression that has `site` run the predicate on these locals.
-pub fn check<'a>(
+/// The `Verdict` of the predicate on these locals. `site` is a local too.
+pub fn ask<'a>(
     signature: &Signature,
     callee: &TokenStream,
     inputs: impl Iterator<Item = &'a Input>,
@@ -214,7 +214,7 @@ pub fn check<'a>(
     };
     let shown = shown(span, inputs, arguments);
     quote_spanned! {span=>
-        site.check((#(#arguments,)*), |(#(#arguments,)*)| #callee(#(#arguments),*), #shown)
+        site.ask((#(#arguments,)*), |(#(#arguments,)*)| #callee(#(#arguments),*), #shown)
     }
 }
 

@@ -5,7 +5,7 @@ use quote::{ToTokens, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Result, Signature, Type};
 
-use crate::declare::{check, snapshot_source};
+use crate::declare::{ask, snapshot_source};
 use crate::name::{Name, generated};
 use crate::predicate::{Input, numbered};
 use crate::types::{as_reference, referent};
@@ -43,7 +43,7 @@ pub fn registration(
     let function_name = function.to_string();
     let takes_snapshots = inputs.iter().any(|(input, _)| input.snapshot.is_some());
     let inputs = inputs.iter().map(|(input, _)| input);
-    let check = check(signature, &function.to_token_stream(), inputs, &arguments);
+    let verdict = ask(signature, &function.to_token_stream(), inputs, &arguments);
     Ok(quote_spanned! {span=>
         pub enum __Mark {}
         impl<Owner> __orhalt::HasExtraChecker<__Mark> for __orhalt::Obligation<#key, Owner> {}
@@ -56,11 +56,14 @@ pub fn registration(
             }),
             function: __orhalt::concat!(__orhalt::module_path!(), "::", #function_name),
             takes_snapshots: #takes_snapshots,
-            enter: |call, store| { #enter },
-            run: |call, store| {
-                let site = call.site;
+            enter: |site, variables, store| {
+                let call = __orhalt::Call { site, variables, extra: &__EXTRA };
+                #enter
+            },
+            run: |site, variables, store| {
+                let call = __orhalt::Call { site, variables, extra: &__EXTRA };
                 #run
-                #check
+                site.settle(#verdict);
             },
             next: __orhalt::Link::end(),
         };

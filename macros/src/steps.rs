@@ -29,6 +29,7 @@ fn marked_site(clause: &Clause, variables: &Variables, mark: TokenStream) -> Tok
     let (span, literal) = (clause.name.span(), &clause.name.literal);
     let place = literal.span().unwrap();
     let (file, line) = (place.file(), Literal::usize_unsuffixed(place.line()));
+    let runs_on_entry = clause.kind == ClauseKind::Requires;
     let (redacted, ambiguous) = (variables.redacted.iter(), variables.ambiguous());
     quote_spanned! {span=>
         &__orhalt::Site {
@@ -36,6 +37,7 @@ fn marked_site(clause: &Clause, variables: &Variables, mark: TokenStream) -> Tok
             local_type: __orhalt::type_name::<__OrhaltHere>,
             file: #file,
             line: #line,
+            runs_on_entry: #runs_on_entry,
             marks: &[
                 #(__orhalt::Mark::Redacted(#redacted),)*
                 #(__orhalt::Mark::Ambiguous(#ambiguous),)*
@@ -74,7 +76,7 @@ pub fn of(clause: &Clause, index: usize, scope: &Scope) -> Result<Steps> {
                 &NOTICE
             });
         });
-        (steps.check).extend(quote_spanned!(span=> __orhalt::exit(&#audited, &now);));
+        (steps.check).extend(quote_spanned!(span=> __orhalt::exit(&#audited, &now, ());));
     }
     Ok(steps)
 }
@@ -118,7 +120,7 @@ fn checkers(clause: &Clause, index: usize, scope: &Scope) -> Result<Steps> {
             let (#entered, #pending) =
                 __orhalt::enter(#site, #checker, #meaning, #phase, before, #storage);
         });
-        let check = quote_spanned!(span=> __orhalt::exit(&#entered, &now); #pending.run(now););
+        let check = quote_spanned!(span=> __orhalt::exit(&#entered, &now, #pending););
         return Ok(Steps { enter, check });
     };
     let Steps {

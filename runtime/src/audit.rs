@@ -10,7 +10,7 @@ use std::sync::Once;
 
 use crate::binding::Bound;
 use crate::clause::{Entered, Fits};
-use crate::site::Site;
+use crate::site::{Site, Verdict};
 use crate::want::Prepare;
 
 pub struct Audit<When, Wants, Call, Variables, Index> {
@@ -56,7 +56,11 @@ impl<When, Wants, Call, Variables, Index> Deref for Audit<When, Wants, Call, Var
 pub struct Unaudited;
 
 impl Unaudited {
-    pub fn enter(&self, site: &'static Site, notice: &Once) -> Entered<(), fn(&Site, ())> {
+    pub fn enter(
+        &self,
+        site: &'static Site,
+        notice: &Once,
+    ) -> Entered<(), fn(&Site, ()) -> Verdict> {
         let Site {
             obligation,
             file,
@@ -71,6 +75,6 @@ impl Unaudited {
                  reads a value that cannot be kept; implement `Clone`, or use `snapshot`"
             );
         });
-        Entered::new::<(), (), (), ()>(site, |_, ()| {}, (), &())
+        Entered::new::<(), (), (), ()>(site, |_, ()| Verdict(true), (), &())
     }
 }

@@ -12,7 +12,7 @@ use core::ops::Deref;
 
 use crate::extra::Extras;
 use crate::in_place::Undeclared;
-use crate::site::Site;
+use crate::site::{Site, Verdict};
 
 /// A name. `KEY` is a hash of it and of its crate's name; `Owner` is a [`Package`].
 #[derive(Clone, Copy)]
@@ -56,13 +56,13 @@ pub enum Text {}
 pub struct Bound<Role, Wants, Call> {
     pub role: PhantomData<Role>,
     pub wants: Wants,
-    /// A `fn(&Site, Arguments)` that runs the predicate, and halts unless it says yes.
+    /// A `fn(&Site, Arguments) -> Verdict` that runs the predicate.
     pub call: Call,
     pub extras: Option<&'static Extras>,
 }
 
 /// What a name has in place of a predicate.
-pub type Silent<Role> = Bound<Role, (), fn(&Site, ())>;
+pub type Silent<Role> = Bound<Role, (), fn(&Site, ()) -> Verdict>;
 
 impl<Role> Silent<Role> {
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -70,7 +70,7 @@ impl<Role> Silent<Role> {
         Self {
             role: PhantomData,
             wants: (),
-            call: |_, ()| {},
+            call: |_, ()| Verdict(true),
             extras,
         }
     }

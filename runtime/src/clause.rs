@@ -4,14 +4,14 @@
 //! `satisfies`. A definition is only checked against the variables' types.
 
 use crate::binding::{Bound, Checked, Declared};
-use crate::extra::{Hook, Storage};
-use crate::site::Site;
-use crate::timing::{Defines, Phase, Requires, Satisfies};
+use crate::extra::{Finish, Hook, Storage};
+use crate::site::{Site, Verdict};
+use crate::timing::{Defines, Requires, Satisfies};
 use crate::variable::Lookup;
 use crate::want::{Prepare, Supply};
 
 /// Holds if a clause of this phase can have declarations of these roles.
-pub trait Accepts<Roles>: Phase {}
+pub trait Accepts<Roles> {}
 
 impl<Roles: Checked> Accepts<Roles> for Requires {}
 impl<Roles: Declared> Accepts<Roles> for Satisfies {}
@@ -22,7 +22,7 @@ pub trait Fits<'a, When, Variables, Index> {}
 impl<'a, When, Variables, I, J, Role, Wants, Call, Arguments>
     Fits<'a, When, Variables, (I, J, Arguments)> for Bound<Role, Wants, Call>
 where
-    Call: FnOnce(&'static Site, Arguments),
+    Call: FnOnce(&'static Site, Arguments) -> Verdict,
     Wants: Prepare<Defines<When>, Variables, I, Prepared: Supply<'a, Variables, J, Arguments>>,
 {
 }
@@ -74,22 +74,28 @@ where
     Bound<Meaning, W, C>: Fits<'a, When, Variables, J>,
 {
     let entered = Entered::new(site, checker.call, checker.wants, &variables);
-    let hook = Hook::new::<When>(site, checker.extras.or(meaning.extras));
+    let hook = Hook {
+        site,
+        extras: checker.extras.or(meaning.extras),
+    };
     (entered, storage.enter(hook, variables))
 }
 
-/// Runs the checker. Its parameter types are known before the variables' are, so that a mismatch
-/// is reported in the words of `Pass`.
+/// Runs the checker, and then the `extra` ones. Its parameter types are known before the
+/// variables' are, so that a mismatch is reported in the words of `Pass`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn exit<'a, Prepared, Call, Variables, Index, Arguments>(
     entered: &'a Entered<Prepared, Call>,
     variables: &'a Variables,
+    pending: impl Finish,
 ) where
-    Call: FnOnce(&'static Site, Arguments) + Copy,
+    Variables: Lookup + Copy,
+    Call: FnOnce(&'static Site, Arguments) -> Verdict + Copy,
     Prepared: Supply<'a, Variables, Index, Arguments>,
 {
     let guard = entered.site.preparing();
     let arguments = entered.prepared.supply(variables);
     guard.passed();
-    (entered.call)(entered.site, arguments);
+    let verdict = (entered.call)(entered.site, arguments);
+    pending.finish(entered.site, verdict, *variables);
 }

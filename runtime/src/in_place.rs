@@ -9,7 +9,7 @@ use crate::extra::{Hook, Pending, Room, Storage};
 use crate::keep::{Held, Keep};
 use crate::pass::{BorrowsAs, Pass, PassToPath};
 use crate::site::Site;
-use crate::timing::{Phase, Satisfies};
+use crate::timing::Satisfies;
 use crate::variable::Lookup;
 
 /// A role that may be declared beside a checker in place.
@@ -29,7 +29,7 @@ impl Unchecked for Text {}
 impl<Role, Wants, Call> Bound<Role, Wants, Call> {
     /// Runs them, if they need no entry step.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn at_once<'a, When: Phase, Variables: Lookup + Copy, Index>(
+    pub fn at_once<'a, When, Variables: Lookup + Copy, Index>(
         self,
         _: When,
         site: &'static Site,
@@ -38,7 +38,11 @@ impl<Role, Wants, Call> Bound<Role, Wants, Call> {
         Role: Unchecked,
         Self: Fits<'a, When, Variables, Index>,
     {
-        Hook::new::<When>(site, self.extras).run(variables);
+        Hook {
+            site,
+            extras: self.extras,
+        }
+        .run(variables);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -52,7 +56,13 @@ impl<Role, Wants, Call> Bound<Role, Wants, Call> {
         Role: Unchecked,
         Self: Fits<'a, Satisfies, Variables, Index>,
     {
-        room.enter(Hook::new::<Satisfies>(site, self.extras), variables)
+        room.enter(
+            Hook {
+                site,
+                extras: self.extras,
+            },
+            variables,
+        )
     }
 }
 

@@ -13,6 +13,8 @@ pub struct Site {
     pub local_type: fn() -> &'static str,
     pub file: &'static str,
     pub line: u32,
+    /// Whether it is a `requires`.
+    pub runs_on_entry: bool,
     pub marks: &'static [Mark],
 }
 
@@ -39,10 +41,29 @@ impl Site {
         checker: fn(Arguments) -> A,
         shown: &[Argument<'_>],
     ) {
-        self.answer(arguments, checker, shown).enforce(self, shown);
+        self.settle(self.ask(arguments, checker, shown));
+    }
+
+    /// Like `check`, but may leave a plain "no" for the caller to [`settle`](Self::settle).
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn ask<Arguments, A: Answer>(
+        &self,
+        arguments: Arguments,
+        checker: fn(Arguments) -> A,
+        shown: &[Argument<'_>],
+    ) -> Verdict {
+        let verdict = self.answer(arguments, checker, shown).judge(self, shown);
         // Without this, a checker that re-enters itself for ever can be optimised into a loop that
         // hangs. It must overflow the stack. The fence is no instruction.
         compiler_fence(Ordering::Release);
+        verdict
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn settle(&self, verdict: Verdict) {
+        if !verdict.0 {
+            self.refused(&[]);
+        }
     }
 
     #[cfg(feature = "std")]
@@ -95,6 +116,13 @@ impl Site {
     }
 
     #[cold]
+    #[inline(never)]
+    fn unwound(&self, message: &str) -> ! {
+        self.fail(&message, &[])
+    }
+
+    #[cold]
+    #[inline(never)]
     fn refused(&self, shown: &[Argument<'_>]) -> ! {
         match self.marks.contains(&Mark::Audit) {
             true => self.fail(&"the definition returned false", shown),
@@ -127,6 +155,11 @@ impl Site {
     }
 }
 
+/// Whether a checker said yes. If one branch leads to both a halt and the `extra` checkers, a small
+/// function needs no stack frame on its usual path.
+#[must_use]
+pub struct Verdict(pub(crate) bool);
+
 /// Halts with its message if a panic unwinds through it, so that no caller can catch that panic.
 pub struct Unwinding<'a>(pub &'a Site, pub &'static str);
 
@@ -138,11 +171,11 @@ impl Unwinding<'_> {
 }
 
 impl Drop for Unwinding<'_> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn drop(&mut self) {
         // Where a violation is a panic, this one will do. A second would abort.
         if !cfg!(orhalt_on_violation = "panic") {
-            self.0.fail(&{ self.1 }, &[]);
+            self.0.unwound(self.1);
         }
     }
 }
@@ -154,25 +187,27 @@ impl Drop for Unwinding<'_> {
     note = "return `bool` or `Result<(), impl Display>`"
 )]
 pub trait Answer {
-    fn enforce(self, site: &Site, shown: &[Argument<'_>]);
+    fn judge(self, site: &Site, shown: &[Argument<'_>]) -> Verdict;
 }
 
 #[diagnostic::do_not_recommend]
 impl Answer for bool {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn enforce(self, site: &Site, shown: &[Argument<'_>]) {
-        if !self {
+    fn judge(self, site: &Site, shown: &[Argument<'_>]) -> Verdict {
+        if !self && !shown.is_empty() {
             site.refused(shown);
         }
+        Verdict(self)
     }
 }
 
 #[diagnostic::do_not_recommend]
 impl<E: Display> Answer for Result<(), E> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn enforce(self, site: &Site, shown: &[Argument<'_>]) {
+    fn judge(self, site: &Site, shown: &[Argument<'_>]) -> Verdict {
         if let Err(error) = self {
             site.fail(&error, shown);
         }
+        Verdict(true)
     }
 }

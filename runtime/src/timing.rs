@@ -25,18 +25,6 @@ pub struct Satisfies;
 /// A definition in a `requires` or `satisfies`. It never runs, so nothing need be kept for it.
 pub struct Defines<Phase>(PhantomData<Phase>);
 
-pub trait Phase {
-    const RUNS_ON_ENTRY: bool;
-}
-
-impl Phase for Requires {
-    const RUNS_ON_ENTRY: bool = true;
-}
-
-impl Phase for Satisfies {
-    const RUNS_ON_ENTRY: bool = false;
-}
-
 /// Read when the checker runs.
 pub enum Live {}
 /// Kept on entry.

@@ -5,7 +5,7 @@
 
 use core::marker::PhantomData;
 
-use crate::extra::Erased;
+use crate::extra::{Erased, Thin, token};
 
 /// How a function holds a variable.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,6 +20,13 @@ pub enum Kind {
     /// A `&mut` that the result may still borrow.
     Lent,
     Returned,
+}
+
+impl Kind {
+    #[inline]
+    fn is_fixed(self) -> bool {
+        matches!(self, Self::Scalar | Self::Shared | Self::Returned)
+    }
 }
 
 /// Each `Kind` as a type.
@@ -66,6 +73,12 @@ impl<P, const KEY: u64, Index, Head, Tail: Has<P, KEY, Index>> Has<P, KEY, After
 /// A list that can be searched at run time.
 pub trait Lookup {
     fn lookup(&self, key: u64) -> Option<(Kind, Erased<'_>)>;
+
+    /// A quicker way to a variable that has one value, for a caller that knows its type.
+    fn fixed(&self, token: u64) -> Option<Thin<'_>>;
+
+    /// The same for any other variable.
+    fn changing(&self, token: u64) -> Option<Thin<'_>>;
 }
 
 impl Lookup for () {
@@ -73,13 +86,27 @@ impl Lookup for () {
     fn lookup(&self, _: u64) -> Option<(Kind, Erased<'_>)> {
         None
     }
+
+    #[inline]
+    fn fixed(&self, _: u64) -> Option<Thin<'_>> {
+        None
+    }
+
+    #[inline]
+    fn changing(&self, _: u64) -> Option<Thin<'_>> {
+        None
+    }
+}
+
+/// Being cold, this keeps a search from being compiled to selects, which would never stop early.
+#[cold]
+#[inline]
+fn next<Tail>(tail: &Tail) -> &Tail {
+    tail
 }
 
 macro_rules! variable {
-    ($name:ty, [$($bound:tt)*], $kind:ident, |$head:ident| $value:expr) => {
-        variable!($name, [$($bound)*], $kind, |$head| $value, Erased::new::<T>($value));
-    };
-    ($name:ty, [$($bound:tt)*], $kind:ident, |$head:ident| $value:expr, $erased:expr) => {
+    ($name:ty, [$($bound:tt)*], $kind:ident, |$head:ident| $value:expr, $erased:expr, $thin:expr) => {
         impl<const KEY: u64, T: $($bound)*> Clone for $name {
             fn clone(&self) -> Self {
                 *self
@@ -108,6 +135,24 @@ macro_rules! variable {
                     false => self.1.lookup(key),
                 }
             }
+
+            #[inline]
+            fn fixed(&self, wanted: u64) -> Option<Thin<'_>> {
+                let $head = &self.0;
+                match Kind::$kind.is_fixed() && wanted == token::<T>(KEY) {
+                    true => $thin,
+                    false => next(&self.1).fixed(wanted),
+                }
+            }
+
+            #[inline]
+            fn changing(&self, wanted: u64) -> Option<Thin<'_>> {
+                let $head = &self.0;
+                match !Kind::$kind.is_fixed() && wanted == token::<T>(KEY) {
+                    true => $thin,
+                    false => self.1.changing(wanted),
+                }
+            }
         }
     };
 }
@@ -117,7 +162,7 @@ macro_rules! borrowed {
         #[repr(transparent)]
         pub struct $name<'a, const KEY: u64, T: ?Sized>(pub &'a T);
 
-        variable!($name<'_, KEY, T>, [?Sized], $name, |head| head.0);
+        variable!($name<'_, KEY, T>, [?Sized], $name, |head| head.0, Erased::new(head.0), Some(Thin::new(&head.0)));
     )*};
 }
 
@@ -125,7 +170,7 @@ borrowed!(Owned, Shared, Output, Mutable, Lent);
 
 pub struct Scalar<const KEY: u64, T>(pub T);
 
-variable!(Scalar<KEY, T>, [Copy], Scalar, |head| &head.0);
+variable!(Scalar<KEY, T>, [Copy], Scalar, |head| &head.0, Erased::new(&head.0), Some(Thin::sized(&head.0)));
 
 /// The result before there is one, for its name and type alone.
 pub struct Awaited<const KEY: u64, T: ?Sized>(PhantomData<fn(&T)>);
@@ -139,15 +184,23 @@ variable!(
     [?Sized],
     Returned,
     |_head| unreachable!("no timing reads the result on entry"),
-    Erased::new(&())
+    Erased::new(&()),
+    None
 );
 
 /// The result. Its first field ties the type to that of the list on entry.
 pub struct Returned<'a, const KEY: u64, T: ?Sized>(pub Awaited<KEY, T>, pub &'a T);
 
-variable!(Returned<'_, KEY, T>, [?Sized], Returned, |head| head.1);
+variable!(
+    Returned<'_, KEY, T>,
+    [?Sized],
+    Returned,
+    |head| head.1,
+    Erased::new(head.1),
+    Some(Thin::new(&head.1))
+);
 
 /// A result that is copied into the list, so that the function need not store it in memory.
 pub struct ReturnedScalar<const KEY: u64, T>(pub Awaited<KEY, T>, pub T);
 
-variable!(ReturnedScalar<KEY, T>, [Copy], Returned, |head| &head.1);
+variable!(ReturnedScalar<KEY, T>, [Copy], Returned, |head| &head.1, Erased::new(&head.1), Some(Thin::sized(&head.1)));

@@ -4,7 +4,7 @@ use core::any::type_name;
 use core::borrow::Borrow;
 use core::fmt::{self, Display};
 
-use super::erased::Erased;
+use super::erased::{Erased, exactly};
 use super::reader::Reader;
 use super::registry::Extra;
 use super::store::{Full, Store, Tag};
@@ -24,11 +24,11 @@ pub struct Input {
 }
 
 /// One step of one [`Extra`] in one call.
+#[derive(Clone, Copy)]
 pub struct Call<'a> {
     pub site: &'static Site,
-    pub(super) extra: &'static Extra,
-    pub(super) variables: &'a dyn Lookup,
-    pub(super) runs_on_entry: bool,
+    pub variables: &'a dyn Lookup,
+    pub extra: &'static Extra,
 }
 
 /// Whether a variable is kept on entry, and not read when the checker runs.
@@ -62,7 +62,12 @@ impl<'a> Call<'a> {
         if self.is_kept(input, kind) {
             let value = self.read(input, &value, &reader);
             match reader.keep {
-                Some(keep) => self.stored(input, keep(value, store, self.tag(input))),
+                Some(keep) => {
+                    let guard = self.site.preparing();
+                    let outcome = keep(value, store, self.tag(input));
+                    guard.passed();
+                    self.stored(input, outcome);
+                }
                 None => self.unsuitable(input, &"it is not `Clone`, so it needs `snapshot`"),
             }
         }
@@ -85,7 +90,9 @@ impl<'a> Call<'a> {
         if kind == Kind::Returned {
             self.unsuitable(input, &"there is no return value for a snapshot on entry");
         }
-        let snapshot = function(self.read(input, &value, &reader));
+        let (value, guard) = (self.read(input, &value, &reader), self.site.preparing());
+        let snapshot = function(value);
+        guard.passed();
         self.stored(input, store.push::<R, S>(self.tag(input), snapshot));
     }
 
@@ -103,10 +110,37 @@ impl<'a> Call<'a> {
                            the parameter needs `req_var`";
             self.unsuitable(input, &problem);
         }
-        if input.moment != Moment::OnExit
-            && let Some(kept) = store.and_then(|store| store.get(self.tag(input)))
-        {
+        let variables = self.variables;
+        let live = exactly(input.key, |token| match input.moment {
+            _ if input.is_snapshot => None,
+            Moment::OnExit if self.site.runs_on_entry => None,
+            Moment::OnExit => variables.changing(token),
+            _ => variables.fixed(token),
+        });
+        // The copy is made only here, so the usual path keeps the call in registers.
+        live.unwrap_or_else(|| { *self }.search(input, reader, store))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn search<R: 'static + ?Sized>(
+        &self,
+        input: &Input,
+        reader: Reader<R>,
+        store: Option<&'a Store>,
+    ) -> &'a R {
+        let guard = self.site.preparing();
+        let kept = store.and_then(|store| store.get(self.tag(input)));
+        guard.passed();
+        if let Some(kept) = kept {
             return self.read(input, &kept, &reader);
+        }
+        if self.site.runs_on_entry
+            && input.moment != Moment::OnExit
+            && !input.is_snapshot
+            && let Some(value) = exactly(input.key, |token| self.variables.changing(token))
+        {
+            return value;
         }
         let (kind, value) = self.variable(input);
         if input.is_snapshot || self.is_kept(input, kind) {
@@ -133,7 +167,7 @@ impl<'a> Call<'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_kept(&self, input: &Input, kind: Kind) -> bool {
-        is_kept(input.moment, kind, self.runs_on_entry)
+        is_kept(input.moment, kind, self.site.runs_on_entry)
             .unwrap_or_else(|problem| self.unsuitable(input, &{ problem }))
     }
 
@@ -145,7 +179,9 @@ impl<'a> Call<'a> {
         reader: &Reader<R>,
     ) -> &'a R {
         let found = value.get();
+        let guard = self.site.preparing();
         let found = found.or_else(|| borrow(value, self.variables, input.key, reader));
+        guard.passed();
         found.unwrap_or_else(|| self.unsuitable(input, &Mismatch::of::<R>(value)))
     }
 

@@ -3,8 +3,10 @@
 //! `core::any::Any` does not serve: variables may be unsized, and need not be `'static`.
 
 use core::any::{TypeId, type_name};
+use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
+use core::ptr::NonNull;
 
 type AnyPointer = MaybeUninit<[*const (); 2]>;
 
@@ -49,4 +51,68 @@ impl<'a> Erased<'a> {
         (self.type_id == TypeId::of::<T>())
             .then(|| unsafe { self.pointer.as_ptr().cast::<&T>().read() })
     }
+}
+
+/// Stands for a variable's name and its type together, so that one comparison checks both. The
+/// optimiser makes it a constant.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn token<T: ?Sized>(key: u64) -> u64 {
+    struct Bits(u64);
+
+    impl Hasher for Bits {
+        #[inline(always)]
+        fn write(&mut self, bytes: &[u8]) {
+            for byte in bytes {
+                self.0 = self.0.rotate_left(8) ^ u64::from(*byte);
+            }
+        }
+
+        #[inline(always)]
+        fn finish(&self) -> u64 {
+            self.0
+        }
+    }
+
+    let mut bits = Bits(key);
+    typeid::of::<T>().hash(&mut bits);
+    bits.finish()
+}
+
+/// A reference in one word: itself if it is thin, or else its own address.
+#[derive(Clone, Copy)]
+pub struct Thin<'a>(NonNull<()>, PhantomData<&'a ()>);
+
+impl<'a> Thin<'a> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn sized<T>(value: &'a T) -> Self {
+        Self(NonNull::from(value).cast(), PhantomData)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn new<T: ?Sized>(value: &'a &T) -> Self {
+        match is_thin::<T>() {
+            true => Self(NonNull::from(*value).cast(), PhantomData),
+            false => Self::sized(value),
+        }
+    }
+}
+
+const fn is_thin<T: ?Sized>() -> bool {
+    size_of::<&T>() == size_of::<NonNull<()>>()
+}
+
+/// The variable `key`, if its type is `T`. `find` is a method of `Lookup`. The caller owes what it
+/// does for [`Erased::get`].
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn exactly<'a, T: 'static + ?Sized>(
+    key: u64,
+    find: impl FnOnce(u64) -> Option<Thin<'a>>,
+) -> Option<&'a T> {
+    let Thin(pointer, _) = find(token::<T>(key))?;
+    let reference = match is_thin::<T>() {
+        true => NonNull::from(&pointer).cast::<&T>(),
+        false => pointer.cast(),
+    };
+    // SAFETY: the token matched, so `Thin` was made from a `T`, and in the same way.
+    Some(unsafe { reference.read() })
 }

@@ -10,32 +10,42 @@ mod registry;
 mod store;
 
 pub use call::{Call, Input, Source};
-pub use erased::Erased;
+pub(crate) use erased::token;
+pub use erased::{Erased, Thin};
 pub use reader::Probe;
 #[cfg(not(feature = "std"))]
 pub use registry::REGISTERED;
 pub use registry::{Extra, Extras, Link, Registered};
 pub use store::Room;
 
-use crate::site::Site;
-use crate::timing::Phase;
+use crate::site::{Site, Verdict};
 use crate::variable::Lookup;
 use store::Store;
 
 /// A clause, and the `extra` checkers of its obligation.
 #[derive(Clone, Copy)]
 pub struct Hook {
-    site: &'static Site,
-    extras: Option<&'static Extras>,
-    runs_on_entry: bool,
+    pub(crate) site: &'static Site,
+    pub(crate) extras: Option<&'static Extras>,
 }
 
 /// Where the `extra` checkers of one call keep their entry values.
 pub trait Storage {
-    /// Has a method `run`, which takes the variables and runs the checkers.
-    type Pending;
+    type Pending: Finish;
 
     fn enter(self, hook: Hook, variables: impl Lookup + Copy) -> Self::Pending;
+}
+
+/// What is left to do once a clause's own checker has answered.
+pub trait Finish {
+    /// Halts unless that said yes, and runs the `extra` checkers.
+    fn finish(self, site: &'static Site, verdict: Verdict, variables: impl Lookup + Copy);
+}
+
+impl Finish for () {
+    fn finish(self, site: &'static Site, verdict: Verdict, _: impl Lookup + Copy) {
+        site.settle(verdict);
+    }
 }
 
 /// No variable can change before the checkers run, so there is no entry step.
@@ -50,50 +60,39 @@ impl Storage for () {
 
 impl Hook {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn new<When: Phase>(site: &'static Site, extras: Option<&'static Extras>) -> Self {
-        Self {
-            site,
-            extras,
-            runs_on_entry: When::RUNS_ON_ENTRY,
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn run(self, variables: impl Lookup + Copy) {
-        if let Some(extras) = self.extras
-            && extras.may_exist()
-        {
+        self.finish(self.site, Verdict(true), variables);
+    }
+}
+
+impl Finish for Hook {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn finish(self, site: &'static Site, verdict: Verdict, variables: impl Lookup + Copy) {
+        let Some(extras) = self.extras else {
+            return site.settle(verdict);
+        };
+        if !verdict.0 || extras.may_exist() {
             // The copy is made only here, so the usual path keeps the variables in registers.
-            run_at_once(self.site, extras, &{ variables }, self.runs_on_entry);
+            finish_at_once(site, &{ variables }, extras, verdict);
         }
     }
 }
 
 #[cold]
 #[inline(never)]
-fn run_at_once(site: &'static Site, extras: &Extras, variables: &dyn Lookup, runs_on_entry: bool) {
-    let guard = site.preparing();
-    for extra in extras.iter() {
-        let call = Call {
-            site,
-            extra,
-            variables,
-            runs_on_entry,
-        };
-        match extra.takes_snapshots {
-            true => snapshot_and_run(&call),
-            false => (extra.run)(&call, None),
-        }
+fn finish_at_once(site: &'static Site, variables: &dyn Lookup, extras: &Extras, verdict: Verdict) {
+    match extras.only() {
+        Some(extra) if verdict.0 && !extra.takes_snapshots => (extra.run)(site, variables, None),
+        _ => enter_and_run(site, variables, extras, verdict),
     }
-    guard.passed();
 }
 
 #[inline(never)]
-fn snapshot_and_run(call: &Call<'_>) {
-    let mut room = Room::new();
-    let mut store = room.open(call.site, call.extra);
-    (call.extra.enter)(call, &mut store);
-    (call.extra.run)(call, Some(&store));
+fn enter_and_run(site: &'static Site, variables: &dyn Lookup, extras: &Extras, verdict: Verdict) {
+    site.settle(verdict);
+    if let Some(store) = enter_all(&mut Room::new(), site, variables, extras) {
+        run_all(store, site, variables);
+    }
 }
 
 impl<'a> Storage for &'a mut Room {
@@ -101,12 +100,13 @@ impl<'a> Storage for &'a mut Room {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn enter(self, hook: Hook, variables: impl Lookup + Copy) -> Pending<'a> {
-        Pending(match hook.extras {
+        let store = match hook.extras {
             Some(extras) if extras.may_exist() => {
-                enter_all(self, hook.site, extras, &{ variables })
+                enter_all(self, hook.site, &{ variables }, extras)
             }
             _ => None,
-        })
+        };
+        Pending(hook.site, store)
     }
 }
 
@@ -115,50 +115,37 @@ impl<'a> Storage for &'a mut Room {
 fn enter_all<'a>(
     room: &'a mut Room,
     site: &'static Site,
-    extras: &Extras,
     variables: &dyn Lookup,
+    extras: &Extras,
 ) -> Option<Store<'a>> {
-    let first = extras.iter().next()?;
-    let mut store = room.open(site, first);
-    let guard = site.preparing();
-    for extra in first.onwards() {
-        let call = Call {
-            site,
-            extra,
-            variables,
-            runs_on_entry: false,
-        };
-        (extra.enter)(&call, &mut store);
-    }
-    guard.passed();
+    let first = extras.first()?;
+    let mut store = room.open(first);
+    first.for_each(|extra| (extra.enter)(site, variables, &mut store));
     Some(store)
 }
 
 /// The `extra` checkers of one call, between its entry and their run.
-pub struct Pending<'a>(Option<Store<'a>>);
+pub struct Pending<'a>(&'static Site, Option<Store<'a>>);
 
 impl Pending<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn run(self, variables: impl Lookup + Copy) {
-        if let Some(store) = self.0 {
-            run_all(store, &{ variables });
+        if let Some(store) = self.1 {
+            run_all(store, self.0, &{ variables });
         }
+    }
+}
+
+impl Finish for Pending<'_> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn finish(self, site: &'static Site, verdict: Verdict, variables: impl Lookup + Copy) {
+        site.settle(verdict);
+        self.run(variables);
     }
 }
 
 #[cold]
 #[inline(never)]
-fn run_all(store: Store<'_>, variables: &dyn Lookup) {
-    let (site, first) = store.clause();
-    let guard = site.preparing();
-    for extra in first.onwards() {
-        let call = Call {
-            site,
-            extra,
-            variables,
-            runs_on_entry: false,
-        };
-        (extra.run)(&call, Some(&store));
-    }
-    guard.passed();
+fn run_all(store: Store<'_>, site: &'static Site, variables: &dyn Lookup) {
+    (store.first()).for_each(|extra| (extra.run)(site, variables, Some(&store)));
 }

@@ -5,8 +5,9 @@
 use core::ptr;
 use core::sync::atomic::{AtomicPtr, Ordering};
 
-use super::call::Call;
 use super::store::Store;
+use crate::site::Site;
+use crate::variable::Lookup;
 
 /// A `#[checks(.., extra)]`.
 pub struct Extra {
@@ -15,17 +16,21 @@ pub struct Extra {
     pub function: &'static str,
     pub takes_snapshots: bool,
     /// Keeps the entry values that the checker wants.
-    pub enter: fn(&Call<'_>, &mut Store<'_>),
-    pub run: fn(&Call<'_>, Option<&Store<'_>>),
+    pub enter: fn(&'static Site, &dyn Lookup, &mut Store<'_>),
+    pub run: fn(&'static Site, &dyn Lookup, Option<&Store<'_>>),
     /// The next checker of the same obligation.
     pub next: Link,
 }
 
 impl Extra {
-    /// This checker and those after it.
+    /// Visits this checker and those after it.
     #[inline]
-    pub(super) fn onwards(&'static self) -> impl Iterator<Item = &'static Self> {
-        core::iter::successors(Some(self), |extra| extra.next.get())
+    pub(super) fn for_each(&'static self, mut visit: impl FnMut(&'static Self)) {
+        let mut next = Some(self);
+        while let Some(extra) = next {
+            visit(extra);
+            next = extra.next.get();
+        }
     }
 
     /// Checkers run in this order, which does not depend on the linker unless two share a path.
@@ -105,9 +110,10 @@ static UNKNOWN: Extra = Extra {
     obligation: 0,
     function: "",
     takes_snapshots: false,
-    enter: |_, _| {},
-    run: |_, _| {},
-    next: Link::end(),
+    enter: |_, _, _| {},
+    run: |_, _, _| {},
+    // So `Extras::only` never returns it.
+    next: Link(AtomicPtr::new((&raw const UNKNOWN).cast_mut())),
 };
 
 impl Extras {
@@ -123,12 +129,17 @@ impl Extras {
     }
 
     #[inline]
-    pub(super) fn iter(&self) -> impl Iterator<Item = &'static Extra> {
-        let first = match self.first.get() {
+    pub(super) fn first(&self) -> Option<&'static Extra> {
+        match self.first.get() {
             Some(first) if ptr::eq(first, &UNKNOWN) => self.search(),
             known => known,
-        };
-        core::iter::successors(first, |extra| extra.next.get())
+        }
+    }
+
+    /// The checker, if it is known that there is just one.
+    #[inline]
+    pub(super) fn only(&self) -> Option<&'static Extra> {
+        self.first.get().filter(|first| first.next.get().is_none())
     }
 
     /// Threads that search at once all store the same links.

@@ -7,7 +7,6 @@ use core::ptr::{self, NonNull};
 
 use super::erased::Erased;
 use super::registry::Extra;
-use crate::site::Site;
 
 /// A checker, and the position of one of its parameters.
 #[derive(Clone, Copy)]
@@ -30,7 +29,6 @@ type Next = Option<NonNull<Record<dyn Value>>>;
 type Bytes = MaybeUninit<[u128; 10]>;
 
 struct Contents {
-    site: &'static Site,
     first: &'static Extra,
     latest: Next,
     used: usize,
@@ -66,15 +64,16 @@ impl Room {
     }
 
     #[inline]
-    pub(super) fn open(&mut self, site: &'static Site, first: &'static Extra) -> Store<'_> {
-        let contents = self.0.write(Contents {
-            site,
-            first,
-            latest: None,
-            used: 0,
-            bytes: Bytes::uninit(),
-        });
-        Store(NonNull::from(contents), PhantomData)
+    pub(super) fn open(&mut self, first: &'static Extra) -> Store<'_> {
+        let contents = NonNull::from(&mut self.0).cast::<Contents>();
+        let fields = contents.as_ptr();
+        // SAFETY: these are in the room. Writing the whole would make a copy of the bytes too.
+        unsafe {
+            (&raw mut (*fields).first).write(first);
+            (&raw mut (*fields).latest).write(None);
+            (&raw mut (*fields).used).write(0);
+        }
+        Store(contents, PhantomData)
     }
 }
 
@@ -85,12 +84,11 @@ pub struct Store<'a>(NonNull<Contents>, PhantomData<&'a mut Room>);
 pub struct Full;
 
 impl Store<'_> {
-    /// The clause, and its first `extra` checker.
+    /// The clause's first `extra` checker.
     #[inline]
-    pub(super) fn clause(&self) -> (&'static Site, &'static Extra) {
-        let contents = self.0.as_ptr();
+    pub(super) fn first(&self) -> &'static Extra {
         // SAFETY: `open` initialised the contents, and the room is borrowed while `self` lives.
-        unsafe { ((*contents).site, (*contents).first) }
+        unsafe { (*self.0.as_ptr()).first }
     }
 
     #[inline]
@@ -100,7 +98,7 @@ impl Store<'_> {
         S: 'static + Borrow<R>,
     {
         let contents = self.0.as_ptr();
-        // SAFETY: as in `clause`, and `&mut self` makes the access exclusive.
+        // SAFETY: as in `first`, and `&mut self` makes the access exclusive.
         let (latest, used) = unsafe { (&mut (*contents).latest, &mut (*contents).used) };
         let align = align_of::<Record<ReadAs<S, R>>>();
         let start = used.next_multiple_of(align);
@@ -134,7 +132,7 @@ impl Store<'_> {
 
     #[inline]
     pub(super) fn get(&self, tag: Tag) -> Option<Erased<'_>> {
-        // SAFETY: as in `clause`.
+        // SAFETY: as in `first`.
         let mut next = unsafe { (*self.0.as_ptr()).latest };
         loop {
             // SAFETY: a record lives until the store is dropped, and is not written again.
@@ -148,19 +146,35 @@ impl Store<'_> {
 }
 
 impl Drop for Store<'_> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn drop(&mut self) {
-        // SAFETY: as in `clause`. Each record is reached once, and freed as `push` made it.
+        // SAFETY: as in `first`. The records are not used again.
         unsafe {
-            let mut next = (*self.0.as_ptr()).latest;
-            while let Some(record) = next {
-                next = record.as_ref().earlier;
-                #[cfg(feature = "alloc")]
-                if record.as_ref().is_boxed {
-                    drop(alloc::boxed::Box::from_raw(record.as_ptr()));
-                    continue;
-                }
-                record.drop_in_place();
+            if let Some(latest) = (*self.0.as_ptr()).latest {
+                free(latest);
             }
+        }
+    }
+}
+
+/// Drops a record and the earlier ones.
+///
+/// # Safety
+///
+/// `push` must have made it, and it must not be used again.
+#[inline(never)]
+unsafe fn free(record: NonNull<Record<dyn Value>>) {
+    let mut next = Some(record);
+    while let Some(record) = next {
+        // SAFETY: each record is reached once, and freed as it was made.
+        unsafe {
+            next = record.as_ref().earlier;
+            #[cfg(feature = "alloc")]
+            if record.as_ref().is_boxed {
+                drop(alloc::boxed::Box::from_raw(record.as_ptr()));
+                continue;
+            }
+            record.drop_in_place();
         }
     }
 }
