@@ -77,10 +77,9 @@ impl Index<bool> for Lines {
     }
 }
 
-case!(no_exit, "located", |good| assert_eq!(
-    straight(good),
-    line!()
-));
+case!(no_exit, "located", |good| {
+    assert_eq!(straight(good), line!());
+});
 case!(early_return, "located", |good| {
     assert_eq!(with_exits(Ok(1), good).ok(), Some(line!()));
 });
