@@ -4,11 +4,13 @@
 //! their dependencies are compiled once.
 
 mod bad_input;
+mod build;
 mod cache;
 #[cfg(unix)]
 mod canary;
 mod command;
 mod corpus;
+mod linkage;
 #[cfg(unix)]
 mod outside;
 #[cfg(target_os = "linux")]

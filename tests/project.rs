@@ -51,13 +51,25 @@ impl Project {
     ///
     /// The target directory is shared, so no two tests may use one name.
     pub fn package(&self, name: &str, manifest: &str, source: &str) -> &Self {
+        self.manifest(&format!("crates/{name}"), manifest)
+            .write(&format!("crates/{name}/src/lib.rs"), source)
+    }
+
+    /// Adds a package with a binary alone.
+    pub fn binary(&self, name: &str, manifest: &str, source: &str) -> &Self {
+        self.manifest(&format!("crates/{name}"), manifest)
+            .write(&format!("crates/{name}/src/main.rs"), source)
+    }
+
+    /// Adds the manifest of a package that is named after its directory.
+    pub fn manifest(&self, directory: &str, manifest: &str) -> &Self {
+        let name = directory.rsplit('/').next().unwrap();
         let runtime = Value::from(repository().join("runtime").to_str().unwrap());
         let manifest = format!(
             "[package]\nname = \"{name}\"\nversion = \"0.0.0\"\nedition = \"2024\"\n\
              [dependencies]\norhalt = {{ path = {runtime} }}\n{manifest}"
         );
-        self.write(&format!("crates/{name}/Cargo.toml"), &manifest)
-            .write(&format!("crates/{name}/src/lib.rs"), source)
+        self.write(&format!("{directory}/Cargo.toml"), &manifest)
     }
 
     pub fn write(&self, file: &str, text: &str) -> &Self {
@@ -104,6 +116,18 @@ impl Project {
             command.env_remove(variable);
         }
         command
+    }
+
+    /// Runs plain `cargo build`, and gives the binary. It uses the command's own directory, where
+    /// the macros are compiled already, and where a leftover would be likeliest to do harm.
+    pub fn build_plainly(&self, name: &str) -> PathBuf {
+        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("end-to-end/obligations");
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["build", "--release", "--bin", name, "--target-dir"]);
+        cargo.arg(&target).current_dir(self.path(""));
+        Run::of(cargo.env_remove("RUSTFLAGS")).exits(0);
+        let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+        target.join("release").join(file)
     }
 
     pub fn run(&self, arguments: &[&str]) -> Run {

@@ -11,13 +11,13 @@ use clap::{Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand
 use orhalt_frontend::Request;
 use orhalt_prover::Shard;
 
-use crate::replay;
+use crate::{build, replay};
 
 const EXIT_CODES: &str = "\
 Exit status:
   0  every obligation is proved or checked
-  1  one is refuted or open, or none was found
-  2  the analysis could not run";
+  1  one is refuted or open, none was found, or an `extra` checker would not run
+  2  the analysis or the build could not run";
 
 /// Report whether each obligation is proved, checked at run time, refuted or open
 #[derive(Debug, Parser)]
@@ -36,6 +36,10 @@ pub struct Arguments {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
+    /// Prove the obligations, then build without the checks that are proved
+    Build(build::Targets),
+    /// Build as `build` does, then run the binary
+    Run(build::Program),
     /// Say what an obligation means, what it rests on, and what is missing
     Explain {
         /// Its name, as in the attribute
@@ -177,6 +181,7 @@ impl Options {
             packages: self.workspace.package.clone(),
             workspace: self.workspace.workspace || self.workspace.all,
             exclude: self.workspace.exclude.clone(),
+            targets: Vec::new(),
             features: self.features.features.clone(),
             all_features: self.features.all_features,
             no_default_features: self.features.no_default_features,

@@ -46,6 +46,13 @@ impl Console {
         }
     }
 
+    /// Prints styled text where standard output belongs to the user's program.
+    pub fn print_aside(&self, text: &str) {
+        if !self.quiet {
+            let _ = AutoStream::new(io::stderr().lock(), self.color).write_all(text.as_bytes());
+        }
+    }
+
     pub fn error(&self, error: &anyhow::Error) {
         let mut output = AutoStream::new(io::stderr().lock(), self.color);
         // There is nowhere left to report a failure of this write.

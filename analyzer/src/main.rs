@@ -2,10 +2,12 @@
 
 mod analyse;
 mod arguments;
+mod build;
 mod canary;
 mod cargo;
 mod console;
 mod fingerprint;
+mod linkage;
 mod replay;
 mod report;
 mod shard;
@@ -53,7 +55,7 @@ fn main() -> ExitCode {
 
 fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
     let options = &arguments.options;
-    let request = options.request(console.color_for_cargo());
+    let mut request = options.request(console.color_for_cargo());
     anyhow::ensure!(
         options.shard.is_none() || arguments.command.is_none(),
         "`--shard` cannot be used with a subcommand"
@@ -65,7 +67,13 @@ fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
     }
 
     let mut settings = analyse::prover_options(options)?;
+    request.targets = match &arguments.command {
+        Some(Command::Build(targets)) => targets.flags(),
+        Some(Command::Run(program)) => vec![program.flag(&request)?],
+        _ => Vec::new(),
+    };
     let loaded = analyse::load(&request)?;
+    let written = loaded.modification_times();
     if options.emit_ir {
         console.print(&loaded.program.to_string())?;
         return Ok(Exit::Success);
@@ -74,6 +82,7 @@ fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
     canary::vet(&loaded, &request, settings.solver.cache.as_ref(), console)?;
     let fingerprint = Fingerprint::of(&loaded.program);
     let mut analysis = analyse::analyse(&loaded.program, &fingerprint, &settings, console);
+    linkage::complete(&mut analysis, &loaded);
     if let Some(shard) = options.shard {
         fingerprint.export(&mut analysis);
         let run = shard::Run {
@@ -87,9 +96,26 @@ fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
         return Ok(Exit::Success);
     }
 
-    let report = Report::new(analysis, loaded.workspace_root.clone());
+    let mut report = Report::new(analysis, loaded.workspace_root.clone());
+    let proved = build::Proved {
+        request: &request,
+        loaded: &loaded,
+        hash: &fingerprint.hash,
+        written,
+    };
     match &arguments.command {
-        None | Some(Command::Merge { .. }) => conclude(&report, options, console),
+        Some(Command::Build(_)) if report.passes(options.allow_empty) => {
+            report.products = Some(build::build(&proved, &report.rows)?);
+            conclude(&report, options, console)
+        }
+        Some(Command::Run(program)) if report.passes(options.allow_empty) => {
+            report.products = Some(build::build(&proved, &report.rows)?);
+            console.print_aside(&render(&report, options));
+            match program.run(report.products.as_deref().unwrap_or_default(), console)? {}
+        }
+        None | Some(Command::Merge { .. } | Command::Build(_) | Command::Run(_)) => {
+            conclude(&report, options, console)
+        }
         Some(Command::Explain {
             obligation,
             function,
@@ -108,21 +134,24 @@ fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
     }
 }
 
-/// Prints the report, and says whether every obligation is met.
-fn conclude(report: &Report, options: &Options, console: &Console) -> anyhow::Result<Exit> {
+fn render(report: &Report, options: &Options) -> String {
     let rows: Vec<_> = report.rows.selected().collect();
-    console.print(&match options.format {
+    match options.format {
         Format::Human => report::human(report, &rows),
         Format::Json => report::json(report, &rows),
-    })?;
-    if rows.is_empty() && !options.allow_empty {
+    }
+}
+
+/// Prints the report, and says whether every obligation is met.
+fn conclude(report: &Report, options: &Options, console: &Console) -> anyhow::Result<Exit> {
+    console.print(&render(report, options))?;
+    if report.rows.selected().next().is_none() && !options.allow_empty {
         console.error(&anyhow::anyhow!(
             "no obligations were found\n\
              help: annotate a function with `#[satisfies(..)]`, select more with \
              `--workspace` or `--features`, or pass `--allow-empty`"
         ));
-        return Ok(Exit::Unmet);
     }
-    let all_met = rows.iter().all(|row| row.status.is_met());
-    Ok(if all_met { Exit::Success } else { Exit::Unmet })
+    let passes = report.passes(options.allow_empty);
+    Ok(if passes { Exit::Success } else { Exit::Unmet })
 }

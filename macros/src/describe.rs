@@ -9,6 +9,7 @@ use crate::externs::{import_runtime, runtime};
 use crate::in_place::{InPlace, InPlaceInput};
 use crate::name::{Name, hash};
 use crate::predicate::{Input, Moment};
+use crate::removal;
 use crate::syntax::{ClauseKind, Declaration, Function, Role};
 use crate::types::as_reference;
 
@@ -20,6 +21,7 @@ pub fn function(
     inputs: &[(Input, Type)],
 ) -> TokenStream {
     let mut calls = contract.map(describe_contract).unwrap_or_default();
+    calls.extend(contract.map(|it| removal::describe(it, &function.signature.ident)));
     for Declaration { role, name } in declarations {
         let marker = match role {
             Role::Checker => quote!(checks),
@@ -109,7 +111,7 @@ fn describe_clause(clause: &Clause) -> TokenStream {
     }
 }
 
-fn describe_in_place(checker: &InPlace) -> TokenStream {
+pub fn describe_in_place(checker: &InPlace) -> TokenStream {
     if !checker.is_nameable() {
         return quote!(__orhalt::analysis::in_place(()););
     }

@@ -11,7 +11,7 @@ use crate::future::Boxed;
 use crate::in_place::refuse_variable_options;
 use crate::name::Name;
 use crate::syntax::{Annotations, Function, ReqVar, Role};
-use crate::{declare, describe, enforce, predicate, shape};
+use crate::{declare, describe, enforce, notes, predicate, removal, shape};
 
 /// Whether `cargo obligations` is reading the crate. The code for that mode refuses to compile
 /// without a `cfg` as well, so a stray variable cannot remove a check.
@@ -57,6 +57,7 @@ pub fn function(mut annotations: Annotations, mut function: Function) -> Result<
             function.attributes.push(parse_quote!(#[allow(dead_code)]));
         }
     } else {
+        notes::write(&function.signature, contract.as_ref(), &declarations)?;
         for declaration in &declarations {
             beside.extend(declare::predicate(
                 declaration,
@@ -64,11 +65,13 @@ pub fn function(mut annotations: Annotations, mut function: Function) -> Result<
                 &inputs,
             )?);
         }
-        if let Some(contract) = &contract {
+        if let Some(contract) = &mut contract {
+            let removed = removal::take(contract, &function.signature.ident);
             if let Some(boxed) = &boxed {
                 function.body = boxed.body.clone();
             }
             beside.extend(enforce::contract(&mut function, contract)?);
+            removal::mention(&removed, &mut function);
             if let Some(boxed) = boxed {
                 function.body = boxed.around(function.body);
             }

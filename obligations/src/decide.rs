@@ -1,11 +1,11 @@
-//! The one place where statuses are decided.
+//! The one place where statuses and removals are decided.
 
 use std::collections::BTreeMap;
 
 use crate::proofs::{self, Flaw, Judgement};
-use crate::{Finding, Kind, Lemma, Outcome, Remark, Row, RowId, Rows, Status};
+use crate::{Finding, Kind, Lemma, Outcome, Remark, Row, RowId, Rows, Status, removal};
 
-/// Gives each finding its status.
+/// Gives each finding its status, and says whether its check may be removed.
 ///
 /// A proof counts only when its lemmas stand, and no two rows justify each other except by
 /// induction. The statuses do not depend on the order of the findings.
@@ -15,7 +15,7 @@ pub fn decide(findings: Vec<Finding>) -> Rows {
     let reasons: Vec<_> = (findings.iter().zip(&judgements))
         .map(|(finding, judgement)| reason(finding, judgement, &findings))
         .collect();
-    let rows = (findings.into_iter().zip(&judgements).zip(reasons))
+    let mut rows: Vec<Row> = (findings.into_iter().zip(&judgements).zip(reasons))
         .map(|((finding, judgement), reason)| {
             let status = status(&finding, judgement);
             Row {
@@ -23,9 +23,13 @@ pub fn decide(findings: Vec<Finding>) -> Rows {
                 finding,
                 status,
                 reason,
+                kept: None,
             }
         })
         .collect();
+    for (kept, row) in removal::kept(&rows).into_iter().zip(&mut rows) {
+        row.kept = kept;
+    }
     Rows { rows, positions }
 }
 

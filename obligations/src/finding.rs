@@ -4,6 +4,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Code;
+
 /// The identity of a row in one run.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct RowId {
@@ -46,6 +48,8 @@ pub struct Finding {
     /// The lemmas that were on offer, used or not.
     pub available: Vec<RowId>,
     pub warnings: Vec<Remark>,
+    #[serde(default)]
+    pub code: Code,
 }
 
 /// What sort of obligation a row has.

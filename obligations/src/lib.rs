@@ -1,14 +1,16 @@
-//! Rows of obligations, and the rules that decide their statuses.
+//! Rows of obligations, and the rules that decide their statuses and which checks may go.
 //!
 //! This crate is internal to `cargo obligations` and has no stable interface.
 
 mod decide;
 mod finding;
 mod proofs;
+mod removal;
 mod row;
 
 pub use decide::decide;
 pub use finding::{
     Basis, Counterexample, Finding, Kind, Lemma, Location, Meaning, Outcome, Remark, RowId,
 };
+pub use removal::{Code, Kept};
 pub use row::{Row, Rows, Status};

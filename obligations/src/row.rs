@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::{Basis, Counterexample, Finding, Kind, Lemma, Outcome, Remark, RowId};
+use crate::{Basis, Counterexample, Finding, Kept, Kind, Lemma, Outcome, Remark, RowId};
 
 /// What is known of one pair of function and obligation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -54,6 +54,8 @@ pub struct Row {
     pub reason: Option<Remark>,
     /// The lemmas that its proof used, each once. Empty unless it is proved.
     pub relies_on: Vec<Lemma>,
+    /// Why `cargo obligations build` keeps the clause's code. With `None` it removes that.
+    pub kept: Option<Kept>,
 }
 
 impl Row {

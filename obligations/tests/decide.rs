@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use orhalt_obligations::Basis::{Check, Induction, Proof};
 use orhalt_obligations::Status::{Checked, Open, Proved, Refuted};
 use orhalt_obligations::{
-    Basis, Counterexample, Finding, Kind, Lemma, Location, Meaning, Outcome, Remark, Row, RowId,
-    Rows, Status, decide,
+    Basis, Code, Counterexample, Finding, Kept, Kind, Lemma, Location, Meaning, Outcome, Remark,
+    Row, RowId, Rows, Status, decide,
 };
 use proptest::collection::vec;
 use proptest::prelude::{Just, Strategy, any};
@@ -75,6 +75,11 @@ fn defined(number: usize, outcome: Outcome) -> Finding {
         outcome,
         available: Vec::new(),
         warnings: Vec::new(),
+        code: Code {
+            site: number.to_string(),
+            is_idle: true,
+            ..Code::default()
+        },
     }
 }
 
@@ -328,4 +333,61 @@ proptest! {
             prop_assert_eq!(row.status, shuffled.get(&row.finding.id).unwrap().status);
         }
     }
+}
+
+fn kept(findings: impl Into<Vec<Finding>>) -> Vec<Option<Kept>> {
+    let rows = decide(findings.into());
+    rows.all().iter().map(|row| row.kept).collect()
+}
+
+#[test]
+fn only_an_idle_check_of_a_proved_row_is_removed() {
+    let mut findings = Vec::from_iter((0..7).map(|row| checked(row, holds(&[]))));
+    findings[1].kind = Kind::Requires;
+    findings[2].outcome = undecided();
+    findings[3].meaning.extras.push(location());
+    findings[4].code.is_idle = false;
+    findings[5].code.obstacle = Some(Kept::Host);
+    findings[6].code.site.clear();
+    let expected = [
+        None,
+        Some(Kept::Requires),
+        Some(Kept::Unproved),
+        Some(Kept::ExtraChecker),
+        Some(Kept::Observable),
+        Some(Kept::Host),
+        Some(Kept::Observable),
+    ];
+    assert_eq!(kept(findings), expected);
+}
+
+#[test]
+fn a_check_stays_for_a_proof_that_counts_even_in_a_dependency() {
+    let proved = || checked(0, holds(&[]));
+    let mut user = defined(3, holds(&[(0, Check)]));
+    user.selected = false;
+    assert_eq!(kept([proved(), user]), [Some(Kept::Lemma), None]);
+    let of_proof = defined(3, holds(&[(0, Proof)]));
+    assert_eq!(kept([proved(), of_proof]), [None, None]);
+    let struck = defined(3, holds(&[(0, Check), (9, Proof)]));
+    assert_eq!(kept([proved(), struck]), [None, Some(Kept::Unproved)]);
+}
+
+#[test]
+fn of_two_checks_that_imply_each_other_one_stays() {
+    let pair = [
+        checked(0, holds(&[(1, Check)])),
+        checked(1, holds(&[(0, Check)])),
+    ];
+    assert_eq!(kept(pair), [None, Some(Kept::Unproved)]);
+}
+
+#[test]
+fn clauses_of_one_site_in_one_crate_go_together() {
+    let outcomes = [holds(&[]), undecided(), holds(&[])].into_iter();
+    let mut findings = Vec::from_iter(outcomes.enumerate().map(|(row, it)| checked(row, it)));
+    (findings.iter_mut()).for_each(|it| "same".clone_into(&mut it.code.site));
+    findings[2].code.unit = 1;
+    let expected = [Some(Kept::SharedSite), Some(Kept::Unproved), None];
+    assert_eq!(kept(findings), expected);
 }

@@ -20,6 +20,7 @@
 //!     in_place(|lo: &i32| *lo > 0);            //     if the clause has `= ...`
 //!     input("lo", false);                      //     one for each parameter of that checker
 //!     satisfies("dep::a", "dep", "a", 13);
+//!     site(0, "5e1f");                         //   one for each clause
 //!     checks("b", "", "b", "Its doc text.");   // one for each `checks` or `defines` on it
 //!     input("items", false);                   //   one for each of its parameters, in order
 //!     snapshot(length);                        //     if that input has a snapshot function
@@ -76,6 +77,9 @@ pub const fn requires(_written: &str, _owner: &str, _name: &str, _attribute_line
 
 /// A `satisfies` clause, with the line on which its attribute starts.
 pub const fn satisfies(_written: &str, _owner: &str, _name: &str, _attribute_line: u32) {}
+
+/// How `cargo obligations build` names the clause at this position to have its check removed.
+pub const fn site(_position: u32, _site: &str) {}
 
 /// The checker of the last clause: a closure that captures nothing, with every parameter typed.
 /// It is `()` if a parameter's type cannot be written.

@@ -145,19 +145,35 @@ impl Compiler {
             .arg("-Zdump-mir-exclude-pass-number")
             .arg(joined("-Zdump-mir-dir=", "mir"))
             .arg(joined("--out-dir=", ""));
-        each_line(command, |_| {})?;
-        for entry in std::fs::read_dir(directory)? {
-            let path = entry?.path();
-            if path.extension().is_some_and(|extension| extension == "d") {
-                return Ok(inputs(&std::fs::read_to_string(path)?));
-            }
-        }
-        Err(Error::Compiler("it listed no inputs".to_owned()))
+        run_for_inputs(command, directory)
+    }
+
+    /// Every file that a plain compilation reads, and so each crate that it loads.
+    pub fn loaded(&self) -> Result<Vec<PathBuf>, Error> {
+        let directory = tempfile::TempDir::with_prefix("orhalt-")?;
+        let mut command = self.command();
+        command
+            .args(["--emit=dep-info", "-Zbinary-dep-depinfo"])
+            .args(["--cap-lints=allow", "--out-dir"])
+            .arg(directory.path());
+        run_for_inputs(command, directory.path())
     }
 }
 
+/// Runs a compiler that writes its dependency list into `directory`, and reads that.
+fn run_for_inputs(command: Command, directory: &Path) -> Result<Vec<PathBuf>, Error> {
+    each_line(command, |_| {})?;
+    for entry in std::fs::read_dir(directory)? {
+        let path = entry?.path();
+        if path.extension().is_some_and(|extension| extension == "d") {
+            return Ok(inputs(&std::fs::read_to_string(path)?));
+        }
+    }
+    Err(Error::Compiler("it listed no inputs".to_owned()))
+}
+
 /// The files of a dependency list. Each has a rule of its own, with nothing after the colon.
-fn inputs(rules: &str) -> Vec<PathBuf> {
+pub(crate) fn inputs(rules: &str) -> Vec<PathBuf> {
     let targets = rules.lines().filter_map(|line| line.strip_suffix(':'));
     targets
         .filter(|target| !target.starts_with("# "))

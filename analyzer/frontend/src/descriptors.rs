@@ -112,6 +112,10 @@ impl Annotations {
             }
             "requires" => self.add_clause(ClauseKind::Requires, marker, reader)?,
             "satisfies" => self.add_clause(ClauseKind::Satisfies, marker, reader)?,
+            "site" => {
+                let clauses = &mut self.contract.as_mut()?.clauses;
+                clauses.get_mut(marker.number(0)? as usize)?.site = marker.text(1)?;
+            }
             "in_place" | "in_place_function" => {
                 self.last_clause()?.in_place = Some(Predicate {
                     callable: marker.callable(reader)?,
@@ -148,6 +152,7 @@ impl Annotations {
             span: marker.span()?,
             attribute_line: marker.number(3)?,
             in_place: None,
+            site: String::new(),
         });
         Some(())
     }

@@ -22,6 +22,12 @@ pub enum Error {
     Damaged { name: String, directory: PathBuf },
     #[error("the selection holds no library or binary of this workspace")]
     NothingSelected,
+    #[error(
+        "the selected packages have no binary to run\nhelp: choose one with `-p` or `--example`"
+    )]
+    NoBinary,
+    #[error("there are several binaries to run: {0}\nhelp: choose one with `--bin`")]
+    SeveralBinaries(String),
     #[error("the compiler prints two crates as `{0}`; rename one, or analyse them one at a time")]
     Namesakes(String),
     /// The macros wrote something that this front end does not know.

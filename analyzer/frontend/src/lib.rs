@@ -6,19 +6,25 @@
 //!
 //! This crate is internal to `cargo obligations` and has no stable interface.
 
+mod building;
+mod compilation;
 mod compiler;
 mod descriptors;
 mod error;
 mod functions;
 #[cfg(test)]
 mod fuzz;
+mod graph;
 mod hir;
 mod mir;
 mod models;
 mod names;
+mod notes;
 mod printed;
 mod printouts;
 mod read;
+mod record;
+mod removal;
 mod request;
 mod scratch;
 mod sites;
@@ -30,7 +36,12 @@ mod version;
 mod workspace;
 mod wrapper;
 
+pub use building::{Build, Product, build, default_binary};
 pub use error::Error;
+pub use graph::{Graph, Node};
+pub use notes::{Note, NoteKind};
+pub use record::Record;
+pub use removal::Removals;
 pub use request::Request;
 pub use scratch::{Built, Scratch};
 pub use version::CompilerVersion;

@@ -10,6 +10,8 @@ pub struct Request {
     pub packages: Vec<String>,
     pub workspace: bool,
     pub exclude: Vec<String>,
+    /// Cargo's flags that select targets, such as `--bin=demo`.
+    pub targets: Vec<String>,
     pub features: Vec<String>,
     pub all_features: bool,
     pub no_default_features: bool,
@@ -36,6 +38,7 @@ impl Default for Request {
             packages: Vec::new(),
             workspace: false,
             exclude: Vec::new(),
+            targets: Vec::new(),
             features: Vec::new(),
             all_features: false,
             no_default_features: false,

@@ -14,7 +14,7 @@ use cargo_metadata::diagnostic::DiagnosticLevel;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use crate::compiler::options;
+use crate::compilation::Compilation;
 use crate::{Error, Request, workspace, wrapper};
 
 /// Marks a process as the wrapper, and names the copy.
@@ -170,10 +170,17 @@ fn compile(copy: &Path, program: &OsString, arguments: &[OsString]) -> io::Resul
     let mut compiler = Command::new(program);
     compiler.args(arguments);
     let arguments = wrapper::expand(arguments)?;
-    let is_test = arguments.iter().any(|it| it == "--test");
-    let Some((directory, stem)) = wrapper::outputs(&options(&arguments)).filter(|_| is_test) else {
+    let Some(compilation) = Compilation::recognise(&arguments) else {
         return Ok(compiler.status()?.success());
     };
+    if !compilation.is_test() {
+        let has_passed = compiler.status()?.success();
+        if has_passed {
+            // The other wrapper shares this directory, and must see each crate that it builds.
+            compilation.depend_on(wrapper::VARIABLE)?;
+        }
+        return Ok(has_passed);
+    }
     let has_passed = compiler
         .arg("--cap-lints=allow")
         .current_dir(copy)
@@ -183,7 +190,7 @@ fn compile(copy: &Path, program: &OsString, arguments: &[OsString]) -> io::Resul
         // Cargo looks at the real files, and would take the next copy's tests for these.
         let mut list = fs::File::options()
             .append(true)
-            .open(directory.join(format!("{stem}.d")))?;
+            .open(compilation.dependency_list())?;
         writeln!(list, "\n# env-dep:{VARIABLE}=changed")?;
     }
     Ok(has_passed)

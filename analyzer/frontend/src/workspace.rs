@@ -1,13 +1,15 @@
 //! Has cargo check a workspace, and collects the crates of that very build.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::io::BufReader;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use cargo_metadata::{Artifact, Message, Metadata, MetadataCommand};
 use orhalt_ir::{Program, Role};
 
+use crate::graph::Graph;
 use crate::unit::{self, Unit};
 use crate::{CompilerVersion, Error, Request, models, names, wrapper};
 
@@ -15,6 +17,7 @@ use crate::{CompilerVersion, Error, Request, models, names, wrapper};
 #[derive(Debug)]
 pub struct Loaded {
     pub program: Program,
+    pub graph: Graph,
     pub workspace_root: PathBuf,
     /// The analysis's own directory, `obligations` under the workspace's target directory.
     pub target_directory: PathBuf,
@@ -31,8 +34,9 @@ pub fn load(request: &Request) -> Result<Loaded, Error> {
     let target_directory = PathBuf::from(metadata.target_directory.join("obligations"));
     let selected = selected_packages(request, &metadata)?;
 
+    let (artifacts, mut graph) = check(request, &metadata, &target_directory)?;
     let mut checked = Vec::new();
-    for artifact in check(request, &target_directory)? {
+    for artifact in artifacts {
         let mut members = metadata.packages.iter();
         let Some(package) = members.find(|package| package.id == artifact.package_id) else {
             continue;
@@ -51,6 +55,7 @@ pub fn load(request: &Request) -> Result<Loaded, Error> {
         if selected.contains(package.name.as_str()) {
             unit.content.role = Role::Selected;
         }
+        graph.identify(&artifact, &unit.content.id);
         checked.push((artifact, unit));
     }
     let mut units = without_host_copies(checked);
@@ -78,6 +83,7 @@ pub fn load(request: &Request) -> Result<Loaded, Error> {
             target,
             crates: units.into_iter().map(|unit| unit.content).collect(),
         },
+        graph,
         workspace_root: metadata.workspace_root.into(),
         target_directory,
         compiler,
@@ -191,10 +197,39 @@ pub(crate) fn selected_packages(
     Ok(names.map(str::to_owned).collect())
 }
 
-fn check(request: &Request, directory: &std::path::Path) -> Result<Vec<Artifact>, Error> {
+fn check(
+    request: &Request,
+    metadata: &Metadata,
+    directory: &Path,
+) -> Result<(Vec<Artifact>, Graph), Error> {
+    let mut is_retry = false;
+    loop {
+        let (artifacts, true) = artifacts(wrapped("check", request, directory)?)? else {
+            return Err(Error::Build);
+        };
+        let outdated = match Graph::new(&artifacts, metadata) {
+            Ok(graph) => return Ok((artifacts, graph)),
+            Err(outdated) => outdated,
+        };
+        if std::mem::replace(&mut is_retry, true) {
+            return Err(Error::Damaged {
+                name: outdated[0].target.name.clone(),
+                directory: directory.to_owned(),
+            });
+        }
+        // Cargo compiles a crate again when its output is missing.
+        for file in outdated.iter().flat_map(|it| &it.filenames) {
+            fs::remove_file(file).ok();
+        }
+    }
+}
+
+/// `cargo check` or `cargo build`, with this program as the compiler's wrapper.
+pub(crate) fn wrapped(verb: &str, request: &Request, directory: &Path) -> Result<Command, Error> {
     let program = std::env::current_exe()?;
-    let mut command = cargo("check", request);
+    let mut command = cargo(verb, request);
     select(&mut command, request);
+    command.args(&request.targets);
     let output = [
         ("--quiet", request.quiet),
         ("--color=always", request.color == Some(true)),
@@ -214,6 +249,11 @@ fn check(request: &Request, directory: &std::path::Path) -> Result<Vec<Artifact>
         .env(wrapper::VARIABLE, unit::READER)
         .env_remove("ORHALT_ANALYSIS")
         .stdout(Stdio::piped());
+    Ok(command)
+}
+
+/// What cargo made or found fresh, and whether it succeeded.
+pub(crate) fn artifacts(mut command: Command) -> Result<(Vec<Artifact>, bool), Error> {
     let mut child = command
         .spawn()
         .map_err(|cause| Error::start(&command, cause))?;
@@ -225,9 +265,5 @@ fn check(request: &Request, directory: &std::path::Path) -> Result<Vec<Artifact>
             }
         }
     }
-    if child.wait()?.success() {
-        Ok(artifacts)
-    } else {
-        Err(Error::Build)
-    }
+    Ok((artifacts, child.wait()?.success()))
 }

@@ -1,15 +1,18 @@
 //! Stands between cargo and the compiler for each crate, and reads the workspace's own.
 
 use std::ffi::OsString;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
-use std::{env, fs};
+use std::{env, fs, io};
 
 use orhalt_ir::Role;
+use tempfile::NamedTempFile;
 
-use crate::compiler::{Compiler, options};
-use crate::{Error, read, unit};
+use crate::compilation::Compilation;
+use crate::compiler::Compiler;
+use crate::notes::{self, Note};
+use crate::record::Record;
+use crate::{Error, names, read, removal, unit};
 
 /// Marks a process as the wrapper. Its value is [`unit::READER`].
 pub(crate) const VARIABLE: &str = "ORHALT_WRAPPER";
@@ -22,7 +25,7 @@ pub fn wrapper_main() -> Option<ExitCode> {
     if let Some(code) = crate::scratch::wrapper_main() {
         return Some(code);
     }
-    let identity = env::var(VARIABLE).ok()?;
+    env::var_os(VARIABLE)?;
     let mut arguments = env::args_os().skip(1).peekable();
     let for_members = env::var_os(FOR_MEMBERS);
     let is_member = arguments
@@ -30,62 +33,11 @@ pub fn wrapper_main() -> Option<ExitCode> {
         .is_some();
     let program = PathBuf::from(arguments.next()?);
     let arguments: Vec<_> = arguments.collect();
-    let outcome = compile(&program, &arguments).and_then(|code| {
-        if code == 0 && is_member {
-            read_member(program, &arguments, &identity)?;
-        }
-        Ok(code)
-    });
+    let outcome = compile(program, &arguments, is_member);
     Some(ExitCode::from(outcome.unwrap_or_else(|error| {
         eprintln!("error: {error}");
         1
     })))
-}
-
-/// A crate that cargo checks for the target.
-struct Check {
-    metadata: PathBuf,
-    dependency_list: PathBuf,
-}
-
-impl Check {
-    /// Build scripts and macros are linked, and their probes lack cargo's variables and options.
-    fn recognise(arguments: &[String]) -> Option<Self> {
-        let options = options(arguments);
-        let values = |wanted| {
-            let matching = options.iter().filter(move |(option, _)| *option == wanted);
-            matching.filter_map(|(_, value)| *value)
-        };
-        let name = values("--crate-name").next()?;
-        let outputs: Vec<_> = values("--emit").flat_map(|list| list.split(',')).collect();
-        values("--json").next()?;
-        if env::var("CARGO_CRATE_NAME").ok()? != name
-            || outputs.contains(&"link")
-            || !outputs.contains(&"metadata")
-        {
-            return None;
-        }
-        let (directory, stem) = self::outputs(&options)?;
-        Some(Self {
-            metadata: directory.join(format!("lib{stem}.rmeta")),
-            dependency_list: directory.join(format!("{stem}.d")),
-        })
-    }
-}
-
-/// The directory of a compilation's outputs, and the stem of their names.
-pub(crate) fn outputs(options: &[(&str, Option<&str>)]) -> Option<(PathBuf, String)> {
-    let values = |wanted| {
-        let matching = options.iter().filter(move |(option, _)| *option == wanted);
-        matching.filter_map(|(_, value)| *value)
-    };
-    let suffix = values("-C").find_map(|value| value.strip_prefix("extra-filename="));
-    let stem = format!(
-        "{}{}",
-        values("--crate-name").next()?,
-        suffix.unwrap_or_default()
-    );
-    Some((values("--out-dir").next()?.into(), stem))
 }
 
 /// The arguments, with each `@file` replaced by its lines.
@@ -110,37 +62,53 @@ fn selects_output(option: &str, value: &str) -> bool {
     }
 }
 
-/// Runs the compiler as cargo asked, and gives its exit code.
-fn compile(program: &Path, arguments: &[OsString]) -> Result<u8, Error> {
-    let mut real = Command::new(program);
-    let status = real.args(arguments).status();
-    let status = status.map_err(|cause| Error::start(&real, cause))?;
-    Ok(status.code().and_then(|it| it.try_into().ok()).unwrap_or(1))
+/// Runs the compiler as cargo asked, keeps what it shows of the crate, and gives its exit code.
+fn compile(program: PathBuf, given: &[OsString], is_member: bool) -> Result<u8, Error> {
+    let mut real = Command::new(&program);
+    real.env_remove(notes::VARIABLE);
+    real.env_remove(removal::FOR_MACROS);
+    let arguments = expand(given)?;
+    let compilation = Compilation::recognise(&arguments);
+    let Some(compilation) = compilation.filter(|it| is_member || it.is_check()) else {
+        return run(real.args(given));
+    };
+    let (is_check, notes) = (compilation.is_check(), NamedTempFile::new()?);
+    if is_check {
+        real.env(notes::VARIABLE, notes.path());
+    } else {
+        removal::apply(&mut real, &compilation);
+    }
+    if let code @ 1.. = run(real.args(given))? {
+        return Ok(code);
+    }
+    compilation.depend_on(VARIABLE)?;
+    if !is_check {
+        compilation.depend_on(&removal::variable(&compilation.configuration()))?;
+    }
+
+    let compiler = Compiler {
+        program,
+        arguments: arguments.clone(),
+        environment: Vec::new(),
+    };
+    let compiler = compiler.keeping(|option, value| !selects_output(option, value));
+    let package = env::var("CARGO_PKG_NAME").unwrap_or_default();
+    let notes: Option<_> = fs::read_to_string(notes)?
+        .lines()
+        .map(Note::parse)
+        .collect();
+    let notes = notes.ok_or_else(|| Error::Annotation(compilation.name.to_owned()))?;
+    let is_read = is_member && is_check && package != names::RUNTIME;
+    Record::new(&compilation, &compiler, notes, is_read)?.store(&compilation.metadata())?;
+    if is_read {
+        read::read_crate(&compiler, &package, Role::Dependency)?
+            .store(&unit::beside(&compilation.metadata()))?;
+    }
+    Ok(0)
 }
 
-/// Stores the unit of the crate that has just been compiled, unless that was no check.
-fn read_member(program: PathBuf, arguments: &[OsString], identity: &str) -> Result<(), Error> {
-    let arguments = expand(arguments)?;
-    let Some(check) = Check::recognise(&arguments) else {
-        return Ok(());
-    };
-
-    // Cargo checks the crate again when a variable that is listed here has another value.
-    let mut list = fs::File::options()
-        .append(true)
-        .open(&check.dependency_list)?;
-    writeln!(list, "\n# env-dep:{VARIABLE}={identity}")?;
-
-    let package = env::var("CARGO_PKG_NAME").unwrap_or_default();
-    if package != crate::names::RUNTIME {
-        let compiler = Compiler {
-            program,
-            arguments,
-            environment: Vec::new(),
-        };
-        let compiler = compiler.keeping(|option, value| !selects_output(option, value));
-        read::read_crate(&compiler, &package, Role::Dependency)?
-            .store(&unit::beside(&check.metadata))?;
-    }
-    Ok(())
+fn run(compiler: &mut Command) -> Result<u8, Error> {
+    let status = compiler.status();
+    let status = status.map_err(|cause| Error::start(compiler, cause))?;
+    Ok(status.code().and_then(|it| it.try_into().ok()).unwrap_or(1))
 }

@@ -26,6 +26,7 @@ use serde::{Deserialize, Serialize};
 pub use plan::Shard;
 
 pub use effects::Effects;
+pub use remark::location;
 
 /// The source files of the models of std, which the front end must add to the program.
 pub const MODELS: &[(&str, &str)] = orhalt_models::SOURCES;
@@ -56,6 +57,9 @@ pub struct Analysis {
     pub findings: Vec<Finding>,
     /// Remarks that belong to no row, such as a checker that nothing uses.
     pub warnings: Vec<Remark>,
+    /// Such remarks that fail the run. The command adds them, from what it knows of other crates.
+    #[serde(default)]
+    pub errors: Vec<Remark>,
     /// Whether a solver or the prover broke down, so that another run might find more.
     #[serde(skip)]
     pub has_failure: bool,
@@ -68,6 +72,7 @@ impl Analysis {
         for part in parts {
             whole.findings.extend(part.findings);
             whole.warnings.extend(part.warnings);
+            whole.errors.extend(part.errors);
             whole.has_failure |= part.has_failure;
         }
         let position = |at: &Location| (at.file.clone(), at.line, at.column);

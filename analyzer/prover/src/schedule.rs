@@ -68,6 +68,7 @@ pub fn run<'p>(
         Some(Analysis {
             findings: settled.findings,
             warnings: settled.warnings,
+            errors: Vec::new(),
             has_failure,
         })
     };

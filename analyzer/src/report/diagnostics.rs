@@ -30,6 +30,7 @@ pub fn all(report: &Report, rows: &[&Row]) -> Vec<String> {
     (fail_stop_is_off(rows).then(fail_stop_warning).into_iter())
         .chain(warnings)
         .chain(halts.chain(errors).filter_map(|row| shortfall(row)))
+        .chain(report.errors.iter().map(error))
         .map(|diagnostic| diagnostic.render(&report.sources))
         .filter(|text| seen.insert(text.clone()))
         .collect()
@@ -43,6 +44,13 @@ pub fn warning(remark: &Remark) -> Diagnostic {
         labels: vec![(remark.location.clone(), String::new())],
         notes: Vec::new(),
         help: remark.help.clone(),
+    }
+}
+
+fn error(remark: &Remark) -> Diagnostic {
+    Diagnostic {
+        level: Level::ERROR,
+        ..warning(remark)
     }
 }
 

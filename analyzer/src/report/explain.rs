@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use orhalt_obligations::{Basis, Kind, Location, Row, RowId, Rows, Status};
+use orhalt_obligations::{Basis, Kind, Lemma, Location, Row, RowId, Rows, Status};
 
 use super::table::{BOLD, style};
 use super::{Report, diagnostics, printable};
@@ -45,6 +45,7 @@ fn sections(report: &Report, row: &Row) -> Vec<String> {
         let describe = |lemma: &Row| format!("{}: {}", name(lemma), lemma.status);
         section("What a proof could use", available.map(describe).collect());
     }
+    section("In `cargo obligations build`", fate(&report.rows, row));
     let render = |diagnostic: diagnostics::Diagnostic| {
         let text = diagnostic.render(&report.sources);
         text.lines().map(str::to_owned).collect::<Vec<_>>()
@@ -90,6 +91,21 @@ fn verdict(row: &Row) -> String {
         Status::Refuted => "A real input breaks it, and no check stops that.".to_owned(),
         Status::Open => "It may be true, but nothing shows or enforces that.".to_owned(),
     }
+}
+
+/// What becomes of a proved row's check.
+fn fate(all: &Rows, row: &Row) -> Vec<String> {
+    if row.status != Status::Proved || !row.finding.has_check() {
+        return Vec::new();
+    }
+    let Some(kept) = row.kept else {
+        return vec!["Its check is removed. Plain `cargo build` keeps it.".to_owned()];
+    };
+    let is_this_check = |it: &Lemma| it.row == row.finding.id && it.basis == Basis::Check;
+    let users = (all.all().iter()).filter(|it| it.relies_on.iter().any(is_this_check));
+    let mut lines = vec![format!("Its check stays: {kept}.")];
+    lines.extend(users.map(|it| format!("  {} rests on it", name(it))));
+    lines
 }
 
 fn meaning(report: &Report, row: &Row) -> Vec<String> {

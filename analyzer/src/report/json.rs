@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use orhalt_obligations::{Basis, Counterexample, Kind, Remark, Row, Rows, Status};
+use orhalt_obligations::{Basis, Counterexample, Kept, Kind, Remark, Row, Rows, Status};
 use serde::Serialize;
 
-use super::{Report, fail_stop_is_off};
+use super::{Report, built, fail_stop_is_off};
 
 const FORMAT: u32 = 1;
 
@@ -14,8 +14,24 @@ struct Document<'a> {
     format: u32,
     obligations: Vec<JsonRow<'a>>,
     warnings: Vec<JsonRemark<'a>>,
+    errors: Vec<JsonRemark<'a>>,
     fail_stop: bool,
     summary: BTreeMap<Status, usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    build: Option<JsonBuild>,
+}
+
+#[derive(Serialize)]
+struct JsonBuild {
+    files: Vec<String>,
+    removed: usize,
+    kept: BTreeMap<Kept, usize>,
+}
+
+#[derive(Serialize)]
+struct JsonCheck {
+    removable: bool,
+    kept: Option<Kept>,
 }
 
 #[derive(Serialize)]
@@ -32,6 +48,7 @@ struct JsonRow<'a> {
     kind: &'static str,
     text: &'a str,
     cause: Option<JsonRemark<'a>>,
+    check: Option<JsonCheck>,
     warnings: Vec<JsonRemark<'a>>,
 }
 
@@ -76,8 +93,18 @@ pub fn json(report: &Report, rows: &[&Row]) -> String {
         format: FORMAT,
         obligations: rows.iter().map(|each| row(&report.rows, each)).collect(),
         warnings: report.warnings.iter().map(remark).collect(),
+        errors: report.errors.iter().map(remark).collect(),
         fail_stop: !fail_stop_is_off(rows),
         summary: Status::ALL.map(count).into(),
+        build: report.products.as_ref().map(|products| {
+            let (removed, kept) = built::count(&report.rows);
+            let files = products.iter().map(|it| it.file.display().to_string());
+            JsonBuild {
+                files: files.collect(),
+                removed,
+                kept,
+            }
+        }),
     };
     serde_json::to_string_pretty(&document).expect("every key is a string") + "\n"
 }
@@ -100,6 +127,10 @@ fn row<'a>(all: &'a Rows, row: &'a Row) -> JsonRow<'a> {
         },
         text: &finding.meaning.text,
         cause: row.reason.as_ref().map(remark),
+        check: finding.has_check().then_some(JsonCheck {
+            removable: row.kept.is_none(),
+            kept: row.kept,
+        }),
         warnings: finding.warnings.iter().map(remark).collect(),
     }
 }

@@ -1,5 +1,6 @@
 //! One report and its renderings. Each is a string, with styles that the console may strip.
 
+mod built;
 mod diagnostics;
 mod explain;
 mod json;
@@ -11,6 +12,7 @@ mod tests;
 
 use std::path::PathBuf;
 
+use orhalt_frontend::Product;
 use orhalt_obligations::{Remark, Row, Rows};
 use orhalt_prover::Analysis;
 
@@ -24,17 +26,34 @@ pub struct Report {
     pub rows: Rows,
     /// Remarks that belong to no row.
     pub warnings: Vec<Remark>,
+    /// Such remarks that fail the run.
+    pub errors: Vec<Remark>,
+    /// What was built, if anything was.
+    pub products: Option<Vec<Product>>,
     pub sources: Sources,
 }
 
 impl Report {
     /// Decides the status of each finding. Paths in the findings are relative to `root`.
     pub fn new(analysis: Analysis, root: PathBuf) -> Self {
+        // Every shard has the same errors, and several programs can have one fault.
+        let mut errors = analysis.errors;
+        errors.sort_by_cached_key(|it| format!("{it:?}"));
+        errors.dedup();
         Self {
             rows: orhalt_obligations::decide(analysis.findings),
             warnings: analysis.warnings,
+            errors,
+            products: None,
             sources: Sources::new(root),
         }
+    }
+
+    /// Whether the run succeeds.
+    pub fn passes(&self, allow_empty: bool) -> bool {
+        (allow_empty || self.rows.selected().next().is_some())
+            && self.rows.selected().all(|row| row.status.is_met())
+            && self.errors.is_empty()
     }
 }
 
@@ -44,7 +63,8 @@ pub fn human(report: &Report, rows: &[&Row]) -> String {
     if !rows.is_empty() {
         sections.push(table::table(&report.rows, rows));
     }
-    sections.push(table::summary(rows));
+    sections.push(table::summary(rows) + &table::error_count(&report.errors));
+    sections.extend((report.products.as_ref()).map(|it| built::built(&report.rows, it)));
     sections.join("\n\n") + "\n"
 }
 

@@ -2,7 +2,7 @@
 
 use anstyle::Style;
 use clap_cargo::style::{ERROR, GOOD, VALID, WARN};
-use orhalt_obligations::{Kind, Row, Rows, Status};
+use orhalt_obligations::{Kind, Remark, Row, Rows, Status};
 use unicode_width::UnicodeWidthStr;
 
 use super::printable;
@@ -91,4 +91,13 @@ pub fn summary(rows: &[&Row]) -> String {
     let plural = if rows.len() == 1 { "" } else { "s" };
     let counts = Status::ALL.map(count).join(", ");
     format!("{} obligation{plural}: {counts}", rows.len())
+}
+
+/// Continues the summary of a run that fails for more than its rows.
+pub fn error_count(errors: &[Remark]) -> String {
+    match errors.len() {
+        0 => String::new(),
+        1 => format!("; {ERROR}1 error{ERROR:#}"),
+        count => format!("; {ERROR}{count} errors{ERROR:#}"),
+    }
 }

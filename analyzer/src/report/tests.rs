@@ -96,6 +96,7 @@ fn findings() -> Vec<Finding> {
         outcome,
         available: Vec::new(),
         warnings: Vec::new(),
+        code: orhalt_obligations::Code::default(),
     };
     let mut findings: Vec<Finding> = rows.into_iter().enumerate().map(finding).collect();
     let checker = at(SOURCE[SOURCE.find("fn ordered").unwrap()..].trim_end());
@@ -119,6 +120,8 @@ fn report(source: &str, findings: Vec<Finding>) -> (TempDir, Report) {
             "nothing uses this",
             "#[checks(\"ordered\")]",
         )],
+        errors: Vec::new(),
+        products: None,
         sources: Sources::new(root.path().to_owned()),
     };
     (root, report)

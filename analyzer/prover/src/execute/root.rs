@@ -190,6 +190,25 @@ impl<'a, 'p> Machine<'a, 'p> {
         Ok(left.map_or(Term::FALSE, |()| state.path.term()))
     }
 
+    /// All that taking and dropping the snapshots of one of the root's clauses may do.
+    pub fn keeping(&mut self, inputs: &Inputs, run: &Run<'p>, clause: usize) -> Flow<Vec<Event>> {
+        let (item, arguments, mut state) = (self.root, self.own_arguments(), inputs.state.clone());
+        let mut variables =
+            Variables::new(item, &arguments, &inputs.types, &inputs.values, &state)?;
+        state.path.assume(run.admitted)?;
+        let first_event = self.trace.events.len();
+        // As in a predicate, each callee is followed and each of its checks counts.
+        self.predicates += 1;
+        let kept = self.keep_for(&mut state, &mut variables, &item.clauses()[clause..=clause]);
+        let dropped = kept.and_then(|()| {
+            let mut values = variables.all_kept();
+            values.try_for_each(|(value, ty)| self.drop_value(&mut state, value, ty))
+        });
+        self.predicates -= 1;
+        let events = self.trace.events.split_off(first_event);
+        dropped.map(|()| events)
+    }
+
     /// Drops any values of the types that a caller has to make or is given back.
     pub fn discard(&mut self, inputs: &Inputs, run: &Run<'p>) -> Flow<()> {
         for ty in inputs.types.iter().chain([&run.result_type]) {

@@ -1,6 +1,8 @@
 //! The variables that predicates see, and the copies that the runtime keeps of them.
 
-use orhalt_ir::{ClauseKind, Input, Moment, Mutability, Name, Path, Predicate, TraitRef, Type};
+use orhalt_ir::{
+    Clause, ClauseKind, Input, Moment, Mutability, Name, Path, Predicate, TraitRef, Type,
+};
 
 use super::place::Located;
 use super::{Flow, Machine};
@@ -163,12 +165,17 @@ fn declared(item: Item<'_>, local: usize, actual: &Type) -> Type {
 impl<'p> Machine<'_, 'p> {
     /// Takes the snapshots and clones that the checks of `satisfies` need, as the runtime does.
     pub(super) fn keep(&mut self, state: &mut State, variables: &mut Variables<'p>) -> Flow<()> {
+        self.keep_for(state, variables, variables.item.clauses())
+    }
+
+    pub(super) fn keep_for(
+        &mut self,
+        state: &mut State,
+        variables: &mut Variables<'p>,
+        clauses: &'p [Clause],
+    ) -> Flow<()> {
         let item = variables.item;
-        for clause in item
-            .clauses()
-            .iter()
-            .filter(|it| it.kind == ClauseKind::Satisfies)
-        {
+        for clause in clauses.iter().filter(|it| it.kind == ClauseKind::Satisfies) {
             let meaning = self.typing.index.meaning(clause, item.owner);
             for predicate in meaning
                 .checker

@@ -1,7 +1,7 @@
 //! Describes a row in the terms of the report.
 
 use orhalt_ir::{ClauseKind, Predicate, Role};
-use orhalt_obligations::{Finding, Kind, Meaning, RowId};
+use orhalt_obligations::{Code, Finding, Kept, Kind, Meaning, RowId};
 
 use super::Verdict;
 use crate::index::{Index, Item, is_no_panic};
@@ -45,5 +45,10 @@ pub(super) fn finding<'p>(
         outcome: verdict.outcome,
         available: verdict.available.into_iter().collect(),
         warnings: verdict.warnings,
+        code: Code {
+            site: clause.site.clone(),
+            obstacle: (!meaning.extras.is_empty()).then_some(Kept::ExtraChecker),
+            ..Code::default()
+        },
     }
 }

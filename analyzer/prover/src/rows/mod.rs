@@ -7,7 +7,7 @@
 mod attempt;
 mod blame;
 mod finding;
-
+mod idle;
 mod no_panic;
 mod proof;
 mod review;
@@ -188,6 +188,9 @@ pub fn settle<'p>(
                 .warnings
                 .extend(with_subject(index, &standings, item, review));
         }
+        let idle = with_subject(index, &standings, item, |subject| {
+            idle::idle_clauses(subject, &mut Oracle::new(solver), &verdicts)
+        });
         for at in 0..item.clauses().len() {
             let verdict = verdicts
                 .remove(&at)
@@ -195,7 +198,9 @@ pub fn settle<'p>(
             settled
                 .standings
                 .extend(verdict.standing.map(|it| (key(item, at), it)));
-            settled.findings.push(finding(index, item, at, verdict));
+            let mut finding = finding(index, item, at, verdict);
+            finding.code.is_idle = idle.contains(&at);
+            settled.findings.push(finding);
         }
     }
     settled

@@ -1,0 +1,89 @@
+//! Which checks a build may leave out.
+//!
+//! A clause goes whole, with its snapshots and its search for `extra` checkers, or not at all.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Basis, Kind, Row, Status};
+
+/// What is known of the code that a clause adds to its function. The default keeps that code.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Code {
+    /// The position of its crate in the program.
+    pub unit: usize,
+    /// How the macros name the clause. Within a crate, clauses with one site go together.
+    pub site: String,
+    /// Whether, given the row's proof, it is known to pass, to end and to have no effects.
+    pub is_idle: bool,
+    /// A reason to keep it that lies outside the rows.
+    pub obstacle: Option<Kept>,
+}
+
+/// Why a clause's code stays in a build.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kept {
+    Requires,
+    Unproved,
+    /// Some crate has an `extra` checker of the obligation.
+    ExtraChecker,
+    /// A proof that counts uses the check.
+    Lemma,
+    /// The program might behave otherwise without it.
+    Observable,
+    /// A copy of the function may be compiled with other arithmetic than the proof had.
+    OverflowChecks,
+    /// The same compilation also serves a build script or a procedural macro.
+    Host,
+    /// Another clause with its site stays.
+    SharedSite,
+}
+
+impl fmt::Display for Kept {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Requires => "a `requires` is never removed",
+            Self::Unproved => "the obligation is not proved",
+            Self::ExtraChecker => "the obligation has an `extra` checker",
+            Self::Lemma => "another proof rests on the check",
+            Self::Observable => "the checker or a snapshot may halt, not end, or have an effect",
+            Self::OverflowChecks => "a crate that may inline the code has other overflow checks",
+            Self::Host => "a build script or a macro may use the same compiled crate",
+            Self::SharedSite => "the same attribute is also on a function whose check stays",
+        })
+    }
+}
+
+/// Why each row's code stays, if it does.
+pub fn kept(rows: &[Row]) -> Vec<Option<Kept>> {
+    let lemmas = rows.iter().flat_map(|row| &row.relies_on);
+    let checks = lemmas.filter(|lemma| lemma.basis == Basis::Check);
+    let relied_on: BTreeSet<_> = checks.map(|lemma| &lemma.row).collect();
+    let alone = |row: &Row| {
+        let finding = &row.finding;
+        if finding.kind == Kind::Requires {
+            Some(Kept::Requires)
+        } else if row.status != Status::Proved {
+            Some(Kept::Unproved)
+        } else if !finding.meaning.extras.is_empty() {
+            Some(Kept::ExtraChecker)
+        } else if relied_on.contains(&finding.id) {
+            Some(Kept::Lemma)
+        } else if finding.code.obstacle.is_some() {
+            finding.code.obstacle
+        } else {
+            (!finding.code.is_idle || finding.code.site.is_empty()).then_some(Kept::Observable)
+        }
+    };
+    let staying = rows.iter().filter(|row| alone(row).is_some());
+    let staying: BTreeSet<_> = staying.map(site).collect();
+    let shared = |row| staying.contains(&site(row)).then_some(Kept::SharedSite);
+    rows.iter().map(|it| alone(it).or(shared(it))).collect()
+}
+
+fn site(row: &Row) -> (usize, &str) {
+    (row.finding.code.unit, &row.finding.code.site)
+}
