@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use serde_json::Value;
 
-use crate::project::{Project, Run};
+use crate::project::{Project, Run, lemmas};
 
 const SAMPLE: &str = include_str!("samples/removal.rs");
 
@@ -58,10 +58,12 @@ fn only_checks_that_do_nothing_are_removed_and_only_by_build() {
         ("few", "stays-stricter", "observable"),
         ("few", "stays-loud", "observable"),
         ("few", "stays-extra", "extra-checker"),
+        ("clear", "stays-snapshot", "observable"),
         ("halve", "stays-drop", "observable"),
     ] {
         assert_eq!(kept(&run, function, obligation), reason, "{obligation}");
     }
+    assert_eq!(lemmas(&run.row("doubled", "gone-caller")).len(), 1);
     assert_eq!(run.document()["build"]["kept"]["shared-site"], 1);
     assert_eq!(run.document()["build"]["removed"], 7);
 
@@ -159,7 +161,10 @@ fn checks_stay_for_the_sake_of_other_crates() {
         #[orhalt::satisfies("fits-twice" = |result| *result < 20)]
         fn twice() -> u8 { mixed_base::digit() * 2 }
 
-        fn main() { mixed_base::next(std::env::args().count() as u8 + 254 + twice() / 20); }
+        #[orhalt::satisfies("is-later" = |x, result| result > x)]
+        fn later(x: u8) -> u8 { mixed_base::next(x) }
+
+        fn main() { later(twice()); }
     "#;
     let checked = "[profile.release.package.mixed-base]\nopt-level = 0\noverflow-checks = true\n";
     let project = Project::workspace(&(unoptimised(&["mixed"]) + checked));
@@ -170,9 +175,11 @@ fn checks_stay_for_the_sake_of_other_crates() {
     );
     let (run, binary) = build(&project, &[]);
     assert_eq!(run.row("next", "has-grown")["status"], "proved");
-    assert_eq!(kept(&run, "next", "has-grown"), "overflow-checks");
+    assert_eq!(kept(&run, "next", "has-grown"), "lemma");
+    assert_eq!(kept(&run, "digit", "is-a-digit"), "overflow-checks");
     assert!(holds(&binary, "has-grown") && holds(&binary, "is-a-digit"));
-    assert!(!holds(&binary, "fits-twice"));
+    assert!(!holds(&binary, "fits-twice") && !holds(&binary, "is-later"));
+    (project.run(&["explain", "has-grown"])).prints("`is-later` of `mixed::later` rests on it");
 }
 
 #[test]
@@ -234,6 +241,45 @@ fn an_edit_during_the_build_leaves_no_binary() {
     }
     let halted = project.run(&["run"]);
     assert!(halted.stderr.contains("\"is-a-digit\" was violated"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_removed_check_costs_nothing_and_its_list_alone_removes_none() {
+    // The optimiser gives two functions one address just when their instructions are the same.
+    let main = r#"
+        #[orhalt::satisfies("is-a-digit")]
+        #[inline(never)]
+        fn digit(x: u32) -> u32 { x % 10 }
+
+        #[orhalt::checks("is-a-digit")]
+        fn is_digit(result: u32) -> bool { result < 10 }
+
+        #[inline(never)]
+        fn bare(x: u32) -> u32 { x % 10 }
+
+        fn main() {
+            let both = std::hint::black_box([digit as fn(u32) -> u32, bare]);
+            print!("{}", both[0] as usize == both[1] as usize);
+        }
+    "#;
+    let project = Project::workspace("");
+    project.binary("costless", "", main);
+    let copy = format!(
+        "if [ \"$1\" = build ]; then cp \"$ORHALT_LISTS\"/* list; fi\nexec '{}' \"$@\"",
+        env!("CARGO")
+    );
+    let cargo = project.script("copying-cargo", &copy);
+    let run = Run::of(project.command(&["run"]).env("CARGO", cargo));
+    assert_eq!(run.exits(0).stdout, "true");
+
+    let mut with_list = project.cargo(&["build"]);
+    let run = Run::of(with_list.env("ORHALT_REMOVE", project.path("list"))).exits(101);
+    assert!(run.stderr.contains("only for `cargo obligations`"));
+    let mut with_cfg = project.cargo(&["rustc", "-p", "costless"]);
+    Run::of(with_cfg.args(["--", "--cfg", "orhalt_remove"])).exits(0);
+    let run = Run::of(&mut Command::new(Project::built("costless")));
+    assert_eq!(run.stdout, "false");
 }
 
 #[test]

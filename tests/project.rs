@@ -118,16 +118,30 @@ impl Project {
         command
     }
 
-    /// Runs plain `cargo build`, and gives the binary. It uses the command's own directory, where
-    /// the macros are compiled already, and where a leftover would be likeliest to do harm.
-    pub fn build_plainly(&self, name: &str) -> PathBuf {
-        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("end-to-end/obligations");
+    /// Plain cargo, for the release profile. It uses the command's own directory, where the macros
+    /// are compiled already.
+    pub fn cargo(&self, arguments: &[&str]) -> Command {
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["build", "--release", "--bin", name, "--target-dir"]);
-        cargo.arg(&target).current_dir(self.path(""));
-        Run::of(cargo.env_remove("RUSTFLAGS")).exits(0);
+        cargo.args(arguments).args(["--release", "--target-dir"]);
+        cargo.arg(Self::own_directory()).current_dir(self.path(""));
+        cargo.env_remove("RUSTFLAGS");
+        cargo
+    }
+
+    fn own_directory() -> PathBuf {
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join("end-to-end/obligations")
+    }
+
+    /// The binary of this name that was built last.
+    pub fn built(name: &str) -> PathBuf {
         let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
-        target.join("release").join(file)
+        Self::own_directory().join("release").join(file)
+    }
+
+    /// Runs plain `cargo build`, and gives the binary.
+    pub fn build_plainly(&self, name: &str) -> PathBuf {
+        Run::of(&mut self.cargo(&["build", "--bin", name])).exits(0);
+        Self::built(name)
     }
 
     pub fn run(&self, arguments: &[&str]) -> Run {

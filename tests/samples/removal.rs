@@ -37,7 +37,7 @@ fn push(items: &mut Vec<u8>) {
 
 #[satisfies("stays-lemma" = |result| *result <= 100, "gone-implied" = |result| *result <= 200)]
 fn sensor() -> u32 {
-    black_box(std::process::id()) % 100
+    std::env::args().count() as u32
 }
 
 #[satisfies("gone-caller" = |result| *result <= 200)]

@@ -56,7 +56,7 @@ pub(super) fn review(
     failed_hints(oracle, &attempt, &switches)
 }
 
-/// A proved row's check still runs, and may say something else than the row means.
+/// A proved row's check runs in a plain build, and may say something else than the row means.
 fn needless_halt(
     oracle: &mut Oracle<'_>,
     attempt: &Attempt<'_, '_>,
