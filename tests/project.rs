@@ -51,13 +51,25 @@ impl Project {
     ///
     /// The target directory is shared, so no two tests may use one name.
     pub fn package(&self, name: &str, manifest: &str, source: &str) -> &Self {
+        self.manifest(&format!("crates/{name}"), manifest)
+            .write(&format!("crates/{name}/src/lib.rs"), source)
+    }
+
+    /// Adds a package with a binary alone.
+    pub fn binary(&self, name: &str, manifest: &str, source: &str) -> &Self {
+        self.manifest(&format!("crates/{name}"), manifest)
+            .write(&format!("crates/{name}/src/main.rs"), source)
+    }
+
+    /// Adds the manifest of a package that is named after its directory.
+    pub fn manifest(&self, directory: &str, manifest: &str) -> &Self {
+        let name = directory.rsplit('/').next().unwrap();
         let runtime = Value::from(repository().join("runtime").to_str().unwrap());
         let manifest = format!(
             "[package]\nname = \"{name}\"\nversion = \"0.0.0\"\nedition = \"2024\"\n\
              [dependencies]\norhalt = {{ path = {runtime} }}\n{manifest}"
         );
-        self.write(&format!("crates/{name}/Cargo.toml"), &manifest)
-            .write(&format!("crates/{name}/src/lib.rs"), source)
+        self.write(&format!("{directory}/Cargo.toml"), &manifest)
     }
 
     pub fn write(&self, file: &str, text: &str) -> &Self {
@@ -104,6 +116,32 @@ impl Project {
             command.env_remove(variable);
         }
         command
+    }
+
+    /// Plain cargo, for the release profile. It uses the command's own directory, where the macros
+    /// are compiled already.
+    pub fn cargo(&self, arguments: &[&str]) -> Command {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(arguments).args(["--release", "--target-dir"]);
+        cargo.arg(Self::own_directory()).current_dir(self.path(""));
+        cargo.env_remove("RUSTFLAGS");
+        cargo
+    }
+
+    fn own_directory() -> PathBuf {
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join("end-to-end/obligations")
+    }
+
+    /// The binary of this name that was built last.
+    pub fn built(name: &str) -> PathBuf {
+        let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+        Self::own_directory().join("release").join(file)
+    }
+
+    /// Runs plain `cargo build`, and gives the binary.
+    pub fn build_plainly(&self, name: &str) -> PathBuf {
+        Run::of(&mut self.cargo(&["build", "--bin", name])).exits(0);
+        Self::built(name)
     }
 
     pub fn run(&self, arguments: &[&str]) -> Run {
