@@ -18,4 +18,5 @@ mod remarks;
 mod replay;
 mod shards;
 mod solver;
+mod traits;
 mod workspaces;

@@ -161,10 +161,6 @@ fn checkers_that_do_not_match_their_meaning_get_warnings() {
         pub fn wrapping() -> u32 { std::process::id() }
         #[checks("roomy")]
         fn roomy(result: u32) -> bool { result + 1 < 100 }
-        pub trait Pool {
-            #[satisfies("digit")]
-            fn workers(&self) -> u32 { 4 }
-        }
     "#;
     let run = Project::library("mismatched", source).json(&[]).exits(0);
     let of = |function, obligation| warnings(&run.row(function, obligation));
@@ -181,8 +177,6 @@ fn checkers_that_do_not_match_their_meaning_get_warnings() {
         of("wrapping", "roomy"),
         ["13: the checker may overflow here"]
     );
-    let expected = ["15: this covers the default body only, and no impl that overrides it"];
-    assert_eq!(warnings(&run.document()), expected);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use syn::{
 use crate::in_place::InPlace;
 use crate::name::{Name, variable_key};
 use crate::predicate::{RESULT_PARAMETER, split_prefix};
-use crate::syntax::{Annotations, ClauseKind, ReqVar, WrittenClause};
+use crate::syntax::{Annotations, ClauseKind, Half, ReqVar, WrittenClause};
 use crate::types::{Mentions, as_pinned, as_reference, is_scalar, may_be_unsized};
 
 pub struct Contract {
@@ -36,6 +36,8 @@ pub struct Variables {
     /// Of the future's output, if the function is `async`.
     pub result_type: Type,
     pub redacted: Vec<String>,
+    /// Whether the function checks every impl of a trait, so that a report must say which.
+    pub is_for_every_impl: bool,
 }
 
 pub struct Parameter {
@@ -85,7 +87,8 @@ impl Contract {
             (None, ReturnType::Default) => parse_quote!(()),
         };
         let result = (result_type, annotations.result_names.first());
-        let variables = Variables::resolve(signature, req_vars, result, reads_result)?;
+        let mut variables = Variables::resolve(signature, req_vars, result, reads_result)?;
+        variables.is_for_every_impl = annotations.half == Some(Half::Checked);
         let is_async = output.is_some() || signature.asyncness.is_some();
         if let (Some((option, _)), false) = (&annotations.halt_on_cancel, is_async) {
             let message = "only an `async fn` can be cancelled; remove this";
@@ -174,6 +177,7 @@ impl Variables {
             result,
             result_type,
             redacted,
+            is_for_every_impl: false,
         };
         variables.require_distinct()?;
         Ok(variables)
@@ -298,7 +302,7 @@ fn variable_of(req_var: &ReqVar) -> Result<String> {
     Ok(variable)
 }
 
-fn type_of_receiver(receiver: &Receiver) -> Type {
+pub fn type_of_receiver(receiver: &Receiver) -> Type {
     match &receiver.kind {
         ReceiverKind::Reference(_, lifetime, mutable) => parse_quote!(&#lifetime #mutable Self),
         ReceiverKind::Typed(_, written) => (**written).clone(),

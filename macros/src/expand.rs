@@ -10,8 +10,8 @@ use crate::externs::runtime;
 use crate::future::Boxed;
 use crate::in_place::refuse_variable_options;
 use crate::name::Name;
-use crate::syntax::{Annotations, Function, ReqVar, Role};
-use crate::{declare, describe, enforce, predicate, shape};
+use crate::syntax::{Annotations, Function, Half, ReqVar, Role};
+use crate::{bodiless, declare, describe, enforce, predicate, shape};
 
 /// Whether `cargo obligations` is reading the crate. The code for that mode refuses to compile
 /// without a `cfg` as well, so a stray variable cannot remove a check.
@@ -20,6 +20,13 @@ fn is_analysis() -> bool {
 }
 
 pub fn function(mut annotations: Annotations, mut function: Function) -> Result<TokenStream> {
+    if let (Some(Half::Unchecked), Some(clause)) = (annotations.half, annotations.clauses.first()) {
+        let message = "`inherit` cannot see this attribute; import it under its own name";
+        return Err(Error::new(clause.name.literal.span(), message));
+    }
+    if !function.has_body() {
+        return bodiless::expand(annotations, function);
+    }
     let attributes = function.take_parameter_attributes();
     let req_vars = attributes.iter().map(|it| ReqVar::from_attributes(it));
     let req_vars = req_vars.collect::<Result<Vec<_>>>()?;

@@ -8,6 +8,7 @@ use syn::visit::{self, Visit};
 use syn::{AssocType, Expr, ReturnType, Type};
 
 use crate::syntax::Function;
+use crate::types::Mentions;
 
 /// The parts of such a function.
 pub struct Boxed {
@@ -20,20 +21,7 @@ pub struct Boxed {
 
 impl Boxed {
     pub fn of(function: &Function) -> Option<Self> {
-        let ReturnType::Type(_, returned) = &function.signature.output else {
-            return None;
-        };
-        // A future that is written by hand need not hold the parameters, and must not be made to.
-        let mut lifetimes = function.signature.generics.lifetimes();
-        let is_theirs =
-            |it: &syn::LifetimeParam| it.lifetime.ident.to_string().starts_with("async_");
-        let takes_all = matches!(**returned, Type::Path(_)) && function.has_attribute("must_use");
-        if !lifetimes.any(is_theirs) && !takes_all {
-            return None;
-        }
-        let mut output = FindOutput(None);
-        output.visit_type(returned);
-        let output = output.0?.clone();
+        let output = boxed_output(function)?;
         let Expr::Call(call) = syn::parse2(function.body.clone()).ok()? else {
             return None;
         };
@@ -61,6 +49,24 @@ impl Boxed {
         call.push(Group::new(Delimiter::Parenthesis, argument.into_iter().collect()).into());
         call.into_iter().collect()
     }
+}
+
+/// The future's output, if the signature is that of such a function.
+pub fn boxed_output(function: &Function) -> Option<Type> {
+    let ReturnType::Type(_, returned) = &function.signature.output else {
+        return None;
+    };
+    // A future that is written by hand need not hold the parameters, and must not be made to.
+    let mut lifetimes = function.signature.generics.lifetimes();
+    let is_theirs = |it: &syn::LifetimeParam| it.lifetime.ident.to_string().starts_with("async_");
+    let takes_all = matches!(**returned, Type::Path(_)) && function.has_attribute("must_use");
+    if !lifetimes.any(is_theirs) && !takes_all {
+        return None;
+    }
+    let mut output = FindOutput(None);
+    output.visit_type(returned);
+    let is_future = Mentions::of(returned).names.iter().any(|it| it == "Future");
+    output.0.filter(|_| is_future).cloned()
 }
 
 struct FindOutput<'a>(Option<&'a Type>);

@@ -11,9 +11,9 @@ use syn::{Attribute, Error, Ident, Meta, Result, parse_quote};
 use crate::conditional::Conditional;
 use crate::expand;
 use crate::externs::runtime;
-use crate::syntax::Function;
+use crate::syntax::{Function, Half};
 
-const OURS: [&str; 5] = ["satisfies", "requires", "req_var", "checks", "defines"];
+pub const OURS: [&str; 5] = ["satisfies", "requires", "req_var", "checks", "defines"];
 
 /// Attributes that are certainly not one of ours under another name.
 const BUILT_IN: [&str; 9] = [
@@ -67,6 +67,13 @@ pub fn finish(annotations: TokenStream, item: TokenStream) -> TokenStream {
     })
 }
 
+/// Goes below the other attributes of a method that `inherit` has split.
+pub fn half(half: Half) -> Attribute {
+    let is_checked = half == Half::Checked;
+    let gathered = gathered(&quote!(inherit 0 (#is_checked)));
+    parse_quote!(#[#gathered])
+}
+
 fn gathered(annotations: &TokenStream) -> TokenStream {
     let runtime = runtime(Span::call_site());
     quote!(::#runtime::__private::gathered(#annotations))
@@ -117,7 +124,7 @@ fn with_function(
     quote!(#error #function)
 }
 
-fn is_ours(attribute: &Attribute) -> bool {
+pub fn is_ours(attribute: &Attribute) -> bool {
     OURS.iter().any(|name| ends_in(attribute, name))
 }
 

@@ -6,6 +6,7 @@
 //! (`describe`).
 
 mod arguments;
+mod bodiless;
 mod conditional;
 mod constant;
 mod contract;
@@ -16,11 +17,13 @@ mod exits;
 mod expand;
 mod externs;
 mod extra;
+mod forward;
 mod future;
 mod gather;
 mod halt_handler;
 mod halting_test;
 mod in_place;
+mod inherit;
 mod lists;
 mod name;
 mod predicate;
@@ -56,6 +59,11 @@ pub fn checks(arguments: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn defines(arguments: TokenStream, item: TokenStream) -> TokenStream {
     gather::attribute("defines", arguments.into(), item.into()).into()
+}
+
+#[proc_macro_attribute]
+pub fn inherit(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    inherit::expand(arguments.into(), item.into()).into()
 }
 
 #[proc_macro]

@@ -26,10 +26,15 @@ pub fn site(clause: &Clause, variables: &Variables) -> TokenStream {
     let place = literal.span().unwrap();
     let (file, line) = (place.file(), Literal::usize_unsuffixed(place.line()));
     let (redacted, ambiguous) = (variables.redacted.iter(), variables.ambiguous());
+    // Unlike that of an item, the name of a closure has the type that implements the trait.
+    let local_type = match variables.is_for_every_impl {
+        true => quote_spanned!(span=> || __orhalt::type_name_of_val(&|| ())),
+        false => quote_spanned!(span=> __orhalt::type_name::<__OrhaltHere>),
+    };
     quote_spanned! {span=>
         &__orhalt::Site {
             obligation: #literal,
-            local_type: __orhalt::type_name::<__OrhaltHere>,
+            local_type: #local_type,
             file: #file,
             line: #line,
             marks: &[

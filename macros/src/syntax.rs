@@ -7,7 +7,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, TokenStreamExt};
 use syn::parse::{Parse, ParseStream};
 use syn::{
-    Attribute, Error, Expr, FnArg, Ident, LitInt, LitStr, Meta, Result, Signature, Token,
+    Attribute, Error, Expr, FnArg, Ident, LitBool, LitInt, LitStr, Meta, Result, Signature, Token,
     Visibility, braced, parenthesized, token,
 };
 
@@ -20,7 +20,8 @@ pub struct Function {
     pub attributes: Vec<Attribute>,
     pub visibility: Visibility,
     pub signature: Signature,
-    braces: token::Brace,
+    /// `None` for a trait's method that has no body.
+    braces: Option<token::Brace>,
     inner_attributes: Vec<Attribute>,
     pub body: TokenStream,
 }
@@ -31,8 +32,20 @@ impl Function {
     /// The braces are the user's, since their edition decides when temporaries are dropped.
     pub fn braced_body(&self) -> TokenStream {
         let mut block = TokenStream::new();
-        (self.braces).surround(&mut block, |tokens| self.body.to_tokens(tokens));
+        let braces = self.braces.unwrap_or_default();
+        braces.surround(&mut block, |tokens| self.body.to_tokens(tokens));
         block
+    }
+
+    pub fn has_body(&self) -> bool {
+        self.braces.is_some()
+    }
+
+    /// Replaces all that the user wrote after the signature.
+    pub fn set_body(&mut self, body: TokenStream) {
+        self.braces = Some(token::Brace::default());
+        self.inner_attributes.clear();
+        self.body = body;
     }
 
     pub fn has_attribute(&self, name: &str) -> bool {
@@ -72,10 +85,15 @@ impl Parse for Function {
                 false => Error::new(Span::call_site(), message),
             }
         })?;
-        if input.peek(Token![;]) {
-            return Err(input.error(
-                "a function without a body cannot be checked; annotate each of its impls instead",
-            ));
+        if input.parse::<Option<Token![;]>>()?.is_some() {
+            return Ok(Self {
+                attributes,
+                visibility,
+                signature,
+                braces: None,
+                inner_attributes: Vec::new(),
+                body: TokenStream::new(),
+            });
         }
         // A body that came through `$body:block` is in an invisible group, which `braced!` enters.
         let content;
@@ -83,7 +101,7 @@ impl Parse for Function {
             attributes,
             visibility,
             signature,
-            braces: braced!(content in input),
+            braces: Some(braced!(content in input)),
             inner_attributes: content.call(Attribute::parse_inner)?,
             body: content.parse()?,
         })
@@ -95,7 +113,10 @@ impl ToTokens for Function {
         tokens.append_all(&self.attributes);
         self.visibility.to_tokens(tokens);
         self.signature.to_tokens(tokens);
-        self.braces.surround(tokens, |tokens| {
+        let Some(braces) = self.braces else {
+            return <Token![;]>::default().to_tokens(tokens);
+        };
+        braces.surround(tokens, |tokens| {
             tokens.append_all(&self.inner_attributes);
             self.body.to_tokens(tokens);
         });
@@ -110,6 +131,16 @@ pub struct Annotations {
     pub result_names: Vec<ReqVar>,
     /// The option, and the position of the first clause of its attribute.
     pub halt_on_cancel: Option<(Ident, usize)>,
+    pub half: Option<Half>,
+}
+
+/// One of the two methods that `inherit` makes of a trait's method.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Half {
+    /// Every impl is called through it.
+    Checked,
+    /// An impl overrides it.
+    Unchecked,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -162,6 +193,8 @@ impl Parse for Annotations {
                 "satisfies" => all.parse_clauses(&arguments, ClauseKind::Satisfies, line)?,
                 "checks" => all.declarations.push(parse_checker(&arguments)?),
                 "defines" => all.declarations.push(parse_definition(&arguments)?),
+                "inherit" if arguments.parse::<LitBool>()?.value => all.half = Some(Half::Checked),
+                "inherit" => all.half = Some(Half::Unchecked),
                 _ => all.result_names.push(arguments.parse()?),
             }
         }

@@ -45,7 +45,7 @@ fn unique_positions(findings: &[Finding]) -> BTreeMap<RowId, usize> {
 }
 
 fn status(finding: &Finding, judgement: &Judgement) -> Status {
-    if finding.kind == Kind::Requires {
+    if finding.kind == Kind::Requires && finding.has_check() {
         Status::Checked
     } else if let Some(Ok(_)) = judgement {
         Status::Proved
@@ -106,7 +106,9 @@ fn describe(flaw: Flaw, finding: &Finding, findings: &[Finding]) -> Remark {
         }
         Flaw::UncheckedLemma(lemma) => {
             let lemma = &findings[lemma];
-            let (fault, help) = if !lemma.has_check() {
+            let (fault, help) = if lemma.meaning.is_skipped {
+                ("is not enforced", format!("settle {} first", name(lemma)))
+            } else if !lemma.has_check() {
                 ("has no checker", format!("settle {} first", name(lemma)))
             } else if !lemma.meaning.fail_stop {
                 let help = "build without `--cfg orhalt_on_violation=\"panic\"`";

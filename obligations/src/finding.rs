@@ -67,6 +67,9 @@ pub struct Meaning {
     pub extras: Vec<Location>,
     /// False when a violation panics instead of halting. Its checks are then no lemmas.
     pub fail_stop: bool,
+    /// The clause is a trait's, and this impl does not run its check.
+    #[serde(default)]
+    pub is_skipped: bool,
 }
 
 /// How the attempt at a proof ended.

@@ -69,12 +69,11 @@ fn resolve(
 
 fn check_is_lemma(lemma: &Finding, user: &Finding) -> bool {
     match lemma.kind {
+        _ if !lemma.has_check() => false,
         // A function's own `requires` is the premise of its rows, whatever a violation does.
         Kind::Requires => lemma.id.function == user.id.function || lemma.meaning.fail_stop,
         Kind::Satisfies | Kind::NoPanic => {
-            lemma.has_check()
-                && lemma.meaning.fail_stop
-                && !matches!(lemma.outcome, Outcome::Broken(_))
+            lemma.meaning.fail_stop && !matches!(lemma.outcome, Outcome::Broken(_))
         }
     }
 }

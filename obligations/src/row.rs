@@ -72,6 +72,7 @@ impl Finding {
     /// Whether a check of it runs in a plain build.
     pub fn has_check(&self) -> bool {
         match self.kind {
+            _ if self.meaning.is_skipped => false,
             Kind::Requires => true,
             Kind::Satisfies => self.meaning.checker.is_some() || !self.meaning.extras.is_empty(),
             Kind::NoPanic => false,

@@ -38,6 +38,12 @@
 //! declaration also has an empty `const _` beside it, and a function that uses `req_var` has one
 //! inside it, so that definition paths are those of the normal build.
 //!
+//! # Traits
+//!
+//! The descriptors of a trait's method `m` are in `m` if it has a body, and otherwise in a provided
+//! sibling `__orhalt_contract_m`. Under `inherit`, in both modes, `m` always has a body, which only
+//! calls `m_unchecked_by_orhalt`. That is the name of the default as written, and of each impl's `m`.
+//!
 //! # Names
 //!
 //! Clauses and declarations start with the same three arguments:

@@ -46,8 +46,10 @@ struct Halt<'a> {
 impl Halt<'_> {
     /// A crate reports its own names bare, and other crates know them with its name in front.
     fn is_named(&self, expected: &str) -> bool {
-        let home = self.function.trim_start_matches('<').split("::").next();
-        self.obligation == expected || expected.split_once("::") == home.zip(Some(self.obligation))
+        // The clause of `<Type as Trait>::method` is written beside either.
+        let paths = self.function.trim_start_matches('<').split(" as ");
+        let mut homes = paths.map(|path| path.split("::").next().zip(Some(self.obligation)));
+        self.obligation == expected || homes.any(|home| expected.split_once("::") == home)
     }
 }
 

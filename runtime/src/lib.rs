@@ -90,6 +90,12 @@ pub use orhalt_macros::defines;
 /// With std it runs as the last hook of a halt.
 pub use orhalt_macros::halt_handler;
 
+/// Makes every impl of a trait run the checks of the trait's methods. It goes on the trait and on
+/// each impl.
+///
+/// `docs/traits.md` in the repository is the reference.
+pub use orhalt_macros::inherit;
+
 /// Declares an obligation in prose only: `obligation!("name", "text");`.
 pub use orhalt_macros::obligation;
 
@@ -142,7 +148,7 @@ pub mod __private {
     pub use core::option::Option::{None, Some};
     pub use core::pin::{Pin, pin};
     pub use core::primitive::bool;
-    pub use core::{any::type_name, compile_error, concat, module_path};
+    pub use core::{any::type_name, any::type_name_of_val, compile_error, concat, module_path};
 
     #[cfg(feature = "std")]
     pub use inventory;
@@ -178,3 +184,7 @@ struct Manual;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/halting.md")]
 struct HaltingManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/traits.md")]
+struct TraitsManual;

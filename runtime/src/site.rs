@@ -111,8 +111,10 @@ impl Site {
         let function = (self.local_type)().rsplit_once("::").map(|it| it.0);
         Violation {
             obligation: self.obligation,
-            // The body of an `async fn` is a closure.
-            function: function.map(|path| path.trim_end_matches("::{{closure}}")),
+            // The body of an `async fn` is a closure, and `inherit` renames an impl's methods.
+            function: function
+                .map(|path| path.trim_end_matches("::{{closure}}"))
+                .map(|path| path.trim_end_matches("_unchecked_by_orhalt")),
             file: self.file,
             line: self.line,
             message,

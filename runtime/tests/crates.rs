@@ -120,6 +120,54 @@ fn names_belong_to_one_crate_in_a_release_build() {
 }
 
 #[test]
+fn an_impl_runs_the_checks_of_another_crates_trait() {
+    let workspace = Workspace::new("inherit", &["plant"]);
+    workspace.package("valves", "name = 'valves'\nedition = '2018'", "");
+    workspace.write(
+        "valves/src/lib.rs",
+        r#"const LIMIT: u8 = 10;
+
+        #[orhalt::checks("safe")]
+        fn safe(result: u8) -> bool { result < LIMIT }
+
+        #[orhalt::inherit]
+        pub trait Valve {
+            #[orhalt::requires("sane" = |turns| *turns < 2 * LIMIT)]
+            #[orhalt::satisfies("safe")]
+            fn open(&self, turns: u8) -> u8;
+        }"#,
+    );
+    let dependency = "valves = { path = '../valves' }";
+    workspace.package("plant", "name = 'plant'\nedition = '2024'", dependency);
+    workspace.write(
+        "plant/src/main.rs",
+        r#"const LIMIT: u8 = 100;
+        struct Gate;
+
+        #[orhalt::checks("valves::safe", extra)]
+        fn not_three(turns: u8) -> bool { turns != 3 }
+
+        #[orhalt::inherit]
+        impl valves::Valve for Gate {
+            #[orhalt::satisfies("own" = |result| *result != 4)]
+            fn open(&self, n: u8) -> u8 { n.min(LIMIT) }
+        }
+
+        fn main() {
+            let valve: &dyn valves::Valve = &Gate;
+            valve.open(std::env::args().nth(1).unwrap().parse().unwrap());
+        }"#,
+    );
+    let run = |turns: u8| workspace.cargo(&format!("run --release -- {turns}"));
+    assert_silent(&mut run(9));
+    for (turns, name) in [(3, "safe"), (4, "own"), (10, "safe"), (20, "sane")] {
+        let function = "<plant::Gate as valves::Valve>::open";
+        let report = format!("{name:?} was violated\n  function: {function}\n");
+        assert_fails(&mut run(turns), &report);
+    }
+}
+
+#[test]
 fn the_faulty_sort_aborts_in_a_release_build() {
     let workspace = Workspace::new("sort", &["sort"]);
     workspace.package("sort", "name = 'sort'\nedition = '2024'", "");
@@ -222,9 +270,13 @@ fn analyse(workspace: &Workspace, target: &str) -> Command {
 #[test]
 fn what_the_other_tests_check_compiles_for_analysis() {
     let workspace = Workspace::new("analysis", &["cases"]);
-    workspace.package("cases", "name = 'cases'\nedition = '2024'", "");
+    workspace.package(
+        "cases",
+        "name = 'cases'\nedition = '2024'",
+        "async-trait = '0.1'",
+    );
     workspace.write("cases/src/lib.rs", "");
-    for name in ["binding", "exits", "extras", "order", "variables"] {
+    for name in ["binding", "exits", "extras", "order", "traits", "variables"] {
         let source = fs::read_to_string(format!("{RUNTIME}/tests/{name}.rs")).unwrap();
         workspace.write(&format!("cases/tests/{name}.rs"), &source);
         let mut cargo = analyse(&workspace, &format!("-p cases --test {name}"));

@@ -4,7 +4,7 @@
 
 use orhalt_ir::{
     Clause, ClauseKind, Contract, Declaration, DeclarationKind, Input, Moment, Name, Obligation,
-    Predicate, Span, Type, Variable,
+    Origin, Predicate, Span, Type, Variable,
 };
 
 use crate::printed::Reader;
@@ -88,7 +88,8 @@ impl Annotations {
 
     fn add(&mut self, marker: &Marker, own: &Predicate, reader: &Reader<'_>) -> Option<()> {
         match marker.name.as_str() {
-            "described" | "asynchronous" | "end" => {}
+            "described" | "end" => {}
+            "asynchronous" => self.contract.as_mut()?.halts_on_cancel = marker.number(0)? != 0,
             "contract" if self.contract.is_none() => {
                 self.contract = Some(Contract {
                     parameters: Vec::new(),
@@ -98,6 +99,9 @@ impl Annotations {
                         is_reference: marker.number(1)? != 0,
                     },
                     clauses: Vec::new(),
+                    halts_on_cancel: false,
+                    is_abstract: false,
+                    inherited: None,
                 });
             }
             "parameter" => {
@@ -148,6 +152,7 @@ impl Annotations {
             span: marker.span()?,
             attribute_line: marker.number(3)?,
             in_place: None,
+            origin: Origin::Own,
         });
         Some(())
     }

@@ -13,6 +13,7 @@ mod functions;
 #[cfg(test)]
 mod fuzz;
 mod hir;
+mod inherit;
 mod mir;
 mod models;
 mod names;

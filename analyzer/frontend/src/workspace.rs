@@ -9,7 +9,7 @@ use cargo_metadata::{Artifact, Message, Metadata, MetadataCommand};
 use orhalt_ir::{Program, Role};
 
 use crate::unit::{self, Unit};
-use crate::{CompilerVersion, Error, Request, models, names, wrapper};
+use crate::{CompilerVersion, Error, Request, inherit, models, names, wrapper};
 
 /// A workspace that was read.
 #[derive(Debug)]
@@ -73,11 +73,10 @@ pub fn load(request: &Request) -> Result<Loaded, Error> {
             &target_directory,
         )?);
     }
+    let mut crates: Vec<_> = units.into_iter().map(|unit| unit.content).collect();
+    inherit::link(&mut crates);
     Ok(Loaded {
-        program: Program {
-            target,
-            crates: units.into_iter().map(|unit| unit.content).collect(),
-        },
+        program: Program { target, crates },
         workspace_root: metadata.workspace_root.into(),
         target_directory,
         compiler,

@@ -11,8 +11,34 @@ pub struct Contract {
     pub parameters: Vec<Option<Variable>>,
     /// The variable of the return value.
     pub result: Variable,
-    /// In source order.
+    /// In source order, after any that are inherited.
     pub clauses: Vec<Clause>,
+    /// Whether dropping the started future of an async function halts.
+    pub halts_on_cancel: bool,
+    /// Whether the function only stands for the impls of a trait's method. It then has no rows.
+    pub is_abstract: bool,
+    pub inherited: Option<Inherited>,
+}
+
+/// What a method of an impl has from the contract of the trait's method.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Inherited {
+    /// The variables as the trait names them, which the inherited clauses read.
+    pub parameters: Vec<Option<Variable>>,
+    pub result: Variable,
+    /// How many clauses the trait has. They come first, and one that the method repeats may be
+    /// [`Origin::Own`].
+    pub clauses: usize,
+}
+
+impl Contract {
+    /// The parameters and the result under the names that a clause knows.
+    pub fn variables_of(&self, clause: usize) -> (&[Option<Variable>], &Variable) {
+        match &self.inherited {
+            Some(it) if self.clauses[clause].origin != Origin::Own => (&it.parameters, &it.result),
+            _ => (&self.parameters, &self.result),
+        }
+    }
 }
 
 /// The name under which predicates see a parameter or the result.
@@ -46,6 +72,19 @@ pub struct Clause {
     pub attribute_line: u32,
     /// The checker after `=`, in terms of the annotated function's type parameters.
     pub in_place: Option<Predicate>,
+    pub origin: Origin,
+}
+
+/// Where a clause is written, and so where its check runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Origin {
+    /// On the function, which alone runs that check.
+    Own,
+    /// On a trait with `inherit`. One check serves every impl, so no proof may remove it.
+    Shared,
+    /// On a trait, and this impl does not run its check. The span is that of other functions'
+    /// checks, so no proof may remove those.
+    Skipped,
 }
 
 /// When a clause applies.

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use crate::{
     Adt, Contract, Crate, Declaration, DeclarationKind, Function, Generics, Impl, Obligation,
-    Predicate, Program, Trait,
+    Origin, Predicate, Program, Trait,
 };
 
 impl Display for Program {
@@ -154,6 +154,9 @@ impl Display for Contract {
                 "  {:?} {} at {}",
                 clause.kind, clause.obligation, clause.span
             )?;
+            if clause.origin != Origin::Own {
+                writeln!(f, "    inherited, {:?}", clause.origin)?;
+            }
             clause.in_place.iter().try_for_each(|it| it.fmt(f))?;
         }
         Ok(())

@@ -131,6 +131,12 @@ pub struct Trait {
     pub name: Name,
     /// The methods and constants that have a default, each with its [`Function::name`].
     pub defaults: BTreeMap<Arc<str>, Name>,
+    /// The annotated methods, each with the function that has its contract.
+    pub contracts: BTreeMap<Arc<str>, Name>,
+    /// Whether it is `pub`, so that a crate outside the program may implement it.
+    pub public: bool,
+    /// Whether it has `inherit`.
+    pub shares_checks: bool,
 }
 
 /// An impl of a trait. Every one in the crate is listed, with unknown types where it is unread.

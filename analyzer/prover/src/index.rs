@@ -1,8 +1,8 @@
 //! Look-up tables over the program.
 
 use orhalt_ir::{
-    Adt, Clause, Crate, Declaration, DeclarationKind, Function, Impl, Name, Obligation, Predicate,
-    Program, Role, Target, Trait,
+    Adt, Clause, ClauseKind, Crate, Declaration, DeclarationKind, Function, Impl, Name, Obligation,
+    Origin, Predicate, Program, Role, Target, Trait,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -44,6 +44,16 @@ impl Item<'_> {
 impl<'p> Item<'p> {
     pub fn clauses(&self) -> &'p [Clause] {
         (self.function.contract.as_ref()).map_or(&[], |contract| &contract.clauses)
+    }
+
+    pub fn has_rows(&self) -> bool {
+        (self.function.contract.as_ref()).is_some_and(|it| !it.is_abstract)
+    }
+
+    /// How many of its first clauses are those of a trait's method.
+    pub fn inherited(&self) -> usize {
+        let contract = self.function.contract.as_ref();
+        (contract.and_then(|it| it.inherited.as_ref())).map_or(0, |it| it.clauses)
     }
 }
 
@@ -134,6 +144,13 @@ impl<'p> Index<'p> {
             };
             if !declaration.text.is_empty() && (leads || meaning.text.is_empty()) {
                 meaning.text = &declaration.text;
+            }
+        }
+        // A checker that does not run still says what is owed. A `requires` keeps it as a premise.
+        if clause.origin == Origin::Skipped {
+            meaning.extras.clear();
+            if clause.kind == ClauseKind::Satisfies {
+                meaning.definition = meaning.definition.or(meaning.checker.take());
             }
         }
         meaning

@@ -92,7 +92,7 @@ pub fn prove(
     let index = index::Index::new(program);
     let mut parts = schedule::run(program, &index, options, progress);
     parts.push(Analysis {
-        warnings: Vec::from_iter(lints::of(program, &index)),
+        warnings: Vec::from_iter(lints::of(program)),
         ..Analysis::default()
     });
     Analysis::join(parts)

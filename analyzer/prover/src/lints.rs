@@ -4,10 +4,9 @@ use orhalt_ir::{DeclarationKind, Program, Role};
 use orhalt_obligations::Remark;
 use rustc_hash::FxHashSet;
 
-use crate::index::Index;
 use crate::remark::remark;
 
-pub fn of(program: &Program, index: &Index<'_>) -> Vec<Remark> {
+pub fn of(program: &Program) -> Vec<Remark> {
     let functions = program.crates.iter().flat_map(|it| &it.functions);
     let clauses = functions
         .flat_map(|it| &it.contract)
@@ -27,11 +26,6 @@ pub fn of(program: &Program, index: &Index<'_>) -> Vec<Remark> {
                 );
                 warnings.push(remark("unused-checker", message, &declaration.span));
             }
-        }
-        let defaults = owner.traits.iter().flat_map(|it| it.defaults.values());
-        for clause in defaults.filter_map(|name| index.function(name)?.clauses().first()) {
-            let message = "this covers the default body only, and no impl that overrides it";
-            warnings.push(remark("default-method", message, &clause.span));
         }
     }
     warnings

@@ -76,7 +76,7 @@ pub fn steps<'p>(program: &'p Program, index: &'p Index<'p>) -> Vec<Step<'p>> {
             .iter()
             .map(move |function| Item { function, owner })
     });
-    let items: Vec<Item<'p>> = items.filter(|it| !it.clauses().is_empty()).collect();
+    let items: Vec<Item<'p>> = items.filter(Item::has_rows).collect();
     let numbers: FxHashMap<&Name, usize> =
         items.iter().map(|it| &it.function.name).zip(0..).collect();
     // A function that makes the prover panic here does so again when it is settled, and is reported then.

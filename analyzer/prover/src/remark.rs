@@ -51,7 +51,10 @@ fn help(code: &str) -> Option<&'static str> {
         "unused-checker" => {
             "name the obligation in a `#[satisfies]` or `#[requires]`, or remove this"
         }
-        "default-method" => "repeat the attribute on each impl that overrides the method",
+        "not-enforced" => "put `#[orhalt::inherit]` on the trait and on each of its impls",
+        "stronger-requires" => "move this `requires` to the trait's method, or remove it",
+        "unseen-impls" => "analyse those impls in the same run, or make the trait `pub(crate)`",
+        "cancellation" => "add `halt_on_cancel` after the names in `#[satisfies]`",
         "internal" => "this is a bug in cargo-obligations; please report it with the function",
         _ => return None,
     })

@@ -222,18 +222,18 @@ fn claim(
     });
     let (name, inputs) = definition.context("it has no definition")?;
     let (home, definition, body) = function(program, name.as_str())?;
+    let (variables, result) = contract.variables_of(clause);
     let mut passed = Vec::new();
     for (input, parameter) in inputs.iter().zip(body.parameters()) {
         ensure!(
             input.snapshot.is_none(),
             "a test cannot take the definition's snapshot"
         );
-        let position = contract
-            .parameters
+        let position = variables
             .iter()
             .position(|it| it.as_ref().is_some_and(|it| it.is_read_by(input)));
         let value = match position.map(|at| &mut arguments[at]) {
-            None if contract.result.is_reference => "*result".to_owned(),
+            None if result.is_reference => "*result".to_owned(),
             None => "result".to_owned(),
             Some(it)
                 if input.moment == Moment::Exit

@@ -4,11 +4,6 @@ use orhalt::{checks, satisfies};
 #[satisfies("no_panic")]
 struct NotAFunction;
 
-trait Trait {
-    #[satisfies("no_panic")]
-    fn without_a_body(&self);
-}
-
 #[satisfies("a" = || true)]
 const fn constant() {}
 

@@ -8,6 +8,7 @@ use orhalt_ir::{Adt, Field, Impl, Name, Trait, TraitRef, Type, Variant};
 use super::generics::Scope;
 use super::types::resolved;
 use super::{Item, Lowering, Outline, Shape};
+use crate::inherit::MARKER;
 use crate::text::{self, Definition, Node, plain};
 
 /// The longest chain of aliases and defaults that is followed. What lies beyond it is unknown.
@@ -139,6 +140,11 @@ impl<'a> Lowering<'a> {
         let traits = self.items_of(&["Trait"]).map(|item| Trait {
             name: self.names.of(&item.definition),
             defaults: self.functions(item),
+            contracts: BTreeMap::new(),
+            shares_checks: (self.items.members(item)).any(|it| it.definition.name() == MARKER),
+            // No visibility is empty, and `pub(crate)` and its like are wider than `pub`.
+            public: text::span(item.node.field("vis_span").text)
+                .is_none_or(|it| it.line != it.end_line || it.end_column == it.column + 3),
         });
         traits.collect()
     }

@@ -89,7 +89,7 @@ impl<'p> Machine<'_, 'p> {
             Callee::Copy => Located::behind(&values[0])
                 .and_then(|it| it.read(state))
                 .map_err(Stop::from),
-            Callee::Unknown => Err(self.unmodelled()),
+            Callee::Unknown => self.call_any_impl(state, site, &values),
         };
         match result {
             Ok(_) | Err(Stop::Fault(Fault::Infeasible)) => result,

@@ -1,8 +1,9 @@
 //! Calls of annotated functions: their checks run, and their obligations are lemmas.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
-use orhalt_ir::{ClauseKind, Name, Type};
+use orhalt_ir::{ClauseKind, Name, Origin, Type};
 use orhalt_obligations::{Basis, Lemma, RowId};
 
 use super::call::Site;
@@ -31,7 +32,7 @@ pub enum Standing {
 pub type Standings = BTreeMap<(Name, usize), Standing>;
 
 impl<'p> Machine<'_, 'p> {
-    fn standing(&self, item: Item<'p>, clause: usize) -> Option<Standing> {
+    pub(super) fn standing(&self, item: Item<'p>, clause: usize) -> Option<Standing> {
         let standing = self
             .standings
             .get(&(item.function.name.clone(), clause))
@@ -49,7 +50,11 @@ impl<'p> Machine<'_, 'p> {
         if !self.is_proof() {
             return Term::TRUE;
         }
-        let function = item.function.name.to_string();
+        self.switch_named(&item.function.name, clause, basis)
+    }
+
+    pub(super) fn switch_named(&mut self, function: &Name, clause: usize, basis: Basis) -> Term {
+        let function = function.to_string();
         let lemma = Lemma {
             row: RowId { function, clause },
             basis,
@@ -61,7 +66,7 @@ impl<'p> Machine<'_, 'p> {
     }
 
     /// The boolean under which a call cannot panic once its `requires` have passed.
-    fn never_panics(&mut self, item: Item<'p>) -> Term {
+    pub(super) fn never_panics(&mut self, item: Item<'p>) -> Term {
         // A predicate must also end and have no effects, of which `no_panic` says nothing.
         if !self.mode.overflow_panics || self.predicates > 0 {
             return Term::FALSE;
@@ -149,16 +154,27 @@ impl<'p> Machine<'_, 'p> {
         let result = self.stand_in(state, &values, &site.output, cause.clone())?;
         variables.add_result(&site.output, &result, state)?;
         self.leave(state, variables, false)?;
-        // A borrow that outlives the call may still be written through, which the lemmas know nothing of.
+        self.release(state, site, &values, cause)?;
+        Ok(result)
+    }
+
+    /// A borrow that outlives the call may still be written through, which the lemmas know nothing of.
+    pub(super) fn release(
+        &mut self,
+        state: &mut State,
+        site: &Site<'p>,
+        values: &[Value],
+        cause: Rc<Cause>,
+    ) -> Flow<()> {
         let mut holders = site
             .inputs
             .iter()
             .filter_map(Type::pointee)
             .chain([&site.output]);
         if holders.any(|ty| self.typing.may_borrow(ty)) {
-            self.stand_in(state, &values, &Type::UNIT, cause)?;
+            self.stand_in(state, values, &Type::UNIT, cause)?;
         }
-        Ok(result)
+        Ok(())
     }
 
     /// Runs the checks of a return, and assumes what is known after it. The ways in which the
@@ -209,7 +225,7 @@ impl<'p> Machine<'_, 'p> {
     }
 
     /// Runs one clause's checkers, and gives what may be assumed afterwards.
-    fn enforce(
+    pub(super) fn enforce(
         &mut self,
         state: &State,
         variables: &Variables<'p>,
@@ -218,6 +234,9 @@ impl<'p> Machine<'_, 'p> {
     ) -> Term {
         let item = variables.item;
         let clause = &item.clauses()[at];
+        if clause.origin == Origin::Skipped {
+            return Term::TRUE;
+        }
         let meaning = self.typing.index.meaning(clause, item.owner);
         let extras = meaning
             .extras
@@ -230,7 +249,7 @@ impl<'p> Machine<'_, 'p> {
             .into_iter()
             .chain(extras)
         {
-            let judgement = self.judge(state, variables, predicate, Capacity::Check);
+            let judgement = self.judge(state, variables.of(at), predicate, Capacity::Check);
             if is_followed {
                 self.trace.events.extend(judgement.events.iter().cloned());
                 if !is_own {
@@ -277,7 +296,7 @@ impl<'p> Machine<'_, 'p> {
         let item = variables.item;
         let meaning = self.typing.index.meaning(&item.clauses()[at], item.owner);
         let predicate = meaning.definition.or(meaning.checker)?;
-        Some(self.judge(state, variables, predicate, Capacity::Meaning))
+        Some(self.judge(state, variables.of(at), predicate, Capacity::Meaning))
     }
 }
 

@@ -4,6 +4,7 @@
 //! getting there is an [`Event`]. Each real execution is covered: what is not understood is replaced
 //! by new symbols, and never left out.
 
+mod any_impl;
 mod builtin;
 mod call;
 mod constant;

@@ -178,7 +178,12 @@ impl<'a, 'p> Machine<'a, 'p> {
             .typing
             .index
             .meaning(&self.root.clauses()[clause], self.root.owner);
-        Some(self.judge(state, &run.variables, meaning.checker?, Capacity::Check))
+        Some(self.judge(
+            state,
+            run.variables.of(clause),
+            meaning.checker?,
+            Capacity::Check,
+        ))
     }
 
     /// Runs all the checks of the root's return, and gives the path on which they pass.

@@ -1,6 +1,8 @@
 //! The variables that predicates see, and the copies that the runtime keeps of them.
 
-use orhalt_ir::{ClauseKind, Input, Moment, Mutability, Name, Path, Predicate, TraitRef, Type};
+use orhalt_ir::{
+    ClauseKind, Input, Moment, Mutability, Name, Origin, Path, Predicate, TraitRef, Type,
+};
 
 use super::place::Located;
 use super::{Flow, Machine};
@@ -17,6 +19,9 @@ pub struct Variables<'p> {
     all: Vec<Variable<'p>>,
     /// What the runtime kept on entry for an input of a check, by the input's address.
     kept: Vec<(&'p Input, Typed)>,
+    result: Option<&'p orhalt_ir::Variable>,
+    /// The same values under the names that the trait's method gives them.
+    inherited: Option<Box<Self>>,
 }
 
 struct Variable<'p> {
@@ -62,35 +67,47 @@ impl<'p> Variables<'p> {
         values: &[Value],
         state: &State,
     ) -> Flow<Self> {
-        let parameters = item.function.contract.iter().flat_map(|it| &it.parameters);
-        let mut all = Vec::new();
-        for (at, (parameter, (ty, value))) in parameters.zip(types.iter().zip(values)).enumerate() {
-            if let Some(parameter) = parameter {
-                let declared = declared(item, at + 1, ty);
-                all.push(Variable::new(parameter, &declared, ty, value, state)?);
+        let named = |parameters: &'p [Option<orhalt_ir::Variable>], result| -> Flow<Self> {
+            let mut all = Vec::new();
+            let passed = parameters.iter().zip(types.iter().zip(values));
+            for (at, (parameter, (ty, value))) in passed.enumerate() {
+                if let Some(parameter) = parameter {
+                    let declared = declared(item, at + 1, ty);
+                    all.push(Variable::new(parameter, &declared, ty, value, state)?);
+                }
             }
+            Ok(Self {
+                item,
+                arguments: arguments.to_vec(),
+                all,
+                kept: Vec::new(),
+                result,
+                inherited: None,
+            })
+        };
+        let Some(contract) = &item.function.contract else {
+            return named(&[], None);
+        };
+        let mut variables = named(&contract.parameters, Some(&contract.result))?;
+        if let Some(it) = &contract.inherited {
+            variables.inherited = Some(named(&it.parameters, Some(&it.result))?.into());
         }
-        Ok(Self {
-            item,
-            arguments: arguments.to_vec(),
-            all,
-            kept: Vec::new(),
-        })
+        Ok(variables)
+    }
+
+    /// The variables under the names that a clause knows.
+    pub(super) fn of(&self, clause: usize) -> &Self {
+        let is_inherited = self.item.clauses()[clause].origin != Origin::Own;
+        (self.inherited.as_deref().filter(|_| is_inherited)).unwrap_or(self)
     }
 
     pub(super) fn add_result(&mut self, ty: &Type, value: &Value, state: &State) -> Flow<()> {
-        if let Some(contract) = &self.item.function.contract {
-            let mut result = Variable::new(
-                &contract.result,
-                &declared(self.item, 0, ty),
-                ty,
-                value,
-                state,
-            )?;
+        if let Some(written) = self.result {
+            let mut result = Variable::new(written, &declared(self.item, 0, ty), ty, value, state)?;
             result.reference = Some(Mutability::Shared);
             self.all.push(result);
         }
-        Ok(())
+        (self.inherited.as_mut()).map_or(Ok(()), |it| it.add_result(ty, value, state))
     }
 
     fn find(&self, input: &Input) -> Result<&Variable<'p>, Fault> {
@@ -129,11 +146,16 @@ impl<'p> Variables<'p> {
             .iter()
             .filter(|(input, _)| input.snapshot.is_none());
         clones.all(|(input, (value, _))| self.find(input).is_ok_and(|it| it.entry == *value))
+            && self
+                .inherited
+                .as_ref()
+                .is_none_or(|it| it.is_kept_exactly())
     }
 
     /// The clones and snapshots, which are dropped after the checks.
     pub(super) fn all_kept(&self) -> impl Iterator<Item = &Typed> {
-        self.kept.iter().map(|(_, kept)| kept)
+        let inherited = self.inherited.iter().flat_map(|it| &it.kept);
+        self.kept.iter().chain(inherited).map(|(_, kept)| kept)
     }
 
     /// The type arguments under which the predicate is written, if it is written in the attribute.
@@ -170,6 +192,10 @@ impl<'p> Machine<'_, 'p> {
             .filter(|it| it.kind == ClauseKind::Satisfies)
         {
             let meaning = self.typing.index.meaning(clause, item.owner);
+            let variables = match &mut variables.inherited {
+                Some(inherited) if clause.origin != Origin::Own => inherited,
+                _ => &mut *variables,
+            };
             for predicate in meaning
                 .checker
                 .into_iter()

@@ -1,11 +1,11 @@
 //! Describes a row in the terms of the report.
 
-use orhalt_ir::{ClauseKind, Predicate, Role};
-use orhalt_obligations::{Finding, Kind, Meaning, RowId};
+use orhalt_ir::{Clause, ClauseKind, FunctionKind, Origin, Predicate, Role};
+use orhalt_obligations::{Finding, Kind, Meaning, Remark, RowId};
 
-use super::Verdict;
+use super::{Verdict, traits};
 use crate::index::{Index, Item, is_no_panic};
-use crate::remark::location;
+use crate::remark::{location, remark};
 
 pub(super) fn row_id(item: Item<'_>, clause: usize) -> RowId {
     let function = item.function.name.to_string();
@@ -16,10 +16,13 @@ pub(super) fn finding<'p>(
     index: &Index<'p>,
     item: Item<'p>,
     at: usize,
-    verdict: Verdict,
+    mut verdict: Verdict,
 ) -> Finding {
     let clause = &item.clauses()[at];
     let meaning = index.meaning(clause, item.owner);
+    traits::state_assumptions(index, clause, &mut verdict);
+    traits::explain_skipped(index, item, clause, &mut verdict.outcome);
+    verdict.warnings.extend(cancellation(item, clause));
     let place = |predicate: &Predicate| location(&predicate.span);
     let certain = meaning.extras.iter().filter(|(_, is_certain)| *is_certain);
     Finding {
@@ -41,9 +44,20 @@ pub(super) fn finding<'p>(
             checker: meaning.checker.map(place),
             extras: certain.map(|(predicate, _)| place(predicate)).collect(),
             fail_stop: item.owner.fail_stop,
+            is_skipped: clause.origin == Origin::Skipped,
         },
         outcome: verdict.outcome,
         available: verdict.available.into_iter().collect(),
         warnings: verdict.warnings,
     }
+}
+
+/// A future that is dropped never gets to its checks.
+fn cancellation(item: Item<'_>, clause: &Clause) -> Option<Remark> {
+    let is_exposed = item.function.kind == FunctionKind::Async
+        && clause.kind == ClauseKind::Satisfies
+        && !is_no_panic(clause)
+        && !item.function.contract.as_ref()?.halts_on_cancel;
+    let message = "cancellation is not covered: a future that is dropped is not checked";
+    is_exposed.then(|| remark("cancellation", message, &clause.span))
 }

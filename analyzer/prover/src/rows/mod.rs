@@ -12,6 +12,7 @@ mod no_panic;
 mod proof;
 mod review;
 mod satisfies;
+mod traits;
 mod vacuity;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -4,7 +4,7 @@ use orhalt_obligations::{Outcome, Remark};
 
 use super::attempt::Attempt;
 use super::proof::{Depth, Lemmas, Proof};
-use super::{Verdict, Verdicts};
+use super::{Verdict, Verdicts, traits};
 use crate::execute::{Standing, Subject};
 use crate::remark::without_checks;
 use crate::smt::Oracle;
@@ -38,6 +38,7 @@ fn decide(
     row: usize,
     offered: &mut Lemmas,
 ) -> Result<Outcome, Remark> {
+    traits::admits_all_inputs(subject.item, row)?;
     let accept = |oracle: &mut Oracle<'_>, attempt: &Attempt<'_, '_>, proof: Proof| match attempt
         .vacuity(oracle, &proof)
     {

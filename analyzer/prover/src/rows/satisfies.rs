@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use orhalt_ir::ClauseKind;
+use orhalt_ir::{ClauseKind, Origin};
 use orhalt_obligations::{Basis, Lemma, Outcome, Remark};
 
 use super::attempt::{Attempt, Case};
@@ -247,6 +247,7 @@ impl Settler<'_, '_> {
         lemmas.retain(|it| {
             it.row.function == self.subject.item.function.name.as_str()
                 && self.is_requires(it.row.clause)
+                && self.subject.item.clauses()[it.row.clause].origin != Origin::Skipped
         });
         let mut holds = |depth| self.modular.prove(oracle, &cases, &lemmas, depth).is_ok();
         let is_verified = holds(Depth::Direct) || holds(Depth::Inferred);
