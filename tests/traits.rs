@@ -213,3 +213,53 @@ fn an_async_row_says_whether_cancellation_is_covered() {
     assert_eq!(lines(&project.json(&[]).exits(1), warnings), expected);
     project.run(&[]).prints("cancellation is not covered");
 }
+
+#[test]
+fn nothing_is_assumed_of_code_that_is_known_to_be_outside() {
+    let rules = r#"
+        pub trait Level { #[orhalt::satisfies("low" = |result| *result < 10)] fn get(&self) -> u8; }
+        impl Level for u8 { fn get(&self) -> u8 { 1 } }
+    "#;
+    let outside = r#"
+        pub struct High;
+        impl levels::Level for High { fn get(&self) -> u8 { 10 } }
+
+        #[orhalt::checks("never")]
+        fn never() -> bool { false }
+
+        #[orhalt::inherit]
+        pub trait Halting { #[orhalt::requires("never")] fn halt(&self); }
+    "#;
+    let user = r#"
+        use orhalt::{inherit, requires, satisfies};
+        use {levels::Level, stranger::Halting};
+
+        #[satisfies("low" = |result| *result < 10)]
+        pub fn high() -> u8 { stranger::High.get() }
+
+        pub struct Own;
+        #[inherit]
+        impl Halting for Own { fn halt(&self) {} }
+        #[satisfies("no_panic")]
+        pub fn through_trait() { Own.halt() }
+
+        #[requires("stranger::never")]
+        fn refuse() {}
+        #[satisfies("no_panic")]
+        pub fn through_name() { refuse() }
+    "#;
+    let project = Project::workspace("exclude = [\"crates/stranger\"]");
+    let levels = "levels = { path = \"../levels\" }\n";
+    let both = format!("{levels}stranger = {{ path = \"../stranger\" }}");
+    project.package("levels", "", rules);
+    project.package("stranger", levels, outside);
+    project.package("trusting", &both, user);
+    let expected = [
+        "high low checked",
+        "refuse stranger::never checked",
+        "through_name no_panic open",
+        "through_trait no_panic open",
+    ];
+    let run = project.json(&["-p", "trusting"]).exits(1);
+    assert_eq!(run.statuses(), expected);
+}

@@ -124,6 +124,14 @@ fn split(mut checked: Function, owner: &TokenStream) -> TokenStream {
         parse_quote!(#[allow(clippy::wrong_self_convention)]),
     ]);
 
+    // Either half may be the one that meets an expectation.
+    for attribute in checked.attributes.iter_mut().chain(&mut hidden.attributes) {
+        if let Meta::List(list) = &mut attribute.meta
+            && list.path.is_ident("expect")
+        {
+            list.path = parse_quote!(allow);
+        }
+    }
     (checked.attributes).retain(|it| is_for_callers(it) || is_among(it, &FOR_BOTH));
     let mut attributes = checked.attributes.iter();
     let may_check = attributes.any(|it| !is_among(it, &FOR_BOTH) && !is_among(it, &FOR_CALLERS));
@@ -137,7 +145,7 @@ fn split(mut checked: Function, owner: &TokenStream) -> TokenStream {
         }
         checked.attributes.push(gather::half(Half::Checked));
     }
-    // What the user expects of the signature is met by the hidden method.
+    // The hidden method has the same signature, and gets these warnings.
     (checked.attributes).push(parse_quote!(#[allow(clippy::too_many_arguments, clippy::ptr_arg)]));
     let generics = &mut checked.signature.generics;
     generics.make_where_clause().predicates.extend(bounds);

@@ -339,3 +339,50 @@ fn a_boxed_future_is_checked() {
 fn a_boxed_default_is_checked() {
     let _ = poll(Echo(0).retry(10));
 }
+
+/// A public trait gets more lints.
+#[deny(missing_docs)]
+#[inherit]
+pub trait Unusual {
+    /// # Safety
+    ///
+    /// `cell` must be valid for reads.
+    #[must_use]
+    #[satisfies("small")]
+    unsafe fn load(cell: *const u8) -> u8;
+
+    /// Makes one.
+    #[requires("few" = |n| *n < 10)]
+    fn new(n: u8) -> Self;
+
+    /// Never returns.
+    #[deprecated]
+    fn stop(self: Box<Self>) -> ! {
+        unimplemented!()
+    }
+
+    /// Does nothing.
+    #[expect(async_fn_in_trait)]
+    async fn idle(&self) {}
+}
+
+#[inherit]
+impl Unusual for u8 {
+    unsafe fn load(cell: *const u8) -> u8 {
+        unsafe { *cell }
+    }
+
+    fn new(n: u8) -> Self {
+        n
+    }
+}
+
+#[orhalt::test(halts = "small")]
+fn an_unsafe_function_is_checked() {
+    let _ = unsafe { u8::load(&10) };
+}
+
+#[orhalt::test(halts = "few")]
+fn a_constructor_is_checked() {
+    u8::new(10);
+}

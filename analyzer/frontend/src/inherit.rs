@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use orhalt_ir::{
     Clause, Contract, Crate, Declaration, DeclarationKind, Function, FunctionKind, Inherited,
-    Input, Name, Origin, Predicate, Trait, Type, Unsupported,
+    Input, Name, Obligation, Origin, Predicate, Trait, Type, Unsupported,
 };
 
 use crate::mir::ASYNC;
@@ -139,7 +139,8 @@ impl Linker<'_> {
         let mut written = std::mem::take(&mut contract.clauses);
         for clause in &source.clauses {
             let repeats = |own: &Clause| {
-                (own.kind, &own.obligation) == (clause.kind, &clause.obligation)
+                own.kind == clause.kind
+                    && is_same(&own.obligation, &clause.obligation)
                     && clause.in_place.is_none()
                     && reads_alike(&self.declarations, clause, source, contract)
             };
@@ -162,6 +163,11 @@ impl Linker<'_> {
             clauses: source.clauses.len(),
         });
     }
+}
+
+/// `no_panic` belongs to no crate.
+fn is_same(one: &Obligation, other: &Obligation) -> bool {
+    one.name == other.name && (one.owner == other.owner || one.name == "no_panic")
 }
 
 fn substitute(mut predicate: Predicate, arguments: &[Type]) -> Predicate {

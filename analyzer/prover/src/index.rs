@@ -16,6 +16,7 @@ pub struct Item<'p> {
 /// The items of a program, by name.
 pub struct Index<'p> {
     pub target: Target,
+    crates: FxHashSet<&'p Name>,
     functions: FxHashMap<&'p Name, Item<'p>>,
     /// The models that stand for each function of std.
     models: FxHashMap<&'p str, Vec<Item<'p>>>,
@@ -33,6 +34,8 @@ pub struct Meaning<'p> {
     pub checker: Option<&'p Predicate>,
     /// Each `extra` checker, and whether it is certain to be linked.
     pub extras: Vec<(&'p Predicate, bool)>,
+    /// Whether its own crate is outside the program, and so may have a checker that was not read.
+    pub is_unread: bool,
 }
 
 impl Item<'_> {
@@ -66,6 +69,7 @@ impl<'p> Index<'p> {
     pub fn new(program: &'p Program) -> Self {
         let mut index = Self {
             target: program.target,
+            crates: program.crates.iter().map(|it| &it.id).collect(),
             functions: FxHashMap::default(),
             models: FxHashMap::default(),
             adts: FxHashMap::default(),
@@ -123,6 +127,7 @@ impl<'p> Index<'p> {
     pub fn meaning(&self, clause: &'p Clause, user: &Crate) -> Meaning<'p> {
         let mut meaning = Meaning {
             checker: clause.in_place.as_ref(),
+            is_unread: !self.crates.contains(&clause.obligation.owner),
             ..Meaning::default()
         };
         let declarations = self.declarations.get(&clause.obligation);

@@ -51,6 +51,8 @@ fn help(code: &str) -> Option<&'static str> {
         "unused-checker" => {
             "name the obligation in a `#[satisfies]` or `#[requires]`, or remove this"
         }
+        "any-impl" => "say more on the trait's method, and settle its row in every impl",
+        "unread-checker" => "make the crate that declares it a member of the workspace",
         "not-enforced" => "put `#[orhalt::inherit]` on the trait and on each of its impls",
         "stronger-requires" => "move this `requires` to the trait's method, or remove it",
         "unseen-impls" => "analyse those impls in the same run, or make the trait `pub(crate)`",

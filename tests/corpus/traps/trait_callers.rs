@@ -135,7 +135,7 @@ fn raised(old_level: u32, new_level: u32) -> bool { new_level > old_level }
 pub trait Guarded {
     #[requires("room" = |level| *level < 100)]
     #[satisfies("raised", "no_panic")]
-    fn raise(&mut self, level: &mut u32);
+    fn raise(level: &mut u32) where Self: Sized;
 
     #[satisfies("below" = |limit, result| result < limit)]
     fn pick(&self, limit: u32) -> u32;
@@ -145,7 +145,7 @@ pub trait Guarded {
 }
 #[inherit]
 impl Guarded for One {
-    fn raise(&mut self, height: &mut u32) { *height += 1 }
+    fn raise(height: &mut u32) { *height += 1 }
     fn pick(&self, _: u32) -> u32 { std::process::id() }
 }
 //= raise raised proved
@@ -155,11 +155,11 @@ impl Guarded for One {
 //= raises positive proved
 //= raises no_panic proved
 #[satisfies("positive" = |result| *result > 5, "no_panic")]
-pub fn raises(it: &mut dyn Guarded) -> u32 { let mut level = 5; it.raise(&mut level); level }
+pub fn raises<G: Guarded>() -> u32 { let mut level = 5; G::raise(&mut level); level }
 
 //= raises_too_high no_panic unproved
 #[satisfies("no_panic")]
-pub fn raises_too_high(it: &mut dyn Guarded) { it.raise(&mut 100) }
+pub fn raises_too_high<G: Guarded>() { G::raise(&mut 100) }
 
 //= picks small proved
 #[satisfies("small")]

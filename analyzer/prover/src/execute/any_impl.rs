@@ -15,6 +15,10 @@ use crate::index::{Item, is_no_panic};
 use crate::memory::{State, Value};
 use crate::term::Term;
 
+/// With a trait's name, the lemma that it has no impls but those of the program. That is no row: it
+/// becomes a warning on the row whose proof needs it.
+pub const ALL_IMPLS: usize = usize::MAX;
+
 /// An annotated method of a trait.
 struct Method<'p> {
     owner: &'p Trait,
@@ -33,6 +37,10 @@ impl<'p> Machine<'_, 'p> {
         let Path::Trait(called, name, own) = &**path else {
             return None;
         };
+        // Where the types are known and no impl was found, it is one of those that are not seen.
+        let is_open =
+            |ty: &Type| matches!(ty, Type::Parameter(..) | Type::Dyn(_) | Type::Associated(_));
+        called.arguments.iter().find(|ty| ty.contains(&is_open))?;
         let index = self.typing.index;
         let owner = index.trait_named(&called.name)?;
         let source = index.function(owner.contracts.get(name)?)?;
@@ -77,7 +85,13 @@ impl<'p> Machine<'_, 'p> {
             }
         }
         let first_event = self.trace.events.len();
-        let cause = self.why_unknown(site, self.unmodelled());
+        let cause = self.cause(
+            "any-impl",
+            format!(
+                "of `{}`, only the obligations that every impl meets are known",
+                source.function.path
+            ),
+        );
         self.report(state, EventKind::Unknown, Term::TRUE, cause.clone());
         // An impl that runs no check takes no snapshot, so a panic in one must end no path.
         let is_kept = self.keep(&mut state.clone(), &mut variables).is_ok();
@@ -95,11 +109,9 @@ impl<'p> Machine<'_, 'p> {
     }
 
     /// The boolean under which the impls of the program are all that there are.
-    ///
-    /// Its lemma has the trait's name, and becomes a warning on the row whose proof needs it.
     fn all_impls_are_seen(&mut self, method: &Method<'p>) -> Term {
         match method.owner.public {
-            true => self.switch_named(&method.owner.name, 0, Basis::Check),
+            true => self.switch_named(&method.owner.name, ALL_IMPLS, Basis::Check),
             false => Term::TRUE,
         }
     }

@@ -238,6 +238,14 @@ impl<'p> Machine<'_, 'p> {
             return Term::TRUE;
         }
         let meaning = self.typing.index.meaning(clause, item.owner);
+        if is_followed && meaning.is_unread {
+            let cause = Cause {
+                code: "unread-checker",
+                message: "this may have a checker outside the analysed crates".to_owned(),
+                span: clause.span.clone(),
+            };
+            self.report(state, EventKind::Unknown, Term::TRUE, cause.into());
+        }
         let extras = meaning
             .extras
             .iter()

@@ -31,6 +31,7 @@ use orhalt_ir::{Name, Path, Span, Type};
 use orhalt_obligations::Lemma;
 use rustc_hash::FxHashMap;
 
+pub use any_impl::ALL_IMPLS;
 pub use contract::{Standing, Standings, clauses};
 pub use predicate::Judgement;
 pub use root::{Inputs, Run, Subject};

@@ -20,7 +20,7 @@ pub(super) fn finding<'p>(
 ) -> Finding {
     let clause = &item.clauses()[at];
     let meaning = index.meaning(clause, item.owner);
-    traits::state_assumptions(index, clause, &mut verdict);
+    traits::state_assumptions(clause, &mut verdict);
     traits::explain_skipped(index, item, clause, &mut verdict.outcome);
     verdict.warnings.extend(cancellation(item, clause));
     let place = |predicate: &Predicate| location(&predicate.span);

@@ -1,9 +1,10 @@
 //! What a row says because of a trait: that a check is not run, or that a proof assumes its impls.
 
 use orhalt_ir::{Clause, ClauseKind, Name, Origin, Type};
-use orhalt_obligations::{Outcome, Remark, RowId};
+use orhalt_obligations::{Outcome, Remark};
 
 use super::Verdict;
+use crate::execute::ALL_IMPLS;
 use crate::index::{Index, Item};
 use crate::remark::remark;
 
@@ -20,21 +21,19 @@ pub(super) fn admits_all_inputs(item: Item<'_>, row: usize) -> Result<(), Remark
 }
 
 /// Turns each lemma that a trait has no other impls into a warning.
-pub(super) fn state_assumptions(index: &Index<'_>, clause: &Clause, verdict: &mut Verdict) {
-    let trait_of = |row: &RowId| index.trait_named(&Name::new(&*row.function));
-    verdict.available.retain(|row| trait_of(row).is_none());
+pub(super) fn state_assumptions(clause: &Clause, verdict: &mut Verdict) {
+    verdict.available.retain(|row| row.clause != ALL_IMPLS);
     let Outcome::Holds(lemmas) = &mut verdict.outcome else {
         return;
     };
-    for assumed in lemmas.iter().filter_map(|it| trait_of(&it.row)) {
+    for assumed in lemmas.extract_if(.., |it| it.row.clause == ALL_IMPLS) {
         let message = format!(
             "the proof assumes that any impl of `{}` outside the analysed crates meets its \
              obligations",
-            Type::Adt(assumed.name.clone(), Vec::new())
+            Type::Adt(Name::new(assumed.row.function), Vec::new())
         );
         (verdict.warnings).push(remark("unseen-impls", message, &clause.span));
     }
-    lemmas.retain(|it| trait_of(&it.row).is_none());
 }
 
 /// Says how to get the check of a trait's clause that this impl does not run.
