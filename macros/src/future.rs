@@ -8,6 +8,7 @@ use syn::visit::{self, Visit};
 use syn::{AssocType, Expr, ReturnType, Type};
 
 use crate::syntax::Function;
+use crate::types::Mentions;
 
 /// The parts of such a function.
 pub struct Boxed {
@@ -20,17 +21,7 @@ pub struct Boxed {
 
 impl Boxed {
     pub fn of(function: &Function) -> Option<Self> {
-        let ReturnType::Type(_, returned) = &function.signature.output else {
-            return None;
-        };
-        // Macros write absolute paths. A future that is written by hand need not hold all the
-        // parameters, and must not be made to.
-        if !matches!(&**returned, Type::Path(it) if it.path.leading_colon.is_some()) {
-            return None;
-        }
-        let mut output = FindOutput(None);
-        output.visit_type(returned);
-        let output = output.0?.clone();
+        let output = boxed_output(function)?;
         let Expr::Call(call) = syn::parse2(function.body.clone()).ok()? else {
             return None;
         };
@@ -58,6 +49,22 @@ impl Boxed {
         call.push(Group::new(Delimiter::Parenthesis, argument.into_iter().collect()).into());
         call.into_iter().collect()
     }
+}
+
+/// The future's output, if the signature is that of such a function.
+pub fn boxed_output(function: &Function) -> Option<Type> {
+    let ReturnType::Type(_, returned) = &function.signature.output else {
+        return None;
+    };
+    // Macros write absolute paths. A future that is written by hand need not hold all the
+    // parameters, and must not be made to.
+    if !matches!(&**returned, Type::Path(it) if it.path.leading_colon.is_some()) {
+        return None;
+    }
+    let mut output = FindOutput(None);
+    output.visit_type(returned);
+    let is_future = Mentions::of(returned).names.iter().any(|it| it == "Future");
+    output.0.filter(|_| is_future).cloned()
 }
 
 struct FindOutput<'a>(Option<&'a Type>);

@@ -31,10 +31,15 @@ fn marked_site(clause: &Clause, variables: &Variables, mark: TokenStream) -> Tok
     let (file, line) = (place.file(), Literal::usize_unsuffixed(place.line()));
     let runs_on_entry = clause.kind == ClauseKind::Requires;
     let (redacted, ambiguous) = (variables.redacted.iter(), variables.ambiguous());
+    // Unlike that of an item, the name of a closure has the type that implements the trait.
+    let local_type = match variables.is_for_every_impl {
+        true => quote_spanned!(span=> || __orhalt::type_name_of_val(&|| ())),
+        false => quote_spanned!(span=> __orhalt::type_name::<__OrhaltHere>),
+    };
     quote_spanned! {span=>
         &__orhalt::Site {
             obligation: #literal,
-            local_type: __orhalt::type_name::<__OrhaltHere>,
+            local_type: #local_type,
             file: #file,
             line: #line,
             runs_on_entry: #runs_on_entry,

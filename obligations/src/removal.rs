@@ -30,6 +30,8 @@ pub enum Kept {
     Unproved,
     /// Some crate has an `extra` checker of the obligation.
     ExtraChecker,
+    /// The clause is a trait's, and its code serves other functions too.
+    Inherited,
     /// A proof that counts uses the check.
     Lemma,
     /// The program might behave otherwise without it.
@@ -48,6 +50,7 @@ impl fmt::Display for Kept {
             Self::Requires => "a `requires` is never removed",
             Self::Unproved => "the obligation is not proved",
             Self::ExtraChecker => "the obligation has an `extra` checker",
+            Self::Inherited => "the check is the trait's, and is not for this function alone",
             Self::Lemma => "another proof rests on the check",
             Self::Observable => "the checker or a snapshot may halt, not end, or have an effect",
             Self::OverflowChecks => "a crate that may inline the code has other overflow checks",

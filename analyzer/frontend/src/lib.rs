@@ -16,6 +16,7 @@ mod functions;
 mod fuzz;
 mod graph;
 mod hir;
+mod inherit;
 mod mir;
 mod models;
 mod names;

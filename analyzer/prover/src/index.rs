@@ -1,8 +1,8 @@
 //! Look-up tables over the program.
 
 use orhalt_ir::{
-    Adt, Clause, Crate, Declaration, DeclarationKind, Function, Impl, Name, Obligation, Predicate,
-    Program, Role, Target, Trait,
+    Adt, Clause, ClauseKind, Crate, Declaration, DeclarationKind, Function, Impl, Name, Obligation,
+    Origin, Predicate, Program, Role, Target, Trait,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -16,6 +16,7 @@ pub struct Item<'p> {
 /// The items of a program, by name.
 pub struct Index<'p> {
     pub target: Target,
+    crates: FxHashSet<&'p Name>,
     functions: FxHashMap<&'p Name, Item<'p>>,
     /// The models that stand for each function of std.
     models: FxHashMap<&'p str, Vec<Item<'p>>>,
@@ -33,6 +34,8 @@ pub struct Meaning<'p> {
     pub checker: Option<&'p Predicate>,
     /// Each `extra` checker, and whether it is certain to be linked.
     pub extras: Vec<(&'p Predicate, bool)>,
+    /// Whether its own crate is outside the program, and so may have a checker that was not read.
+    pub is_unread: bool,
 }
 
 impl Item<'_> {
@@ -45,6 +48,16 @@ impl<'p> Item<'p> {
     pub fn clauses(&self) -> &'p [Clause] {
         (self.function.contract.as_ref()).map_or(&[], |contract| &contract.clauses)
     }
+
+    pub fn has_rows(&self) -> bool {
+        (self.function.contract.as_ref()).is_some_and(|it| !it.is_abstract)
+    }
+
+    /// How many of its first clauses are those of a trait's method.
+    pub fn inherited(&self) -> usize {
+        let contract = self.function.contract.as_ref();
+        (contract.and_then(|it| it.inherited.as_ref())).map_or(0, |it| it.clauses)
+    }
 }
 
 /// Whether the clause is the built-in obligation of that name.
@@ -56,6 +69,7 @@ impl<'p> Index<'p> {
     pub fn new(program: &'p Program) -> Self {
         let mut index = Self {
             target: program.target,
+            crates: program.crates.iter().map(|it| &it.id).collect(),
             functions: FxHashMap::default(),
             models: FxHashMap::default(),
             adts: FxHashMap::default(),
@@ -113,6 +127,7 @@ impl<'p> Index<'p> {
     pub fn meaning(&self, clause: &'p Clause, user: &Crate) -> Meaning<'p> {
         let mut meaning = Meaning {
             checker: clause.in_place.as_ref(),
+            is_unread: !self.crates.contains(&clause.obligation.owner),
             ..Meaning::default()
         };
         let declarations = self.declarations.get(&clause.obligation);
@@ -134,6 +149,13 @@ impl<'p> Index<'p> {
             };
             if !declaration.text.is_empty() && (leads || meaning.text.is_empty()) {
                 meaning.text = &declaration.text;
+            }
+        }
+        // A checker that does not run still says what is owed. A `requires` keeps it as a premise.
+        if clause.origin == Origin::Skipped {
+            meaning.extras.clear();
+            if clause.kind == ClauseKind::Satisfies {
+                meaning.definition = meaning.definition.or(meaning.checker.take());
             }
         }
         meaning

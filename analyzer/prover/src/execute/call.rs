@@ -90,7 +90,7 @@ impl<'p> Machine<'_, 'p> {
                 .and_then(|it| it.read(state))
                 .map_err(Stop::from),
             Callee::CloneCaptures(types) => self.clone_captures(state, types, &values[0]),
-            Callee::Unknown => Err(self.unmodelled()),
+            Callee::Unknown => self.call_any_impl(state, site, &values),
         };
         match result {
             Ok(_) | Err(Stop::Fault(Fault::Infeasible)) => result,

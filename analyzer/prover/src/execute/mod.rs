@@ -4,6 +4,7 @@
 //! getting there is an [`Event`]. Each real execution is covered: what is not understood is replaced
 //! by new symbols, and never left out.
 
+mod any_impl;
 mod builtin;
 mod call;
 mod constant;
@@ -31,6 +32,7 @@ use orhalt_ir::{Name, Path, Span, Type};
 use orhalt_obligations::Lemma;
 use rustc_hash::FxHashMap;
 
+pub use any_impl::ALL_IMPLS;
 pub use contract::{Standing, Standings, clauses};
 pub use predicate::Judgement;
 pub use root::{Inputs, Run, Subject};
