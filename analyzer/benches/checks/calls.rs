@@ -29,7 +29,7 @@ pub fn table() {
             .env("CARGO_TARGET_DIR", &target));
     }
     let checked = target.join("release/checks");
-    let proved: PathBuf = target.join("obligations/build/release/checks");
+    let proved: PathBuf = target.join("obligations/release/checks");
     print_heading("Instructions (ns) per call", &CASES.map(|case| case.1));
     for (label, binary, variant) in [
         ("No check", &checked, "unchecked"),
