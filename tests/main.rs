@@ -8,8 +8,10 @@ mod build;
 mod cache;
 #[cfg(unix)]
 mod canary;
+mod case;
 mod command;
 mod corpus;
+mod gate;
 mod linkage;
 #[cfg(unix)]
 mod outside;
@@ -18,7 +20,9 @@ mod processes;
 mod project;
 mod remarks;
 mod replay;
+mod reports;
 mod shards;
+mod signoffs;
 mod solver;
 mod traits;
 mod workspaces;

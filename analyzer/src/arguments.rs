@@ -11,7 +11,7 @@ use clap::{Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand
 use orhalt_frontend::Request;
 use orhalt_prover::Shard;
 
-use crate::{build, replay};
+use crate::{build, case, gate, replay, sign};
 
 const EXIT_CODES: &str = "\
 Exit status:
@@ -47,6 +47,10 @@ pub enum Command {
         /// Only for the function whose path ends so
         function: Option<String>,
     },
+    /// Write a starter obligations.toml
+    Init(case::Init),
+    /// Record that someone vouches for an open row
+    Sign(sign::Arguments),
     /// Print the report of a run that was divided with --shard
     Merge {
         /// What each shard printed
@@ -78,6 +82,8 @@ pub struct Options {
     #[arg(long, hide = true)]
     pub emit_ir: bool,
 
+    #[command(flatten, next_help_heading = "What Fails")]
+    pub gate: gate::Options,
     #[command(flatten, next_help_heading = "Solver")]
     pub solver: SolverOptions,
     #[command(flatten, next_help_heading = "Cache")]

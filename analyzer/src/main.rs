@@ -5,17 +5,22 @@ mod arguments;
 mod build;
 mod canary;
 mod cargo;
+mod case;
 mod console;
 mod fingerprint;
+mod gate;
 mod linkage;
 mod replay;
 mod report;
 mod shard;
+mod sign;
+mod stored;
 
 use std::panic;
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command, Format, Options};
+use case::Requirements;
 use console::Console;
 use fingerprint::Fingerprint;
 use report::Report;
@@ -60,10 +65,20 @@ fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
         options.shard.is_none() || arguments.command.is_none(),
         "`--shard` cannot be used with a subcommand"
     );
+    let policy = gate::Policy::read(&options.gate)?;
+    let assess = |analysis, root, requirements: &Requirements| {
+        let mut report = Report::new(analysis, root);
+        sign::add_unused(&mut report);
+        requirements.assess(&mut report);
+        report.gate = policy.judge(&report);
+        report
+    };
     if let Some(Command::Merge { shards }) = &arguments.command {
         // Away from the workspace the report lacks only its excerpts of the source.
         let root = cargo::workspace_root(&request).unwrap_or_default();
-        return conclude(&Report::new(shard::merge(shards)?, root), options, console);
+        let requirements = Requirements::read(&root)?;
+        let report = assess(shard::merge(shards)?, root, &requirements);
+        return conclude(&report, options, console);
     }
 
     let mut settings = analyse::prover_options(options)?;
@@ -72,8 +87,13 @@ fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
         Some(Command::Run(program)) => vec![program.flag(&request)?],
         _ => Vec::new(),
     };
-    let loaded = analyse::load(&request)?;
+    let mut loaded = analyse::load(&request)?;
     let written = loaded.modification_times();
+    let is_built = matches!(arguments.command, Some(Command::Build(_) | Command::Run(_)));
+    let as_read = is_built.then(|| Fingerprint::of(&loaded.program).hash);
+    let requirements = Requirements::read(&loaded.workspace_root)?;
+    requirements.extend(&mut loaded.program);
+    let review = sign::Review::of(&mut loaded, &requirements)?;
     if options.emit_ir {
         console.print(&loaded.program.to_string())?;
         return Ok(Exit::Success);
@@ -83,6 +103,8 @@ fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
     let fingerprint = Fingerprint::of(&loaded.program);
     let mut analysis = analyse::analyse(&loaded.program, &fingerprint, &settings, console);
     linkage::complete(&mut analysis, &loaded);
+    requirements.complete(&mut analysis, &loaded.program);
+    review.complete(&mut analysis);
     if let Some(shard) = options.shard {
         fingerprint.export(&mut analysis);
         let run = shard::Run {
@@ -96,11 +118,11 @@ fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
         return Ok(Exit::Success);
     }
 
-    let mut report = Report::new(analysis, loaded.workspace_root.clone());
+    let mut report = assess(analysis, loaded.workspace_root.clone(), &requirements);
     let proved = build::Proved {
         request: &request,
         loaded: &loaded,
-        hash: &fingerprint.hash,
+        hash: as_read.as_deref().unwrap_or_default(),
         written,
     };
     match &arguments.command {
@@ -125,6 +147,14 @@ fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
                 Format::Human => report::explain(&report, &rows),
                 Format::Json => report::json(&report, &rows),
             })?;
+            Ok(Exit::Success)
+        }
+        Some(Command::Init(init)) => {
+            case::init(init, &loaded.workspace_root, &report, console)?;
+            Ok(Exit::Success)
+        }
+        Some(Command::Sign(sign)) => {
+            sign::run(sign, &review, &loaded, &requirements, &report, console)?;
             Ok(Exit::Success)
         }
         Some(Command::Replay(replay)) => {

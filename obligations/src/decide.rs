@@ -23,10 +23,12 @@ pub fn decide(findings: Vec<Finding>) -> Rows {
                 finding,
                 status,
                 reason,
+                signed_lemmas: Vec::new(),
                 kept: None,
             }
         })
         .collect();
+    crate::signoff::trace(&mut rows, &positions);
     for (kept, row) in removal::kept(&rows).into_iter().zip(&mut rows) {
         row.kept = kept;
     }
@@ -57,6 +59,10 @@ fn status(finding: &Finding, judgement: &Judgement) -> Status {
         Status::Refuted
     } else if finding.has_check() {
         Status::Checked
+    } else if finding.is_signed() {
+        Status::Signed
+    } else if finding.signoff.is_some() {
+        Status::Stale
     } else {
         Status::Open
     }

@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Code;
+use crate::{Code, Signoff};
 
 /// The identity of a row in one run.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -50,6 +50,8 @@ pub struct Finding {
     pub warnings: Vec<Remark>,
     #[serde(default)]
     pub code: Code,
+    #[serde(default)]
+    pub signoff: Option<Signoff>,
 }
 
 /// What sort of obligation a row has.
@@ -102,10 +104,19 @@ pub struct Lemma {
 pub enum Basis {
     /// Its check runs, and so must stay in the build.
     Check,
+    /// It has a current sign-off.
+    Signoff,
     /// It is proved.
     Proof,
     /// It was assumed of a recursive call. Such rows are proved together, all or none.
     Induction,
+}
+
+impl Basis {
+    /// Whether the lemma stands only if its own proof does.
+    pub fn needs_proof(self) -> bool {
+        matches!(self, Self::Proof | Self::Induction)
+    }
 }
 
 /// A concrete execution, in the user's names and in Rust syntax.

@@ -2,15 +2,19 @@
 //!
 //! This crate is internal to `cargo obligations` and has no stable interface.
 
+mod case;
 mod decide;
 mod finding;
 mod proofs;
 mod removal;
 mod row;
+mod signoff;
 
+pub use case::{Assumption, Case, Owed, Requirement, Split};
 pub use decide::decide;
 pub use finding::{
     Basis, Counterexample, Finding, Kind, Lemma, Location, Meaning, Outcome, Remark, RowId,
 };
 pub use removal::{Code, Kept};
 pub use row::{Row, Rows, Status};
+pub use signoff::Signoff;

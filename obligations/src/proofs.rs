@@ -5,8 +5,9 @@
 //!
 //! - each lemma by proof or by induction is itself among the proofs that count;
 //! - each lemma by check has a check that halts;
+//! - each lemma by sign-off has a current one;
 //! - each cycle passes through an induction, and so goes down to a shorter execution;
-//! - no proof leads back to its own row's check.
+//! - no proof leads back to its own row's check or sign-off.
 
 use std::collections::BTreeMap;
 
@@ -62,6 +63,9 @@ fn resolve(
         if lemma.basis == Basis::Check && !check_is_lemma(&findings[position], finding) {
             return Err(Flaw::UncheckedLemma(position));
         }
+        if lemma.basis == Basis::Signoff && !findings[position].is_signed() {
+            return Err(Flaw::UnprovedLemma(position));
+        }
         Ok((position, lemma.basis))
     });
     Some(resolved.collect())
@@ -94,7 +98,7 @@ fn uses(proofs: &[Judgement]) -> impl Iterator<Item = (usize, usize, Basis)> {
 fn strike_unsupported(proofs: &mut [Judgement]) {
     let mut users = vec![Vec::new(); proofs.len()];
     for (user, lemma, basis) in uses(proofs) {
-        if basis != Basis::Check {
+        if basis.needs_proof() {
             users[lemma].push(user);
         }
     }
@@ -130,9 +134,7 @@ fn strike_circular_proofs(proofs: &mut [Judgement]) -> bool {
 fn strike_circular_checks(findings: &[Finding], proofs: &mut [Judgement]) -> bool {
     let component = components(proofs, |_| true);
     let mut circular: Vec<_> = uses(proofs)
-        .filter(|&(user, lemma, basis)| {
-            basis == Basis::Check && component[user] == component[lemma]
-        })
+        .filter(|&(user, lemma, basis)| !basis.needs_proof() && component[user] == component[lemma])
         .collect();
     // The last of each group is struck: a row that uses its own check outright, since nothing can
     // save that; otherwise the greatest id, so that the order of the findings does not matter.

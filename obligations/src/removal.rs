@@ -34,6 +34,8 @@ pub enum Kept {
     Inherited,
     /// A proof that counts uses the check.
     Lemma,
+    /// Its proof takes something on trust: a sign-off, or impls that were not analysed.
+    Assumption,
     /// The program might behave otherwise without it.
     Observable,
     /// A copy of the function may be compiled with other arithmetic than the proof had.
@@ -52,6 +54,7 @@ impl fmt::Display for Kept {
             Self::ExtraChecker => "the obligation has an `extra` checker",
             Self::Inherited => "the check is the trait's, and is not for this function alone",
             Self::Lemma => "another proof rests on the check",
+            Self::Assumption => "its proof rests on a sign-off, or on impls that were not analysed",
             Self::Observable => "the checker or a snapshot may halt, not end, or have an effect",
             Self::OverflowChecks => "a crate that may inline the code has other overflow checks",
             Self::Host => "a build script or a macro may use the same compiled crate",
@@ -75,6 +78,8 @@ pub fn kept(rows: &[Row]) -> Vec<Option<Kept>> {
             Some(Kept::ExtraChecker)
         } else if relied_on.contains(&finding.id) {
             Some(Kept::Lemma)
+        } else if !row.signed_lemmas.is_empty() {
+            Some(Kept::Assumption)
         } else if finding.code.obstacle.is_some() {
             finding.code.obstacle
         } else {

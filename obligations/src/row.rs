@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::{Basis, Counterexample, Finding, Kept, Kind, Lemma, Outcome, Remark, RowId};
+use crate::{Basis, Counterexample, Finding, Kept, Kind, Lemma, Outcome, Remark, RowId, Signoff};
 
 /// What is known of one pair of function and obligation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -15,6 +15,10 @@ pub enum Status {
     Proved,
     /// Not proved; a checker enforces it.
     Checked,
+    /// Not proved or checked; a current sign-off covers it.
+    Signed,
+    /// Its sign-off predates a change.
+    Stale,
     /// A real execution breaks it, and no check stops that.
     Refuted,
     /// None of these.
@@ -23,13 +27,20 @@ pub enum Status {
 
 impl Status {
     /// Every status, in the order in which reports list them.
-    pub const ALL: [Self; 4] = [Self::Proved, Self::Checked, Self::Refuted, Self::Open];
+    pub const ALL: [Self; 6] = [
+        Self::Proved,
+        Self::Checked,
+        Self::Signed,
+        Self::Stale,
+        Self::Refuted,
+        Self::Open,
+    ];
 
     /// Whether the row lets a run succeed.
     pub fn is_met(self) -> bool {
         match self {
-            Self::Proved | Self::Checked => true,
-            Self::Refuted | Self::Open => false,
+            Self::Proved | Self::Checked | Self::Signed => true,
+            Self::Stale | Self::Refuted | Self::Open => false,
         }
     }
 }
@@ -39,6 +50,8 @@ impl fmt::Display for Status {
         formatter.pad(match self {
             Self::Proved => "proved",
             Self::Checked => "checked",
+            Self::Signed => "signed",
+            Self::Stale => "stale",
             Self::Refuted => "refuted",
             Self::Open => "open",
         })
@@ -54,6 +67,8 @@ pub struct Row {
     pub reason: Option<Remark>,
     /// The lemmas that its proof used, each once. Empty unless it is proved.
     pub relies_on: Vec<Lemma>,
+    /// The signed rows that its proof rests on, directly or not.
+    pub signed_lemmas: Vec<RowId>,
     /// Why `cargo obligations build` keeps the clause's code. With `None` it removes that.
     pub kept: Option<Kept>,
 }
@@ -71,6 +86,12 @@ impl Row {
 }
 
 impl Finding {
+    /// Whether it has a current sign-off, which no execution contradicts.
+    pub fn is_signed(&self) -> bool {
+        self.signoff.as_ref().is_some_and(Signoff::is_current)
+            && !matches!(self.outcome, Outcome::Broken(_))
+    }
+
     /// Whether a check of it runs in a plain build.
     pub fn has_check(&self) -> bool {
         match self.kind {

@@ -80,6 +80,7 @@ fn defined(number: usize, outcome: Outcome) -> Finding {
             is_idle: true,
             ..Code::default()
         },
+        signoff: None,
     }
 }
 

@@ -158,6 +158,7 @@ impl Annotations {
             in_place: None,
             site: String::new(),
             origin: Origin::Own,
+            is_signed: false,
         });
         Some(())
     }

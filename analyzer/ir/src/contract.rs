@@ -76,6 +76,8 @@ pub struct Clause {
     /// no code that belongs to this function alone.
     pub site: String,
     pub origin: Origin,
+    /// Whether its row has a current sign-off, which makes it a lemma.
+    pub is_signed: bool,
 }
 
 /// Where a clause is written, and so where its check runs.

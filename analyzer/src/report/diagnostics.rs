@@ -73,9 +73,9 @@ pub fn shortfall(row: &Row) -> Option<Diagnostic> {
     let reason = row.reason.as_ref()?;
     let (function, obligation) = (&row.finding.function, &row.finding.obligation);
     let (level, title) = match (row.status, row.counterexample()) {
-        (Status::Proved, _) => return None,
+        (Status::Proved | Status::Signed, _) => return None,
         (Status::Refuted, _) => (Level::ERROR, format!("`{function}` breaks `{obligation}`")),
-        (Status::Open, _) => (
+        (Status::Open | Status::Stale, _) => (
             Level::ERROR,
             format!("`{obligation}` of `{function}` is neither proved nor checked"),
         ),

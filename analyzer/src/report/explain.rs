@@ -88,6 +88,8 @@ fn verdict(row: &Row) -> String {
         Status::Checked => {
             format!("It is checked on every {moment}, and a violation {consequence}.")
         }
+        Status::Signed => "It is not proved or checked, but a sign-off covers it.".to_owned(),
+        Status::Stale => "Its sign-off predates a change.".to_owned(),
         Status::Refuted => "A real input breaks it, and no check stops that.".to_owned(),
         Status::Open => "It may be true, but nothing shows or enforces that.".to_owned(),
     }
@@ -148,12 +150,13 @@ fn support(all: &Rows, row: &Row) -> Vec<String> {
         let role = match (basis, lemma.finding.kind) {
             (Basis::Check, Kind::Requires) => "checked on entry",
             (Basis::Check, _) => "its run-time check",
+            (Basis::Signoff, _) => "its sign-off",
             (Basis::Proof, _) => "its proof",
             (Basis::Induction, _) => "assumed of recursive calls, by induction",
         };
         let indent = 2 * (open.len() - 1);
         lines.push(format!("{:indent$}{}: {role}", "", name(lemma)));
-        if basis != Basis::Check && shown.insert(&lemma.finding.id) {
+        if basis.needs_proof() && shown.insert(&lemma.finding.id) {
             open.push(all.lemmas_of(lemma));
         }
     }

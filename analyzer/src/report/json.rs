@@ -142,6 +142,7 @@ fn lemma((row, basis): (&Row, Basis)) -> JsonLemma<'_> {
         status: row.status,
         basis: match basis {
             Basis::Check => "check",
+            Basis::Signoff => "sign-off",
             Basis::Proof => "proof",
             Basis::Induction => "induction",
         },

@@ -13,8 +13,10 @@ mod tests;
 use std::path::PathBuf;
 
 use orhalt_frontend::Product;
-use orhalt_obligations::{Remark, Row, Rows};
+use orhalt_obligations::{Case, Remark, Row, Rows};
 use orhalt_prover::Analysis;
+
+use crate::gate::Gate;
 
 pub use explain::explain;
 pub use json::json;
@@ -28,6 +30,8 @@ pub struct Report {
     pub warnings: Vec<Remark>,
     /// Such remarks that fail the run.
     pub errors: Vec<Remark>,
+    pub case: Case,
+    pub gate: Gate,
     /// What was built, if anything was.
     pub products: Option<Vec<Product>>,
     pub sources: Sources,
@@ -44,6 +48,8 @@ impl Report {
             rows: orhalt_obligations::decide(analysis.findings),
             warnings: analysis.warnings,
             errors,
+            case: Case::default(),
+            gate: Gate::default(),
             products: None,
             sources: Sources::new(root),
         }
@@ -52,7 +58,7 @@ impl Report {
     /// Whether the run succeeds.
     pub fn passes(&self, allow_empty: bool) -> bool {
         (allow_empty || self.rows.selected().next().is_some())
-            && self.rows.selected().all(|row| row.status.is_met())
+            && self.gate.failing.is_empty()
             && self.errors.is_empty()
     }
 }

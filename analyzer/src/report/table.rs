@@ -16,6 +16,8 @@ pub fn style(status: Status) -> Style {
     match status {
         Status::Proved => GOOD,
         Status::Checked => VALID,
+        Status::Signed => VALID,
+        Status::Stale => WARN,
         Status::Refuted => ERROR,
         Status::Open => WARN,
     }

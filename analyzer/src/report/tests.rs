@@ -97,6 +97,7 @@ fn findings() -> Vec<Finding> {
         available: Vec::new(),
         warnings: Vec::new(),
         code: orhalt_obligations::Code::default(),
+        signoff: None,
     };
     let mut findings: Vec<Finding> = rows.into_iter().enumerate().map(finding).collect();
     let checker = at(SOURCE[SOURCE.find("fn ordered").unwrap()..].trim_end());
@@ -121,6 +122,8 @@ fn report(source: &str, findings: Vec<Finding>) -> (TempDir, Report) {
             "#[checks(\"ordered\")]",
         )],
         errors: Vec::new(),
+        case: Default::default(),
+        gate: Default::default(),
         products: None,
         sources: Sources::new(root.path().to_owned()),
     };

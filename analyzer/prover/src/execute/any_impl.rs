@@ -151,6 +151,7 @@ impl<'p> Machine<'_, 'p> {
             let basis = match self.standing(body, at).filter(|_| !is_by_check_alone) {
                 Some(Standing::Proved { .. }) => Some(Basis::Proof),
                 Some(Standing::Supposed) => Some(Basis::Induction),
+                Some(Standing::Signed) => Some(Basis::Signoff),
                 Some(Standing::Verified) if halts => Some(Basis::Check),
                 _ if halts && check.is_some() => None,
                 _ => return Term::TRUE,

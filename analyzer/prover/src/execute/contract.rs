@@ -26,6 +26,8 @@ pub enum Standing {
     Supposed,
     /// Its checker implies its definition.
     Verified,
+    /// It has a current sign-off.
+    Signed,
 }
 
 /// By function and position of the clause.
@@ -79,6 +81,7 @@ impl<'p> Machine<'_, 'p> {
         let clause = item.clauses().iter().position(is_no_panic);
         match clause.and_then(|at| Some((at, self.standing(item, at)?))) {
             Some((at, Standing::Supposed)) => self.switch_for(item, at, Basis::Induction),
+            Some((at, Standing::Signed)) => self.switch_for(item, at, Basis::Signoff),
             Some((at, _)) => self.switch_for(item, at, Basis::Proof),
             None => Term::FALSE,
         }
@@ -198,6 +201,7 @@ impl<'p> Machine<'_, 'p> {
                     rests_on_own_checks,
                 }) => (Basis::Proof, !rests_on_own_checks),
                 Some(Standing::Supposed) => (Basis::Induction, false),
+                Some(Standing::Signed) => (Basis::Signoff, false),
                 Some(Standing::Verified) if item.owner.fail_stop => (Basis::Check, false),
                 _ => continue,
             };

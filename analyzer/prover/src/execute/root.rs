@@ -58,6 +58,11 @@ impl<'p> Subject<'_, 'p> {
             .index
             .meaning(&self.item.clauses()[clause], self.item.owner)
     }
+
+    /// Whether the clause's sign-off is a lemma, should it be neither proved nor refuted.
+    pub fn rests_on_signoff(&self, clause: usize) -> bool {
+        self.item.clauses()[clause].is_signed && self.meaning(clause).checker.is_none()
+    }
 }
 
 impl<'a, 'p> Machine<'a, 'p> {

@@ -55,6 +55,10 @@ impl<'a, 'p> Attempt<'a, 'p> {
                         .own_switch(at, Basis::Proof)
                         .implies(meaning.holds),
                 );
+                if subject.rests_on_signoff(at) {
+                    let switch = this.machine.own_switch(at, Basis::Signoff);
+                    lemmas.push(switch.implies(meaning.holds));
+                }
                 this.meanings.insert(at, meaning);
             }
             if let Some(check) = this.machine.own_check(&this.run, at) {

@@ -56,6 +56,7 @@ pub(super) fn finding<'p>(
                 .or((clause.origin != Origin::Own).then_some(Kept::Inherited)),
             ..Code::default()
         },
+        signoff: None,
     }
 }
 

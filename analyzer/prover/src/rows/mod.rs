@@ -81,6 +81,20 @@ impl From<Outcome> for Verdict {
 }
 
 impl Stage {
+    fn settle(self, subject: Subject<'_, '_>, oracle: &mut Oracle<'_>, rows: &[usize]) -> Verdicts {
+        let mut verdicts = match self {
+            _ if rows.is_empty() => Verdicts::new(),
+            Self::Satisfies => satisfies::settle(subject, oracle, rows),
+            Self::NoPanic => no_panic::settle(subject, oracle, rows),
+        };
+        for (at, verdict) in &mut verdicts {
+            if matches!(verdict.outcome, Outcome::Undecided(_)) && subject.rests_on_signoff(*at) {
+                verdict.standing = Some(Standing::Signed);
+            }
+        }
+        verdicts
+    }
+
     fn rows(self, item: Item<'_>) -> Vec<usize> {
         let all = item.clauses().iter().enumerate();
         match self {
@@ -153,10 +167,8 @@ pub fn settle<'p>(
         while !std::mem::replace(&mut is_stable, true) {
             for (&item, verdicts) in group.members.iter().zip(&mut all) {
                 let rows = stage.rows(item);
-                let found = with_subject(index, &standings, item, |subject| match stage {
-                    _ if rows.is_empty() => Verdicts::new(),
-                    Stage::Satisfies => satisfies::settle(subject, &mut Oracle::new(solver), &rows),
-                    Stage::NoPanic => no_panic::settle(subject, &mut Oracle::new(solver), &rows),
+                let found = with_subject(index, &standings, item, |subject| {
+                    stage.settle(subject, &mut Oracle::new(solver), &rows)
                 });
                 for (at, verdict) in found {
                     if !matches!(verdict.outcome, Outcome::Holds(_)) {

@@ -100,12 +100,13 @@ impl Settler<'_, '_> {
             Basis::Induction => true,
             Basis::Proof => self.proved.contains_key(&other),
             Basis::Check if self.is_requires(other) => true,
-            Basis::Check => {
+            Basis::Check | Basis::Signoff => {
                 let is_checked = !matches!(
                     self.verdicts.get(&other).map(|it| &it.outcome),
                     Some(Outcome::Broken(_) | Outcome::Holds(_))
                 );
-                with_checks && other != row && is_checked && self.subject.item.owner.fail_stop
+                let stops = self.subject.item.owner.fail_stop || lemma.basis == Basis::Signoff;
+                with_checks && other != row && is_checked && stops
             }
         }
     }
@@ -150,7 +151,7 @@ impl Settler<'_, '_> {
             .iter()
             .filter(|it| it.row.function == self.subject.item.function.name.as_str());
         let checks = own.flat_map(|lemma| match lemma.basis {
-            Basis::Check if !self.is_requires(lemma.row.clause) => {
+            Basis::Check | Basis::Signoff if !self.is_requires(lemma.row.clause) => {
                 BTreeSet::from([lemma.row.clause])
             }
             Basis::Proof => self.proved[&lemma.row.clause].clone(),

@@ -1,0 +1,57 @@
+//! A person's word that a row holds.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Basis, Location, Row, RowId};
+
+/// The sign-off of one row, as it stands against the program.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Signoff {
+    pub by: String,
+    /// As RFC 3339 writes it.
+    pub date: String,
+    pub reason: String,
+    /// A file, relative to the workspace root.
+    pub evidence: Option<String>,
+    /// Its entry in the file of sign-offs.
+    pub location: Location,
+    /// A phrase for each thing that has changed since, such as "the function `demo::f` changed".
+    pub changes: Vec<String>,
+}
+
+impl Signoff {
+    pub fn is_current(&self) -> bool {
+        self.changes.is_empty()
+    }
+}
+
+/// Tells each proof which sign-offs it rests on. Such a proof is no lemma for whoever signs those.
+pub(crate) fn trace(rows: &mut [Row], positions: &BTreeMap<RowId, usize>) {
+    let mut users = vec![Vec::new(); rows.len()];
+    for (user, row) in rows.iter().enumerate() {
+        for lemma in &row.relies_on {
+            users[positions[&lemma.row]].push((user, lemma.basis));
+        }
+    }
+    let by = |at: usize, bases: &'static [Basis]| {
+        let matching = users[at].iter().filter(|(_, basis)| bases.contains(basis));
+        matching.map(|(user, _)| *user)
+    };
+    for signed in 0..rows.len() {
+        let (mut pending, mut reached) = (
+            Vec::from_iter(by(signed, &[Basis::Signoff])),
+            BTreeSet::new(),
+        );
+        while let Some(user) = pending.pop() {
+            if reached.insert(user) {
+                let id = rows[signed].finding.id.clone();
+                rows[user].signed_lemmas.push(id);
+                pending.extend(by(user, &[Basis::Proof, Basis::Induction]));
+            }
+        }
+        let is_circular = |id: &RowId| positions.get(id).is_some_and(|at| reached.contains(at));
+        rows[signed].finding.available.retain(|id| !is_circular(id));
+    }
+}
