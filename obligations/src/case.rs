@@ -8,7 +8,12 @@ pub struct Case {
     /// The theorem, as a sentence.
     pub theorem: String,
     pub holds: bool,
-    /// Each comes before its parts. Empty without an `obligations.toml`.
+    /// Why it is not shown to hold, as lowercase phrases for the report. Empty if it holds.
+    pub gaps: Vec<String>,
+    /// The packages of the workspace that may have rows which the run leaves out.
+    pub left_out: Vec<String>,
+    /// Each comes before its parts, and several may share a part. Empty without an
+    /// `obligations.toml`.
     pub requirements: Vec<Requirement>,
     pub assumptions: Vec<Assumption>,
 }
@@ -27,6 +32,8 @@ pub struct Requirement {
     pub split: Split,
     /// Whether its split stands, and all its parts and obligations are met.
     pub is_met: bool,
+    /// False if the run leaves out code that it depends on. It is then not met, and fails nothing.
+    pub is_assessed: bool,
 }
 
 /// An obligation of a requirement.
@@ -34,7 +41,7 @@ pub struct Requirement {
 pub struct Owed {
     /// As the requirement has it.
     pub name: String,
-    /// Empty if no function satisfies it.
+    /// Empty if no function in the run satisfies it.
     pub rows: Vec<RowId>,
 }
 
