@@ -318,3 +318,51 @@ fn nothing_is_built_when_an_obligation_is_unmet_and_targets_are_chosen_as_in_car
     let (_, binary) = build(&project, &["--example", "chosen-c"]);
     assert!(!holds(&binary, "is-a-digit"));
 }
+
+#[test]
+fn a_check_stays_if_its_proof_trusts_an_impl_or_its_site_is_a_traits() {
+    let source = r#"
+        use orhalt::{defines, inherit, satisfies};
+
+        #[defines("some")]
+        fn some(result: u32) -> bool { result > 0 }
+
+        pub trait Open { #[satisfies("some")] fn count(&self) -> u32; }
+        impl Open for u8 { fn count(&self) -> u32 { 1 } }
+        trait Closed { #[satisfies("some")] fn size(&self) -> u32; }
+        impl Closed for u8 { fn size(&self) -> u32 { 1 } }
+
+        #[satisfies("some")]
+        pub fn trusting(it: &dyn Open) -> u32 { it.count() }
+
+        #[satisfies("busy" = |result| *result > 0)]
+        pub fn outer(it: &dyn Open) -> u32 { trusting(it) }
+
+        #[satisfies("busy" = |result| *result > 0)]
+        fn certain(it: &dyn Closed) -> u32 { it.size() }
+
+        macro_rules! both { (#[$clause:meta]) => {
+            #[inherit] pub trait Sized { #[$clause] fn get(&self) -> u32; }
+            #[$clause] pub fn get() -> u32 { 1 }
+        }}
+        both!(#[satisfies("small" = |result| *result < 10)]);
+        #[inherit] impl Sized for u8 { fn get(&self) -> u32 { 2 } }
+    "#;
+    let run = Project::library("trusting", source).json(&[]).exits(0);
+    assert_eq!(kept(&run, "outer", "busy"), "assumption");
+    assert_eq!(kept(&run, "certain", "busy"), Value::Null);
+    let small = run
+        .rows()
+        .into_iter()
+        .filter(|it| it["obligation"] == "small");
+    let reasons = Vec::from_iter(small.map(|it| it["check"]["kept"].to_string()));
+    assert_eq!(reasons.len(), 2);
+    assert!(
+        reasons.contains(&r#""inherited""#.to_owned()),
+        "{reasons:?}"
+    );
+    assert!(
+        reasons.contains(&r#""shared-site""#.to_owned()),
+        "{reasons:?}"
+    );
+}

@@ -296,6 +296,12 @@ fn a_generic_function_of_another_package_may_have_lost_its_overflow_checks() {
     let counter = r#"
         pub fn next(count: u8) -> u8 { count + 1 }
         pub fn next_of(count: impl Into<u8>) -> u8 { count.into() + 1 }
+
+        #[orhalt::defines("larger")]
+        fn larger(count: u8, result: u8) -> bool { result > count }
+
+        #[orhalt::satisfies("larger")]
+        pub fn next_for<T>(count: u8) -> u8 { count + 1 }
     "#;
     let caller = r#"
         #[orhalt::defines("grows")]
@@ -303,6 +309,9 @@ fn a_generic_function_of_another_package_may_have_lost_its_overflow_checks() {
 
         #[orhalt::satisfies("grows")]
         pub fn generic(count: u8) -> u8 { shared_counter::next_of(count) }
+
+        #[orhalt::satisfies("grows")]
+        pub fn by_lemma(count: u8) -> u8 { shared_counter::next_for::<()>(count) }
 
         #[orhalt::satisfies("grows")]
         pub fn plain(count: u8) -> u8 { shared_counter::next(count) }
@@ -316,6 +325,11 @@ fn a_generic_function_of_another_package_may_have_lost_its_overflow_checks() {
     );
     assert_eq!(
         project.json(&["--workspace"]).statuses(),
-        ["generic grows open", "plain grows proved"]
+        [
+            "by_lemma grows open",
+            "generic grows open",
+            "next_for larger proved",
+            "plain grows proved"
+        ]
     );
 }

@@ -151,7 +151,7 @@ fn call(callable: &Expr, arguments: &[TokenStream]) -> Result<TokenStream> {
     let (label, body) = (Lifetime::new("'checker", span), &closure.body);
     let message = "in a `const fn` this closure is written out, and a macro in it could return \
                    from the function; move it to a `const fn` of its own";
-    let breaking = exits::break_to(&label, &quote!(#body));
+    let breaking = exits::break_to(&label, &quote!(#body)).filter(|it| !it.may_hide_exit);
     let body = breaking
         .ok_or_else(|| Error::new_spanned(body, message))?
         .body;

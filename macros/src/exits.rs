@@ -1,6 +1,6 @@
 //! Finds the ways out of a body, and turns those that it can see into `break`s.
 
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 use syn::parse::Parser;
 use syn::visit_mut::{self, VisitMut};
@@ -15,21 +15,25 @@ const KNOWN_MACROS: &str = "assert assert_eq assert_ne cfg concat dbg debug_asse
 
 /// Whether the tokens have a `return`, a `?` or what looks like a macro call that `is_suspect`.
 fn may_leave(tokens: &TokenStream, is_suspect: fn(&syn::Ident) -> bool) -> bool {
-    let (mut word, mut called) = (None, None);
-    tokens.clone().into_iter().any(|token| {
-        let (previous, callee) = (word.take(), called.take());
-        match token {
-            TokenTree::Ident(ident) => *word.insert(ident) == "return",
-            TokenTree::Punct(mark) => {
-                called = previous.filter(|_| mark.as_char() == '!');
-                mark.as_char() == '?'
+    let tokens = Vec::from_iter(tokens.clone());
+    let is_call = |three: &[TokenTree]| match three {
+        [name, TokenTree::Punct(mark), TokenTree::Group(_)] if mark.as_char() == '!' => {
+            match name {
+                TokenTree::Ident(name) => is_suspect(name),
+                // A `$path` of `macro_rules!` is an invisible group.
+                TokenTree::Group(path) => path.delimiter() == Delimiter::None,
+                TokenTree::Punct(_) | TokenTree::Literal(_) => false,
             }
-            TokenTree::Group(group) => {
-                callee.as_ref().is_some_and(is_suspect) || may_leave(&group.stream(), is_suspect)
-            }
-            TokenTree::Literal(_) => false,
         }
-    })
+        _ => false,
+    };
+    tokens.windows(3).any(is_call)
+        || tokens.iter().any(|token| match token {
+            TokenTree::Ident(word) => word == "return",
+            TokenTree::Punct(mark) => mark.as_char() == '?',
+            TokenTree::Group(group) => may_leave(&group.stream(), is_suspect),
+            TokenTree::Literal(_) => false,
+        })
 }
 
 /// Whether the body can only run to its end, or panic.
@@ -46,9 +50,11 @@ pub struct Breaking {
     pub body: TokenStream,
     /// Whether it calls macros, which are trusted by name alone.
     pub has_macros: bool,
+    /// Whether one of those is not known to be std's.
+    pub may_hide_exit: bool,
 }
 
-/// `None` if the body does not parse, or if a macro in it may hide an exit.
+/// `None` if the body does not parse.
 pub fn break_to(label: &Lifetime, body: &TokenStream) -> Option<Breaking> {
     let mut statements = Block::parse_within.parse2(body.clone()).ok()?;
     let mut rewriter = Rewriter {
@@ -59,7 +65,8 @@ pub fn break_to(label: &Lifetime, body: &TokenStream) -> Option<Breaking> {
     for statement in &mut statements {
         rewriter.visit_stmt_mut(statement);
     }
-    (!rewriter.may_hide_exit).then(|| Breaking {
+    Some(Breaking {
+        may_hide_exit: rewriter.may_hide_exit,
         body: quote!(#(#statements)*),
         has_macros: rewriter.has_macros,
     })

@@ -4,7 +4,7 @@
 //! method with the same signature. An impl's methods are renamed to the hidden ones. So predicates
 //! are compiled only where they are written, and an impl need not know which methods have any.
 
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::{
     Attribute, Error, FnArg, Ident, ImplItem, Item, ItemImpl, ItemTrait, Meta, Result, ReturnType,
@@ -17,7 +17,7 @@ use crate::forward::Forward;
 use crate::future::boxed_output;
 use crate::gather::{self, ends_in};
 use crate::syntax::{Function, Half};
-use crate::types::{Mentions, as_reference, as_word};
+use crate::types::{Mentions, as_reference, as_word, has_word};
 
 const FOR_BOTH: [&str; 5] = ["cfg", "allow", "warn", "deny", "track_caller"];
 const FOR_CALLERS: [&str; 3] = ["doc", "must_use", "deprecated"];
@@ -96,18 +96,25 @@ fn of_trait(mut item: ItemTrait) -> Result<TokenStream> {
     Ok(item.into_token_stream())
 }
 
+/// Looks inside a `cfg_attr` too.
 fn is_among(attribute: &Attribute, names: &[&str]) -> bool {
-    names.iter().any(|name| attribute.path().is_ident(name))
+    match &attribute.meta {
+        Meta::List(list) if list.path.is_ident("cfg_attr") => {
+            has_word(list.tokens.clone(), &|word| {
+                names.iter().any(|name| word == name)
+            })
+        }
+        other => names.iter().any(|name| other.path().is_ident(name)),
+    }
+}
+
+fn is_ours(attribute: &Attribute) -> bool {
+    gather::is_ours(attribute) || is_among(attribute, &gather::OURS)
 }
 
 /// Whether it concerns the callers of a method. Any other attribute may rewrite the body.
 fn is_for_callers(attribute: &Attribute) -> bool {
-    let is_listed = |word: &str| FOR_CALLERS.contains(&word) || gather::OURS.contains(&word);
-    match &attribute.meta {
-        Meta::List(list) if list.path.is_ident("cfg_attr") => (list.tokens.clone().into_iter())
-            .any(|token| matches!(token, TokenTree::Ident(word) if is_listed(&word.to_string()))),
-        _ => is_among(attribute, &FOR_CALLERS) || gather::is_ours(attribute),
-    }
+    is_among(attribute, &FOR_CALLERS) || is_ours(attribute)
 }
 
 /// The method that callers see, and the one that impls give.
@@ -116,7 +123,11 @@ fn split(mut checked: Function, owner: &TokenStream) -> TokenStream {
     hidden.take_parameter_attributes();
     hidden.signature.ident = unchecked(&checked.signature.ident);
     hidden.attributes.retain(|it| !is_for_callers(it));
-    if !hidden.attributes.iter().all(|it| is_among(it, &FOR_BOTH)) {
+    if !hidden
+        .attributes
+        .iter()
+        .all(|it| FOR_BOTH.iter().any(|name| it.path().is_ident(name)))
+    {
         hidden.attributes.push(gather::half(Half::Unchecked));
     }
     hidden.attributes.extend([
@@ -134,7 +145,7 @@ fn split(mut checked: Function, owner: &TokenStream) -> TokenStream {
     }
     (checked.attributes).retain(|it| is_for_callers(it) || is_among(it, &FOR_BOTH));
     let mut attributes = checked.attributes.iter();
-    let may_check = attributes.any(|it| !is_among(it, &FOR_BOTH) && !is_among(it, &FOR_CALLERS));
+    let may_check = attributes.any(is_ours);
     let name = &hidden.signature.ident;
     let mut body = Forward::new(&mut checked.signature).call(quote!(#owner::#name));
     let mut bounds = Vec::from_iter(size_bound(&checked.signature));

@@ -165,3 +165,12 @@ pub fn may_be_unsized(written: &Type, generics: &syn::Generics) -> bool {
         None => matches!(ungrouped(written), Type::Slice(_) | Type::TraitObject(_)),
     }
 }
+
+/// Whether an identifier at any depth passes the test.
+pub fn has_word(tokens: proc_macro2::TokenStream, test: &dyn Fn(&syn::Ident) -> bool) -> bool {
+    tokens.into_iter().any(|token| match token {
+        proc_macro2::TokenTree::Ident(word) => test(&word),
+        proc_macro2::TokenTree::Group(group) => has_word(group.stream(), test),
+        _ => false,
+    })
+}

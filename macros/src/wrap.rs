@@ -10,16 +10,16 @@
 //! | A block with `break`s | A `const` or `#[track_caller]` function, which a closure cannot be. |
 //! | A second function | One of those with a macro that may hide a `return`; or a returned closure, whose parameters rustc infers only from a signature. |
 
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::{Lifetime, Visibility};
+use syn::{Ident, Lifetime, Visibility};
 
 use crate::arguments::{Arguments, Binder};
 use crate::contract::Contract;
 use crate::declare::arguments_for;
 use crate::exits::{self, Breaking};
 use crate::syntax::Function;
-use crate::types::{Mentions, inferred};
+use crate::types::{Mentions, has_word, inferred};
 
 /// A body, ready to stand between the entry steps and the checks.
 pub struct Wrapped {
@@ -63,26 +63,45 @@ fn choose(function: &Function, contract: &Contract) -> Wrapper {
     if function.signature.constness.is_none() && !function.has_attribute("track_caller") {
         return Wrapper::Closure;
     }
-    let breaks = exits::break_to(&label(), &function.body).map(Wrapper::Breaks);
-    (breaks.or_else(|| second_function_if_possible(function))).unwrap_or(Wrapper::Closure)
+    match (
+        exits::break_to(&label(), &function.body),
+        second_function_if_possible(function),
+    ) {
+        (Some(breaking), _) if !breaking.may_hide_exit => Wrapper::Breaks(breaking),
+        (_, Some(wrapper)) => wrapper,
+        // If a macro does return, rustc refuses the guard that would be dropped.
+        (Some(breaking), None) if function.signature.constness.is_some() => {
+            Wrapper::Breaks(Breaking {
+                has_macros: true,
+                ..breaking
+            })
+        }
+        _ => Wrapper::Closure,
+    }
 }
 
-/// An inner function cannot name `Self`, and a trait's impl can have no further method.
+/// An inner function cannot name `Self` or an impl's generics, and a trait's impl can have no
+/// further method.
 fn second_function_if_possible(function: &Function) -> Option<Wrapper> {
-    let is_associated = function.signature.receiver().is_some()
-        || names_self(function.signature.to_token_stream())
-        || names_self(function.body.clone());
-    let is_inherent = function.signature.constness.is_some()
-        || !matches!(function.visibility, Visibility::Inherited);
-    (!is_associated || is_inherent).then_some(Wrapper::Function { is_associated })
-}
-
-fn names_self(tokens: TokenStream) -> bool {
-    tokens.into_iter().any(|token| match token {
-        TokenTree::Ident(word) => word == "Self",
-        TokenTree::Group(group) => names_self(group.stream()),
-        _ => false,
-    })
+    let signature = &function.signature;
+    let mentions = |test: &dyn Fn(&Ident) -> bool| {
+        has_word(signature.to_token_stream(), test) || has_word(function.body.clone(), test)
+    };
+    let is_associated = signature.receiver().is_some() || mentions(&|word| word == "Self");
+    let is_inherent =
+        signature.constness.is_some() || !matches!(function.visibility, Visibility::Inherited);
+    // A macro cannot see whether there is an impl around it, so this goes by convention.
+    let own = arguments_for(&signature.generics);
+    let is_outer = |word: &Ident| {
+        let text = word.to_string();
+        text.len() == 1 && text.starts_with(char::is_uppercase) && !own.contains(word)
+    };
+    let is_possible = if is_associated {
+        is_inherent
+    } else {
+        !mentions(&is_outer)
+    };
+    is_possible.then_some(Wrapper::Function { is_associated })
 }
 
 /// Rewrites the signature as `arguments` says. `site` is that of the clause to blame if the body

@@ -2,12 +2,12 @@
 //!
 //! A clause goes whole, with its snapshots and its search for `extra` checkers, or not at all.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Basis, Kind, Row, Status};
+use crate::{Basis, Kind, Row, RowId, Status};
 
 /// What is known of the code that a clause adds to its function. The default keeps that code.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -68,6 +68,7 @@ pub fn kept(rows: &[Row]) -> Vec<Option<Kept>> {
     let lemmas = rows.iter().flat_map(|row| &row.relies_on);
     let checks = lemmas.filter(|lemma| lemma.basis == Basis::Check);
     let relied_on: BTreeSet<_> = checks.map(|lemma| &lemma.row).collect();
+    let trusting = trusting(rows);
     let alone = |row: &Row| {
         let finding = &row.finding;
         if finding.kind == Kind::Requires {
@@ -78,7 +79,7 @@ pub fn kept(rows: &[Row]) -> Vec<Option<Kept>> {
             Some(Kept::ExtraChecker)
         } else if relied_on.contains(&finding.id) {
             Some(Kept::Lemma)
-        } else if !row.signed_lemmas.is_empty() {
+        } else if !row.signed_lemmas.is_empty() || trusting.contains(&finding.id) {
             Some(Kept::Assumption)
         } else if finding.code.obstacle.is_some() {
             finding.code.obstacle
@@ -90,6 +91,25 @@ pub fn kept(rows: &[Row]) -> Vec<Option<Kept>> {
     let staying: BTreeSet<_> = staying.map(site).collect();
     let shared = |row| staying.contains(&site(row)).then_some(Kept::SharedSite);
     rows.iter().map(|it| alone(it).or(shared(it))).collect()
+}
+
+/// The rows whose proofs assume something of impls that were not analysed, directly or not.
+fn trusting(rows: &[Row]) -> BTreeSet<&RowId> {
+    let mut users = BTreeMap::<_, Vec<_>>::new();
+    for row in rows {
+        for lemma in row.relies_on.iter().filter(|it| it.basis.needs_proof()) {
+            users.entry(&lemma.row).or_default().push(&row.finding.id);
+        }
+    }
+    let findings = rows.iter().map(|row| &row.finding);
+    let direct = findings.filter(|it| it.warnings.iter().any(|it| it.code == "unseen-impls"));
+    let (mut pending, mut found) = (Vec::from_iter(direct.map(|it| &it.id)), BTreeSet::new());
+    while let Some(id) = pending.pop() {
+        if found.insert(id) {
+            pending.extend(users.get(id).into_iter().flatten());
+        }
+    }
+    found
 }
 
 fn site(row: &Row) -> (usize, &str) {

@@ -72,7 +72,7 @@ impl Unaudited {
             _ = writeln!(
                 std::io::stderr(),
                 "orhalt: the audit skips the definition of \"{obligation}\" at {file}:{line}: it \
-                 reads a value that cannot be kept; implement `Clone`, or use `snapshot`"
+                 reads a value that is still borrowed, or that needs `Clone` or `snapshot`"
             );
         });
         Entered::new::<(), (), (), ()>(site, |_, ()| Verdict(true), (), &())

@@ -386,3 +386,23 @@ fn an_unsafe_function_is_checked() {
 fn a_constructor_is_checked() {
     u8::new(10);
 }
+
+#[inherit]
+trait Conditional {
+    #[cfg_attr(test, allow(non_snake_case))]
+    #[cfg_attr(test, cfg_attr(test, satisfies("small")))]
+    fn Value(&self) -> u8;
+}
+
+#[inherit]
+impl Conditional for Echo {
+    fn Value(&self) -> u8 {
+        self.0
+    }
+}
+
+#[orhalt::test(halts = "small")]
+fn a_clause_under_two_conditions_is_inherited() {
+    assert_eq!(Echo(1).Value(), 1);
+    Echo(10).Value();
+}

@@ -152,7 +152,10 @@ impl Linker<'_> {
             contract.clauses.push(repeated.unwrap_or_else(|| Clause {
                 in_place: (clause.in_place.clone()).map(|it| substitute(it, &arguments)),
                 origin,
-                site: String::new(),
+                site: match origin {
+                    Origin::Shared => clause.site.clone(),
+                    _ => String::new(),
+                },
                 ..clause.clone()
             }));
         }

@@ -72,8 +72,8 @@ pub struct Clause {
     pub attribute_line: u32,
     /// The checker after `=`, in terms of the annotated function's type parameters.
     pub in_place: Option<Predicate>,
-    /// How the macros name its code, so that a build can remove it. Not unique; empty if there is
-    /// no code that belongs to this function alone.
+    /// How the macros name its code, so that a build can remove it. Not unique; empty if it has
+    /// no code.
     pub site: String,
     pub origin: Origin,
     /// Whether its row has a current sign-off, which makes it a lemma.

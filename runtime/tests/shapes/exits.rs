@@ -183,3 +183,68 @@ mod the_test_attribute {
         std::process::abort();
     }
 }
+
+/// A `path` reaches the attribute as an invisible group, and not as a name.
+macro_rules! leaving_by {
+    ($exit:path) => {
+        #[satisfies("is_good" = |result| *result)]
+        fn by_path(good: bool) -> bool {
+            $exit!(true, good);
+            true
+        }
+
+        #[satisfies("is_good" = |result| *result)]
+        const fn constant_by_path(good: bool) -> bool {
+            $exit!(true, good);
+            true
+        }
+    };
+}
+
+leaving_by!(bail_if);
+
+case!(a_macro_that_is_named_by_a_fragment, "is_good", |good| {
+    by_path(good)
+});
+case!(the_same_in_a_const_fn, "is_good", |good| constant_by_path(
+    good
+));
+
+/// These functions use the impl's generics, and never name `Self`.
+struct Outer<T, const N: usize>(std::marker::PhantomData<T>);
+
+macro_rules! same {
+    ($value:expr) => {
+        $value
+    };
+}
+
+impl<T: Default, const N: usize> Outer<T, N> {
+    #[satisfies("is_good" = |good| *good)]
+    pub fn returning(good: bool) -> impl Fn(u8) -> u8 {
+        let _ = T::default();
+        move |x: u8| x + u8::from(good)
+    }
+
+    #[satisfies("is_good" = |result| *result)]
+    #[track_caller]
+    pub fn tracked(good: bool) -> bool {
+        let _ = T::default();
+        same!(good)
+    }
+
+    #[satisfies("is_good" = |result| *result)]
+    pub const fn constant(good: bool) -> bool {
+        same!(good && N > 0)
+    }
+}
+
+case!(outer_generics_and_a_closure, "is_good", |good| {
+    Outer::<u8, 1>::returning(good)
+});
+case!(outer_generics_and_a_caller, "is_good", |good| {
+    Outer::<u8, 1>::tracked(good)
+});
+case!(outer_generics_in_a_const_fn, "is_good", |good| {
+    Outer::<u8, 1>::constant(good)
+});
