@@ -20,8 +20,8 @@ fn reports_are_the_same_from_run_to_run_and_at_any_number_of_jobs() {
     let project = Project::library("repeated", STOCK);
     let run = |jobs| project.logged(&["--format=json", "--no-cache", "--cache-dir=kept", jobs]);
     let first = run("-j1");
-    for (status, count) in first.document()["summary"].as_object().unwrap() {
-        assert_ne!(count, 0, "no row is {status}");
+    for status in ["proved", "checked", "refuted", "open"] {
+        assert_ne!(first.document()["summary"][status], 0, "no row is {status}");
     }
     for jobs in ["-j1", "-j2", "-j16"] {
         assert_eq!(run(jobs).equals(&first).solved(), first.solved());

@@ -81,7 +81,7 @@ fn met_obligations_give_a_table_and_exit_0() {
         "tiny"
     ]));
     assert!(!run.stdout.contains('\u{1b}') && !run.stderr.contains("Proving"));
-    run.prints("4 obligations: 2 proved, 2 checked, 0 refuted, 0 open\n");
+    run.prints("4 obligations: 2 proved, 2 checked, 0 signed, 0 stale, 0 refuted, 0 open\n");
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn unmet_obligations_give_diagnostics_and_exit_1() {
         .prints("an input makes `faults::flip` fail its check of `nonzero`")
         .prints("called with bits = 255")
         .prints("`forgotten`")
-        .prints("3 obligations: 0 proved, 1 checked, 1 refuted, 1 open\n");
+        .prints("3 obligations: 0 proved, 1 checked, 0 signed, 0 stale, 1 refuted, 1 open\n");
 }
 
 #[test]

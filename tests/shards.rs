@@ -95,7 +95,7 @@ fn sample(number: u8) -> String {
 fn shards_of_the_first_format_merge_without_a_workspace() {
     let project = Project::empty();
     let merged = project.json(&["merge", &sample(1), &sample(2)]).exits(1);
-    let summary = serde_json::json!({"proved": 10, "checked": 2, "refuted": 1, "open": 1});
+    let summary = serde_json::json!({"proved": 10, "checked": 2, "signed": 0, "stale": 0, "refuted": 1, "open": 1});
     assert_eq!(merged.document()["summary"], summary);
     let after = merged.row("after_process", "odd");
     assert_eq!(lemmas(&after), ["process even checked"]);

@@ -216,6 +216,32 @@ impl Options {
         flags.join(" ")
     }
 
+    /// The flags with which another command would analyse the same program.
+    pub fn selection(&self) -> Vec<String> {
+        let request = self.request(None);
+        let manifest = Vec::from_iter(request.manifest_path.map(|it| it.display().to_string()));
+        let profile = Vec::from_iter(Some(request.profile).filter(|it| it != "release"));
+        let options = [
+            ("--manifest-path", manifest),
+            ("-p", request.packages),
+            ("--exclude", request.exclude),
+            ("--features", request.features),
+            ("--target", Vec::from_iter(request.target)),
+            ("--profile", profile),
+        ];
+        let switches = [
+            ("--workspace", request.workspace),
+            ("--all-features", request.all_features),
+            ("--no-default-features", request.no_default_features),
+        ];
+        let switches = switches.into_iter().filter(|(_, on)| *on);
+        let mut words = Vec::from_iter(switches.map(|(flag, _)| flag.to_owned()));
+        for (flag, values) in options {
+            words.extend(values.into_iter().flat_map(|it| [flag.to_owned(), it]));
+        }
+        words
+    }
+
     pub fn jobs(&self) -> usize {
         self.compilation.jobs.unwrap_or_else(processors)
     }

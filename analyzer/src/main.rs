@@ -68,6 +68,8 @@ fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
     let policy = gate::Policy::read(&options.gate)?;
     let assess = |analysis, root, requirements: &Requirements| {
         let mut report = Report::new(analysis, root);
+        report.allows_empty = options.allow_empty;
+        report.selection = options.selection();
         sign::add_unused(&mut report);
         requirements.assess(&mut report);
         report.gate = policy.judge(&report);
@@ -126,11 +128,11 @@ fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
         written,
     };
     match &arguments.command {
-        Some(Command::Build(_)) if report.passes(options.allow_empty) => {
+        Some(Command::Build(_)) if report.passes() => {
             report.products = Some(build::build(&proved, &report.rows)?);
             conclude(&report, options, console)
         }
-        Some(Command::Run(program)) if report.passes(options.allow_empty) => {
+        Some(Command::Run(program)) if report.passes() => {
             report.products = Some(build::build(&proved, &report.rows)?);
             console.print_aside(&render(&report, options));
             match program.run(report.products.as_deref().unwrap_or_default(), console)? {}
@@ -175,13 +177,9 @@ fn render(report: &Report, options: &Options) -> String {
 /// Prints the report, and says whether every obligation is met.
 fn conclude(report: &Report, options: &Options, console: &Console) -> anyhow::Result<Exit> {
     console.print(&render(report, options))?;
-    if report.rows.selected().next().is_none() && !options.allow_empty {
-        console.error(&anyhow::anyhow!(
-            "no obligations were found\n\
-             help: annotate a function with `#[satisfies(..)]`, select more with \
-             `--workspace` or `--features`, or pass `--allow-empty`"
-        ));
+    if report.lacks_rows() {
+        console.error(&report::emptiness());
     }
-    let passes = report.passes(options.allow_empty);
+    let passes = report.passes();
     Ok(if passes { Exit::Success } else { Exit::Unmet })
 }

@@ -1,122 +1,194 @@
-//! Diagnostics in the style of rustc.
+//! Whatever needs attention, as values that several formats render.
 
 use std::collections::HashSet;
 
-use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
-use orhalt_obligations::{Counterexample, Kind, Location, Remark, Row, Status};
+use orhalt_obligations::{Kind, Location, Remark, Row, Status};
 
-use super::{Report, Sources, fail_stop_is_off, printable};
+use super::implication::{Implication, sign_command};
+use super::{Report, fail_stop_is_off, printable, words};
+
+/// How much a diagnostic matters. Exactly the errors fail the run.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    Note,
+    Warning,
+    Error,
+}
 
 /// A message about places in the source.
-pub struct Diagnostic {
-    level: Level<'static>,
-    code: String,
-    title: String,
+pub struct Diagnostic<'a> {
+    pub level: Level,
+    pub code: String,
+    pub title: String,
     /// Places with their labels. The first is the primary one.
-    labels: Vec<(Location, String)>,
-    notes: Vec<String>,
-    help: Option<String>,
+    pub labels: Vec<(Location, String)>,
+    /// These and `help` are safe for a terminal. Only our own layout breaks their lines.
+    pub notes: Vec<String>,
+    pub help: Vec<String>,
+    /// The row whose status it explains.
+    pub row: Option<&'a Row>,
 }
 
-/// The rendered warnings, then the errors, so that those are nearest to the table.
-pub fn all(report: &Report, rows: &[&Row]) -> Vec<String> {
-    let remarks = rows.iter().flat_map(|row| &row.finding.warnings);
-    let warnings = report.warnings.iter().chain(remarks).map(warning);
-    let halts =
-        (rows.iter()).filter(|row| row.status == Status::Checked && row.counterexample().is_some());
-    let errors = rows.iter().filter(|row| !row.status.is_met());
-    // A remark on a checker comes with each row that uses the checker.
-    let mut seen = HashSet::new();
-    (fail_stop_is_off(rows).then(fail_stop_warning).into_iter())
-        .chain(warnings)
-        .chain(halts.chain(errors).filter_map(|row| shortfall(row)))
-        .chain(report.errors.iter().map(error))
-        .map(|diagnostic| diagnostic.render(&report.sources))
-        .filter(|text| seen.insert(text.clone()))
-        .collect()
-}
-
-pub fn warning(remark: &Remark) -> Diagnostic {
-    Diagnostic {
-        level: Level::WARNING,
-        code: remark.code.clone(),
-        title: remark.message.clone(),
-        labels: vec![(remark.location.clone(), String::new())],
-        notes: Vec::new(),
-        help: remark.help.clone(),
+impl Level {
+    /// The word that rustc, SARIF and GitHub have for a warning or an error.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
     }
 }
 
-fn error(remark: &Remark) -> Diagnostic {
+/// The warnings, then the errors, so that in a terminal those are nearest to the table.
+pub fn all<'a>(report: &Report, rows: &[&'a Row]) -> Vec<Diagnostic<'a>> {
+    let mut all = remarks(report, rows);
+    let shortfalls = rows.iter().filter_map(|row| shortfall(report, row));
+    let first_error = all.partition_point(|it| it.level < Level::Error);
+    all.splice(
+        first_error..first_error,
+        shortfalls.filter(|it| it.level > Level::Note),
+    );
+    all.sort_by_key(|it| it.level);
+    all
+}
+
+/// The warnings and then the errors that explain no row's status.
+pub fn remarks<'a>(report: &Report, rows: &[&Row]) -> Vec<Diagnostic<'a>> {
+    let of_rows = rows.iter().flat_map(|row| &row.finding.warnings);
+    // A remark on a checker comes with each row that uses the checker.
+    let mut seen = HashSet::new();
+    let warnings = (report.warnings.iter().chain(of_rows))
+        .filter(|it| seen.insert(format!("{it:?}")))
+        .map(warning);
+    (fail_stop_is_off(rows).then(fail_stop_warning).into_iter())
+        .chain(warnings)
+        .chain(report.errors.iter().map(error))
+        .chain(report.lacks_rows().then(emptiness))
+        .collect()
+}
+
+pub fn warning<'a>(remark: &Remark) -> Diagnostic<'a> {
     Diagnostic {
-        level: Level::ERROR,
+        labels: vec![(remark.location.clone(), String::new())],
+        help: remark.help.iter().map(|it| printable(it)).collect(),
+        ..Diagnostic::new(Level::Warning, &remark.code, &remark.message)
+    }
+}
+
+fn error<'a>(remark: &Remark) -> Diagnostic<'a> {
+    Diagnostic {
+        level: Level::Error,
         ..warning(remark)
     }
 }
 
-fn fail_stop_warning() -> Diagnostic {
+fn fail_stop_warning<'a>() -> Diagnostic<'a> {
+    let title = "fail-stop is off: a violation panics, and the program may go on";
+    let note = "the build sets `--cfg orhalt_on_violation=\"panic\"`, so checks are no lemmas";
     Diagnostic {
-        level: Level::WARNING,
-        code: "fail-stop-off".to_owned(),
-        title: "fail-stop is off: a violation panics, and the program may go on".to_owned(),
-        labels: Vec::new(),
-        notes: vec![
-            "the build sets `--cfg orhalt_on_violation=\"panic\"`, so checks are no lemmas"
-                .to_owned(),
-        ],
-        help: None,
+        notes: vec![note.to_owned()],
+        ..Diagnostic::new(Level::Warning, "fail-stop-off", title)
     }
 }
 
-/// Why a row is not proved, if it has a reason.
-pub fn shortfall(row: &Row) -> Option<Diagnostic> {
-    let reason = row.reason.as_ref()?;
-    let (function, obligation) = (&row.finding.function, &row.finding.obligation);
-    let (level, title) = match (row.status, row.counterexample()) {
-        (Status::Proved | Status::Signed, _) => return None,
-        (Status::Refuted, _) => (Level::ERROR, format!("`{function}` breaks `{obligation}`")),
-        (Status::Open | Status::Stale, _) => (
-            Level::ERROR,
-            format!("`{obligation}` of `{function}` is neither proved nor checked"),
-        ),
-        (Status::Checked, Some(_)) => (
-            Level::WARNING,
-            format!("an input makes `{function}` fail its check of `{obligation}`"),
-        ),
-        (Status::Checked, None) => (
-            Level::NOTE,
-            format!("`{obligation}` of `{function}` is checked, but not proved"),
-        ),
-    };
-    let mut labels = vec![(reason.location.clone(), reason.message.clone())];
-    if reason.location != row.finding.location {
-        labels.push((row.finding.location.clone(), "the obligation".to_owned()));
+pub const NO_OBLIGATIONS: &str = "no-obligations";
+
+pub fn emptiness<'a>() -> Diagnostic<'a> {
+    let help = "annotate a function with `#[satisfies(..)]`, select more with `--workspace` or \
+                `--features`, or pass `--allow-empty`";
+    Diagnostic {
+        help: vec![help.to_owned()],
+        ..Diagnostic::new(Level::Error, NO_OBLIGATIONS, "no obligations were found")
     }
+}
+
+/// Why a row is not proved, or fails the run although it is.
+pub fn shortfall<'a>(report: &Report, row: &'a Row) -> Option<Diagnostic<'a>> {
+    let level = if report.fails(row) {
+        Level::Error
+    } else if !row.status.is_met() || row.counterexample().is_some() {
+        Level::Warning
+    } else if row.status == Status::Checked && row.reason.is_some() {
+        Level::Note
+    } else {
+        return None;
+    };
+    let code = match (row.status, &row.reason) {
+        (Status::Stale, _) => "stale-sign-off",
+        (Status::Signed, _) | (_, None) => "denied",
+        (_, Some(reason)) => &reason.code,
+    };
     Some(Diagnostic {
         level,
-        code: reason.code.clone(),
-        title,
-        labels,
-        notes: row.counterexample().map(execution).unwrap_or_default(),
-        help: reason.help.clone().or_else(|| next_step(row)),
+        code: code.to_owned(),
+        title: title(row),
+        labels: labels(row),
+        notes: notes(report, row),
+        help: help(report, row),
+        row: Some(row),
     })
 }
 
-fn execution(example: &Counterexample) -> Vec<String> {
-    let list = |values: &[(String, String)]| {
-        let each = values
-            .iter()
-            .map(|(name, value)| format!("{name} = {value}"));
-        each.collect::<Vec<_>>().join(", ")
-    };
-    let mut notes = vec![match example.inputs.as_slice() {
-        [] => "the function takes no input".to_owned(),
-        inputs => format!("called with {}", list(inputs)),
-    }];
-    if !example.outputs.is_empty() {
-        notes.push(format!("returns with {}", list(&example.outputs)));
+fn title(row: &Row) -> String {
+    let (function, obligation) = (&row.finding.function, &row.finding.obligation);
+    let name = words::name(row);
+    match (row.status, row.counterexample()) {
+        (Status::Proved, _) if row.signed_lemmas.is_empty() => format!("{name} is proved"),
+        (Status::Proved, _) => format!("the proof of {name} rests on a sign-off"),
+        (Status::Signed, _) => format!("{name} is signed off, but neither proved nor checked"),
+        (Status::Stale, _) => format!("the sign-off of {name} is stale"),
+        (Status::Refuted, _) => format!("`{function}` breaks `{obligation}`"),
+        (Status::Open, _) => format!("{name} is neither proved nor checked"),
+        (Status::Checked, Some(_)) => {
+            format!("an input makes `{function}` fail its check of `{obligation}`")
+        }
+        (Status::Checked, None) => format!("{name} is checked, but not proved"),
+    }
+}
+
+fn labels(row: &Row) -> Vec<(Location, String)> {
+    let cause = (row.reason.iter()).map(|it| (it.location.clone(), it.message.clone()));
+    let mut labels = Vec::from_iter(cause);
+    if labels.iter().all(|(at, _)| *at != row.finding.location) {
+        labels.push((row.finding.location.clone(), "the obligation".to_owned()));
+    }
+    labels
+}
+
+fn notes(report: &Report, row: &Row) -> Vec<String> {
+    let mut notes = (row.counterexample().map(words::execution)).unwrap_or_default();
+    if let (Status::Signed | Status::Stale, Some(signoff)) = (row.status, &row.finding.signoff) {
+        let (signature, at) = (words::signature(signoff), &signoff.location);
+        let reason = words::one_line(&signoff.reason);
+        notes.push(format!("{signature} ({}): {reason}", words::position(at)));
+        notes.extend(signoff.changes.iter().map(|it| format!("since then, {it}")));
+    }
+    let signed = report.signed_lemmas(row).map(words::name);
+    notes.extend(signed.map(|name| format!("it rests on the sign-off of {name}")));
+    match report.gate.failing.get(&row.finding.id) {
+        Some(Some(phrase)) => notes.push(format!("it fails the run: {phrase}")),
+        None if !row.status.is_met() => notes.push("it does not fail this run".to_owned()),
+        _ => {}
+    }
+    let mut notes: Vec<String> = notes.iter().map(|it| printable(it)).collect();
+    if let Some(implication) = Implication::of(report, row).filter(|_| !row.status.is_met()) {
+        let lines = implication.lines().into_iter();
+        let lines = lines.map(|it| format!("\n  {}", printable(&it)));
+        notes.push(format!("left to show:{}", String::from_iter(lines)));
     }
     notes
+}
+
+fn help(report: &Report, row: &Row) -> Vec<String> {
+    let advice = row.reason.as_ref().and_then(|it| it.help.clone());
+    let advice = advice.or_else(|| next_step(row));
+    let mut help = Vec::from_iter(advice.as_deref().map(printable));
+    help.extend(sign_command(report, row).map(|command| {
+        let command = printable(&command);
+        format!("or show it yourself, and sign it off with your reason:\n  {command}")
+    }));
+    help
 }
 
 /// Advice for a row whose reason brings none.
@@ -135,49 +207,16 @@ fn next_step(row: &Row) -> Option<String> {
     }
 }
 
-impl Diagnostic {
-    pub fn render(&self, sources: &Sources) -> String {
-        let title = self.level.clone().primary_title(&self.title).id(&self.code);
-        let notes = self
-            .notes
-            .iter()
-            .map(|note| Level::NOTE.message(printable(note)));
-        let help = self
-            .help
-            .iter()
-            .map(|help| Level::HELP.message(printable(help)));
-        let group = title
-            .elements(self.snippets(sources))
-            .elements(notes.chain(help));
-        Renderer::styled().render(&[group])
-    }
-
-    /// One snippet for each file, or just the positions where its text is not to be had.
-    fn snippets(&self, sources: &Sources) -> Vec<Element<'_>> {
-        let mut elements = Vec::new();
-        let mut kind = AnnotationKind::Primary;
-        for labels in self.labels.chunk_by(|a, b| a.0.file == b.0.file) {
-            let locations: Vec<&Location> = labels.iter().map(|(at, _)| at).collect();
-            let Some(excerpt) = sources.excerpt(&locations) else {
-                for (at, label) in labels {
-                    let origin = Origin::path(&at.file).line(at.line as usize);
-                    elements.push(origin.char_column(at.column as usize).into());
-                    if !label.is_empty() {
-                        elements.push(Level::NOTE.message(printable(label)).into());
-                    }
-                }
-                continue;
-            };
-            let mut snippet = Snippet::source(excerpt.text)
-                .line_start(excerpt.first_line)
-                .path(&locations[0].file);
-            for ((_, label), range) in labels.iter().zip(excerpt.ranges) {
-                let label = (!label.is_empty()).then(|| printable(label));
-                snippet = snippet.annotation(kind.span(range).label(label));
-                kind = AnnotationKind::Context;
-            }
-            elements.push(snippet.into());
+impl Diagnostic<'_> {
+    pub fn new(level: Level, code: &str, title: &str) -> Self {
+        Self {
+            level,
+            code: code.to_owned(),
+            title: title.to_owned(),
+            labels: Vec::new(),
+            notes: Vec::new(),
+            help: Vec::new(),
+            row: None,
         }
-        elements
     }
 }

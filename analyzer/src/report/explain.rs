@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use orhalt_obligations::{Basis, Kind, Lemma, Location, Row, RowId, Rows, Status};
 
 use super::table::{BOLD, style};
-use super::{Report, diagnostics, printable};
+use super::{Report, diagnostics, printable, words};
 
 /// A predicate that is longer is cut short.
 const MOST_SOURCE_LINES: usize = 20;
@@ -34,6 +34,7 @@ fn sections(report: &Report, row: &Row) -> Vec<String> {
         }
     };
     section("What it means", meaning(report, row));
+    section("Its sign-off", signoff(row));
     if row.status == Status::Proved {
         section("What it rests on", support(&report.rows, row));
     } else {
@@ -52,7 +53,9 @@ fn sections(report: &Report, row: &Row) -> Vec<String> {
     };
     section(
         "What is missing",
-        diagnostics::shortfall(row).map(render).unwrap_or_default(),
+        diagnostics::shortfall(report, row)
+            .map(render)
+            .unwrap_or_default(),
     );
     let warnings = row.finding.warnings.iter().map(diagnostics::warning);
     section("Warnings", warnings.flat_map(render).collect());
@@ -60,14 +63,11 @@ fn sections(report: &Report, row: &Row) -> Vec<String> {
 }
 
 fn name(row: &Row) -> String {
-    printable(&format!(
-        "`{}` of `{}`",
-        row.finding.obligation, row.finding.function
-    ))
+    printable(&words::name(row))
 }
 
 fn position(location: &Location) -> String {
-    format!("{}:{}", printable(&location.file), location.line)
+    printable(&words::position(location))
 }
 
 fn verdict(row: &Row) -> String {
@@ -81,6 +81,9 @@ fn verdict(row: &Row) -> String {
         "panics, since fail-stop is off"
     };
     match row.status {
+        Status::Proved if !row.signed_lemmas.is_empty() => {
+            "It holds if the sign-offs that its proof rests on are right.".to_owned()
+        }
         Status::Proved if row.finding.kind == Kind::NoPanic => {
             "It holds for every input.".to_owned()
         }
@@ -93,6 +96,23 @@ fn verdict(row: &Row) -> String {
         Status::Refuted => "A real input breaks it, and no check stops that.".to_owned(),
         Status::Open => "It may be true, but nothing shows or enforces that.".to_owned(),
     }
+}
+
+fn signoff(row: &Row) -> Vec<String> {
+    let Some(signoff) = &row.finding.signoff else {
+        return Vec::new();
+    };
+    let (signature, at) = (words::signature(signoff), position(&signoff.location));
+    let mut lines = vec![format!("It was {signature} ({at}).")];
+    lines.push(format!("Reason: {}", words::one_line(&signoff.reason)));
+    lines.extend(signoff.evidence.iter().map(|it| format!("Evidence: {it}")));
+    lines.extend(
+        signoff
+            .changes
+            .iter()
+            .map(|it| format!("Since then, {it}.")),
+    );
+    lines.iter().map(|it| printable(it)).collect()
 }
 
 /// What becomes of a proved row's check.
@@ -112,10 +132,7 @@ fn fate(all: &Rows, row: &Row) -> Vec<String> {
 
 fn meaning(report: &Report, row: &Row) -> Vec<String> {
     let meaning = &row.finding.meaning;
-    let mut lines: Vec<String> = meaning.text.trim().lines().map(printable).collect();
-    if row.finding.kind == Kind::NoPanic && lines.is_empty() {
-        lines.push("No panic, overflow or halt on any input that meets the `requires`.".to_owned());
-    }
+    let mut lines: Vec<String> = words::text(row).lines().map(printable).collect();
     let predicates = (meaning.definition.iter().map(|at| ("Defined", at)))
         .chain(meaning.checker.iter().map(|at| ("Checked", at)))
         .chain(meaning.extras.iter().map(|at| ("Also checked", at)));
@@ -147,13 +164,7 @@ fn support(all: &Rows, row: &Row) -> Vec<String> {
             open.pop();
             continue;
         };
-        let role = match (basis, lemma.finding.kind) {
-            (Basis::Check, Kind::Requires) => "checked on entry",
-            (Basis::Check, _) => "its run-time check",
-            (Basis::Signoff, _) => "its sign-off",
-            (Basis::Proof, _) => "its proof",
-            (Basis::Induction, _) => "assumed of recursive calls, by induction",
-        };
+        let role = words::role(lemma, basis);
         let indent = 2 * (open.len() - 1);
         lines.push(format!("{:indent$}{}: {role}", "", name(lemma)));
         if basis.needs_proof() && shown.insert(&lemma.finding.id) {

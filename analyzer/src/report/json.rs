@@ -1,11 +1,18 @@
 //! The report for programs. Fields may be added; changing one needs a new `format` number.
+//!
+//! `schemas/report.schema.json` describes it, and a test holds the two together.
 
 use std::collections::BTreeMap;
 
-use orhalt_obligations::{Basis, Counterexample, Kept, Kind, Remark, Row, Rows, Status};
+use orhalt_obligations::{
+    Assumption, Basis, Counterexample, Kept, Kind, Owed, Remark, Requirement, Row, Signoff, Split,
+    Status,
+};
 use serde::Serialize;
 
+use super::implication::Implication;
 use super::{Report, built, fail_stop_is_off};
+use crate::gate::Change;
 
 const FORMAT: u32 = 1;
 
@@ -19,6 +26,72 @@ struct Document<'a> {
     summary: BTreeMap<Status, usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     build: Option<JsonBuild>,
+    passes: bool,
+    theorem: JsonTheorem<'a>,
+    requirements: Vec<JsonRequirement<'a>>,
+    assumptions: Vec<JsonAssumption<'a>>,
+    changes: Option<Vec<JsonChange<'a>>>,
+}
+
+#[derive(Serialize)]
+struct JsonTheorem<'a> {
+    text: &'a str,
+    holds: bool,
+}
+
+#[derive(Serialize)]
+struct JsonRequirement<'a> {
+    id: &'a str,
+    text: &'a str,
+    source: Option<&'a str>,
+    file: &'a str,
+    line: u32,
+    met: bool,
+    parts: Vec<&'a str>,
+    obligations: Vec<JsonOwed<'a>>,
+    split: Option<JsonReference<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonOwed<'a> {
+    name: &'a str,
+    rows: Vec<JsonReference<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonAssumption<'a> {
+    code: &'a str,
+    text: &'a str,
+    file: Option<&'a str>,
+    line: Option<u32>,
+}
+
+#[derive(Serialize)]
+struct JsonChange<'a> {
+    package: &'a str,
+    function: &'a str,
+    obligation: &'a str,
+    before: Option<&'a str>,
+    now: Option<Status>,
+    worse: bool,
+}
+
+#[derive(Serialize)]
+struct JsonSignoff<'a> {
+    by: &'a str,
+    date: &'a str,
+    reason: &'a str,
+    evidence: Option<&'a str>,
+    file: &'a str,
+    line: u32,
+    changes: &'a [String],
+}
+
+#[derive(Serialize)]
+struct JsonReference<'a> {
+    function: &'a str,
+    obligation: &'a str,
+    status: Status,
 }
 
 #[derive(Serialize)]
@@ -50,6 +123,11 @@ struct JsonRow<'a> {
     cause: Option<JsonRemark<'a>>,
     check: Option<JsonCheck>,
     warnings: Vec<JsonRemark<'a>>,
+    signoff: Option<JsonSignoff<'a>>,
+    signed_lemmas: Vec<JsonReference<'a>>,
+    may_assume: Vec<JsonReference<'a>>,
+    fails: bool,
+    fails_because: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -89,9 +167,10 @@ pub fn json(report: &Report, rows: &[&Row]) -> String {
             rows.iter().filter(|row| row.status == status).count(),
         )
     };
+    let case = &report.case;
     let document = Document {
         format: FORMAT,
-        obligations: rows.iter().map(|each| row(&report.rows, each)).collect(),
+        obligations: rows.iter().map(|each| row(report, each)).collect(),
         warnings: report.warnings.iter().map(remark).collect(),
         errors: report.errors.iter().map(remark).collect(),
         fail_stop: !fail_stop_is_off(rows),
@@ -105,12 +184,22 @@ pub fn json(report: &Report, rows: &[&Row]) -> String {
                 kept,
             }
         }),
+        passes: report.passes(),
+        theorem: JsonTheorem {
+            text: &case.theorem,
+            holds: case.holds,
+        },
+        requirements: Vec::from_iter(case.requirements.iter().map(|it| requirement(report, it))),
+        assumptions: case.assumptions.iter().map(assumption).collect(),
+        changes: (report.gate.changes.as_ref())
+            .map(|all| all.iter().map(|it| change(report, it)).collect()),
     };
     serde_json::to_string_pretty(&document).expect("every key is a string") + "\n"
 }
 
-fn row<'a>(all: &'a Rows, row: &'a Row) -> JsonRow<'a> {
+fn row<'a>(report: &'a Report, row: &'a Row) -> JsonRow<'a> {
     let finding = &row.finding;
+    let premises = Implication::of(report, row).map_or(Vec::new(), |it| it.lemmas);
     JsonRow {
         package: &finding.package,
         function: &finding.function,
@@ -120,7 +209,7 @@ fn row<'a>(all: &'a Rows, row: &'a Row) -> JsonRow<'a> {
         status: row.status,
         reason: row.reason.as_ref().map(|reason| reason.message.as_str()),
         counterexample: row.counterexample().map(counterexample),
-        relies_on: all.lemmas_of(row).map(lemma).collect(),
+        relies_on: report.rows.lemmas_of(row).map(lemma).collect(),
         kind: match finding.kind {
             Kind::Requires => "requires",
             Kind::Satisfies | Kind::NoPanic => "satisfies",
@@ -132,6 +221,74 @@ fn row<'a>(all: &'a Rows, row: &'a Row) -> JsonRow<'a> {
             kept: row.kept,
         }),
         warnings: finding.warnings.iter().map(remark).collect(),
+        signoff: finding.signoff.as_ref().map(signoff),
+        signed_lemmas: report.signed_lemmas(row).map(reference).collect(),
+        may_assume: premises.iter().map(|it| reference(it.row)).collect(),
+        fails: report.fails(row),
+        fails_because: (report.gate.failing.get(&finding.id)).and_then(Option::as_deref),
+    }
+}
+
+fn reference(row: &Row) -> JsonReference<'_> {
+    JsonReference {
+        function: &row.finding.function,
+        obligation: &row.finding.obligation,
+        status: row.status,
+    }
+}
+
+fn signoff(signoff: &Signoff) -> JsonSignoff<'_> {
+    JsonSignoff {
+        by: &signoff.by,
+        date: &signoff.date,
+        reason: &signoff.reason,
+        evidence: signoff.evidence.as_deref(),
+        file: &signoff.location.file,
+        line: signoff.location.line,
+        changes: &signoff.changes,
+    }
+}
+
+fn requirement<'a>(report: &'a Report, requirement: &'a Requirement) -> JsonRequirement<'a> {
+    let owed = |owed: &'a Owed| JsonOwed {
+        name: &owed.name,
+        rows: report.find(&owed.rows).map(reference).collect(),
+    };
+    let id = |part: &usize| report.case.requirements[*part].id.as_str();
+    JsonRequirement {
+        id: &requirement.id,
+        text: &requirement.text,
+        source: requirement.source.as_deref(),
+        file: &requirement.location.file,
+        line: requirement.location.line,
+        met: requirement.is_met,
+        parts: requirement.parts.iter().map(id).collect(),
+        obligations: requirement.obligations.iter().map(owed).collect(),
+        split: match &requirement.split {
+            Split::ByArgument => None,
+            Split::Row(id) => report.rows.get(id).map(reference),
+        },
+    }
+}
+
+fn assumption(assumption: &Assumption) -> JsonAssumption<'_> {
+    JsonAssumption {
+        code: &assumption.code,
+        text: &assumption.text,
+        file: assumption.location.as_ref().map(|at| at.file.as_str()),
+        line: assumption.location.as_ref().map(|at| at.line),
+    }
+}
+
+fn change<'a>(report: &Report, change: &'a Change) -> JsonChange<'a> {
+    let now = change.now.as_ref().and_then(|id| report.rows.get(id));
+    JsonChange {
+        package: &change.package,
+        function: &change.function,
+        obligation: &change.obligation,
+        before: change.before.as_deref(),
+        now: now.map(|row| row.status),
+        worse: change.is_worse,
     }
 }
 

@@ -3,17 +3,21 @@
 mod built;
 mod diagnostics;
 mod explain;
+mod implication;
 mod json;
 mod select;
+mod snippets;
 mod sources;
 mod table;
 #[cfg(test)]
 mod tests;
+mod theorem;
+mod words;
 
 use std::path::PathBuf;
 
 use orhalt_frontend::Product;
-use orhalt_obligations::{Case, Remark, Row, Rows};
+use orhalt_obligations::{Case, Remark, Requirement, Row, RowId, Rows};
 use orhalt_prover::Analysis;
 
 use crate::gate::Gate;
@@ -35,6 +39,10 @@ pub struct Report {
     /// What was built, if anything was.
     pub products: Option<Vec<Product>>,
     pub sources: Sources,
+    /// Whether a run without rows may pass.
+    pub allows_empty: bool,
+    /// The flags with which another command would analyse the same program.
+    pub selection: Vec<String>,
 }
 
 impl Report {
@@ -52,26 +60,70 @@ impl Report {
             gate: Gate::default(),
             products: None,
             sources: Sources::new(root),
+            allows_empty: false,
+            selection: Vec::new(),
         }
     }
 
     /// Whether the run succeeds.
-    pub fn passes(&self, allow_empty: bool) -> bool {
-        (allow_empty || self.rows.selected().next().is_some())
-            && self.gate.failing.is_empty()
-            && self.errors.is_empty()
+    pub fn passes(&self) -> bool {
+        !self.lacks_rows() && self.gate.failing.is_empty() && self.errors.is_empty()
+    }
+
+    /// Whether the run fails for having found nothing.
+    pub fn lacks_rows(&self) -> bool {
+        !self.allows_empty && self.rows.selected().next().is_none()
+    }
+
+    fn fails(&self, row: &Row) -> bool {
+        self.gate.failing.contains_key(&row.finding.id)
+    }
+
+    fn find<'a>(&'a self, ids: &'a [RowId]) -> impl Iterator<Item = &'a Row> {
+        ids.iter().filter_map(|id| self.rows.get(id))
+    }
+
+    fn signed_lemmas<'a>(&'a self, row: &'a Row) -> impl Iterator<Item = &'a Row> {
+        self.find(&row.signed_lemmas)
+    }
+
+    /// Each requirement with its depth, followed by its parts. A shared part is listed once.
+    fn outline(&self) -> Vec<(usize, &Requirement)> {
+        let all = &self.case.requirements;
+        let mut is_listed = vec![false; all.len()];
+        let mut pending = Vec::from_iter((0..all.len()).rev().map(|at| (0, at)));
+        let mut outline = Vec::new();
+        while let Some((depth, at)) = pending.pop() {
+            if !std::mem::replace(&mut is_listed[at], true) {
+                outline.push((depth, &all[at]));
+                pending.extend(all[at].parts.iter().rev().map(|part| (depth + 1, *part)));
+            }
+        }
+        outline
     }
 }
 
-/// Diagnostics for whatever needs attention, then the table of `rows` and their counts.
+/// Diagnostics for whatever needs attention, the table of `rows`, and at the end the theorem.
 pub fn human(report: &Report, rows: &[&Row]) -> String {
-    let mut sections = diagnostics::all(report, rows);
+    let mut all = diagnostics::all(report, rows);
+    // That error goes to standard error, whatever the format.
+    all.retain(|it| it.code != diagnostics::NO_OBLIGATIONS);
+    let mut sections = Vec::from_iter(all.iter().map(|it| it.render(&report.sources)));
     if !rows.is_empty() {
-        sections.push(table::table(&report.rows, rows));
+        sections.push(table::table(report, rows));
     }
+    sections.extend(theorem::requirements(report));
+    sections.extend(theorem::changes(report));
     sections.push(table::summary(rows) + &table::error_count(&report.errors));
     sections.extend((report.products.as_ref()).map(|it| built::built(&report.rows, it)));
+    sections.push(theorem::theorem(report));
     sections.join("\n\n") + "\n"
+}
+
+/// The error of a run that found nothing.
+pub fn emptiness() -> anyhow::Error {
+    let error = diagnostics::emptiness();
+    anyhow::anyhow!("{}\nhelp: {}", error.title, error.help.concat())
 }
 
 /// Whether some of the rows have checks that panic instead of halting.
@@ -79,11 +131,20 @@ fn fail_stop_is_off(rows: &[&Row]) -> bool {
     rows.iter().any(|row| !row.finding.meaning.fail_stop)
 }
 
+/// A control character, or one that reorders the text around it or that XML forbids.
+fn is_invisible(character: char) -> bool {
+    character.is_control()
+        || matches!(
+            character,
+            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}'
+        )
+}
+
 /// Users' text, with nothing in it that a terminal would act on.
 fn printable(text: &str) -> String {
     let mut printable = String::new();
     for character in text.chars() {
-        if character.is_control() {
+        if is_invisible(character) {
             printable.extend(character.escape_default());
         } else {
             printable.push(character);

@@ -2,10 +2,10 @@
 
 use anstyle::Style;
 use clap_cargo::style::{ERROR, GOOD, VALID, WARN};
-use orhalt_obligations::{Kind, Remark, Row, Rows, Status};
+use orhalt_obligations::{Remark, Row, Status};
 use unicode_width::UnicodeWidthStr;
 
-use super::printable;
+use super::{Report, printable, words};
 
 pub const BOLD: Style = Style::new().bold();
 
@@ -15,15 +15,13 @@ const WIDEST_COLUMN: usize = 48;
 pub fn style(status: Status) -> Style {
     match status {
         Status::Proved => GOOD,
-        Status::Checked => VALID,
-        Status::Signed => VALID,
-        Status::Stale => WARN,
+        Status::Checked | Status::Signed => VALID,
         Status::Refuted => ERROR,
-        Status::Open => WARN,
+        Status::Stale | Status::Open => WARN,
     }
 }
 
-pub fn table(all: &Rows, rows: &[&Row]) -> String {
+pub fn table(report: &Report, rows: &[&Row]) -> String {
     let header = ["status", "function", "obligation", "detail"].map(str::to_owned);
     let mut lines = vec![(BOLD, BOLD, header)];
     for row in rows {
@@ -31,7 +29,7 @@ pub fn table(all: &Rows, rows: &[&Row]) -> String {
             row.status.to_string(),
             printable(&row.finding.function),
             printable(&row.finding.obligation),
-            printable(&detail(all, row)),
+            printable(&words::detail(report, row)),
         ];
         lines.push((style(row.status), Style::new(), cells));
     }
@@ -54,30 +52,6 @@ pub fn table(all: &Rows, rows: &[&Row]) -> String {
         )
     };
     lines.iter().map(line).collect::<Vec<_>>().join("\n")
-}
-
-fn detail(all: &Rows, row: &Row) -> String {
-    if let Some(reason) = &row.reason {
-        return reason.message.clone();
-    }
-    if row.finding.kind == Kind::Requires {
-        return "required on entry".to_owned();
-    }
-    let name = |(lemma, _): (&Row, _)| {
-        if lemma.finding.id.function == row.finding.id.function {
-            lemma.finding.obligation.clone()
-        } else {
-            format!("{} of {}", lemma.finding.obligation, lemma.finding.function)
-        }
-    };
-    let lemmas: Vec<String> = (all.lemmas_of(row))
-        .filter(|(lemma, _)| lemma.finding.id != row.finding.id)
-        .map(name)
-        .collect();
-    if lemmas.is_empty() {
-        return String::new();
-    }
-    format!("rests on {}", lemmas.join(", "))
 }
 
 pub fn summary(rows: &[&Row]) -> String {

@@ -4,11 +4,11 @@ use std::fs;
 
 use orhalt_obligations::{
     Basis, Counterexample, Finding, Kind, Lemma, Location, Meaning, Outcome, Remark, Row, RowId,
-    decide,
 };
+use orhalt_prover::Analysis;
 use tempfile::TempDir;
 
-use super::{Report, Sources, explain, human, json, select};
+use super::{Report, explain, human, json, select};
 
 const SOURCE: &str = r#"/* größe */ #[satisfies("sort", "ordered", "same", "no_panic", "small", "fast")]
 fn sort(items: &mut [u8], n: usize) -> u8 {
@@ -107,6 +107,7 @@ fn findings() -> Vec<Finding> {
     }
     findings[1].meaning.text = "The items ascend.".to_owned();
     findings[1].available = vec![id(4)];
+    findings[5].available = vec![id(1), id(2), id(3)];
     findings[3].kind = Kind::NoPanic;
     findings
 }
@@ -114,19 +115,19 @@ fn findings() -> Vec<Finding> {
 fn report(source: &str, findings: Vec<Finding>) -> (TempDir, Report) {
     let root = tempfile::tempdir().unwrap();
     fs::write(root.path().join("lib.rs"), source).unwrap();
-    let report = Report {
-        rows: decide(findings),
+    let analysis = Analysis {
+        findings,
         warnings: vec![remark(
             "unused",
             "nothing uses this",
             "#[checks(\"ordered\")]",
         )],
-        errors: Vec::new(),
-        case: Default::default(),
-        gate: Default::default(),
-        products: None,
-        sources: Sources::new(root.path().to_owned()),
+        ..Analysis::default()
     };
+    let mut report = Report::new(analysis, root.path().to_owned());
+    let unmet = report.rows.selected().filter(|row| !row.status.is_met());
+    report.gate.failing = unmet.map(|row| (row.finding.id.clone(), None)).collect();
+    report.case.theorem = "The implementation meets its obligations, or halts.".to_owned();
     (root, report)
 }
 

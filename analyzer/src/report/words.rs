@@ -1,0 +1,124 @@
+//! Phrases that every format shares, so that all say the same. None is escaped for any format.
+
+use orhalt_obligations::{
+    Basis, Counterexample, Kind, Location, Requirement, Row, Signoff, Split, Status,
+};
+
+use super::{Report, printable};
+use crate::gate::Change;
+
+pub fn name(row: &Row) -> String {
+    format!("`{}` of `{}`", row.finding.obligation, row.finding.function)
+}
+
+pub fn position(location: &Location) -> String {
+    format!("{}:{}", location.file, location.line)
+}
+
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Prose that was wrapped in its file, on one line and safe for a terminal.
+pub fn one_line(text: &str) -> String {
+    printable(&Vec::from_iter(text.split_whitespace()).join(" "))
+}
+
+/// What the obligation says.
+pub fn text(row: &Row) -> &str {
+    match row.finding.meaning.text.trim() {
+        "" if row.finding.kind == Kind::NoPanic => {
+            "No panic, overflow or halt on any input that meets the `requires`."
+        }
+        text => text,
+    }
+}
+
+/// What the row's status rests on, or why it has no better one.
+pub fn detail(report: &Report, row: &Row) -> String {
+    match (row.status, &row.finding.signoff, &row.reason) {
+        (Status::Signed, Some(signoff), _) => signature(signoff),
+        (Status::Stale, Some(signoff), _) => signoff.changes.join("; "),
+        (_, _, Some(reason)) => reason.message.clone(),
+        _ if row.finding.kind == Kind::Requires => "required on entry".to_owned(),
+        _ => support(report, row),
+    }
+}
+
+fn support(report: &Report, row: &Row) -> String {
+    let short = |lemma: &Row| match lemma.finding.id.function == row.finding.id.function {
+        true => lemma.finding.obligation.clone(),
+        false => format!("{} of {}", lemma.finding.obligation, lemma.finding.function),
+    };
+    let direct = (report.rows.lemmas_of(row))
+        .filter(|(lemma, basis)| lemma.finding.id != row.finding.id && *basis != Basis::Signoff)
+        .map(|(lemma, _)| short(lemma));
+    let signed = (report.signed_lemmas(row)).map(|it| format!("the sign-off of {}", short(it)));
+    let lemmas: Vec<String> = direct.chain(signed).collect();
+    if lemmas.is_empty() {
+        return String::new();
+    }
+    format!("rests on {}", lemmas.join(", "))
+}
+
+/// How a proof uses a lemma.
+pub fn role(lemma: &Row, basis: Basis) -> &'static str {
+    match (basis, lemma.finding.kind) {
+        (Basis::Check, Kind::Requires) => "checked on entry",
+        (Basis::Check, _) => "its run-time check",
+        (Basis::Signoff, _) => "its sign-off",
+        (Basis::Proof, _) => "its proof",
+        (Basis::Induction, _) => "assumed of recursive calls, by induction",
+    }
+}
+
+pub fn signature(signoff: &Signoff) -> String {
+    let day = signoff.date.split(['T', ' ']).next().unwrap_or_default();
+    format!("signed by {} on {day}", signoff.by)
+}
+
+pub fn execution(example: &Counterexample) -> Vec<String> {
+    let list = |values: &[(String, String)]| {
+        let each = values.iter().map(|(name, it)| format!("{name} = {it}"));
+        each.collect::<Vec<_>>().join(", ")
+    };
+    let mut notes = vec![match example.inputs.as_slice() {
+        [] => "the function takes no input".to_owned(),
+        inputs => format!("called with {}", list(inputs)),
+    }];
+    if !example.outputs.is_empty() {
+        notes.push(format!("returns with {}", list(&example.outputs)));
+    }
+    notes
+}
+
+pub fn verdict(report: &Report) -> &'static str {
+    match report.case.holds {
+        true => "The theorem holds",
+        false => "The theorem does not hold",
+    }
+}
+
+pub fn standing(requirement: &Requirement) -> &'static str {
+    if requirement.is_met { "met" } else { "unmet" }
+}
+
+/// Why a requirement's parts and obligations are enough.
+pub fn split(report: &Report, requirement: &Requirement) -> String {
+    match &requirement.split {
+        Split::ByArgument => "the split is by argument only".to_owned(),
+        Split::Row(id) => match report.rows.get(id) {
+            Some(row) => format!("the split is {}", row.status),
+            None => "the split is not shown".to_owned(),
+        },
+    }
+}
+
+/// A row's status in the baseline, and now.
+pub fn transition(report: &Report, change: &Change) -> [String; 2] {
+    let now = change.now.as_ref().and_then(|id| report.rows.get(id));
+    [
+        change.before.clone().unwrap_or_else(|| "new".to_owned()),
+        now.map_or_else(|| "gone".to_owned(), |row| row.status.to_string()),
+    ]
+}
