@@ -62,6 +62,7 @@ pub enum Command {
 }
 
 #[derive(Debug, Args)]
+#[group(skip)]
 pub struct Options {
     /// How to print the report
     #[arg(long, value_enum, default_value_t)]

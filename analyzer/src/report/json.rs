@@ -37,6 +37,8 @@ struct Document<'a> {
 struct JsonTheorem<'a> {
     text: &'a str,
     holds: bool,
+    gaps: &'a [String],
+    left_out: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -47,6 +49,7 @@ struct JsonRequirement<'a> {
     file: &'a str,
     line: u32,
     met: bool,
+    assessed: bool,
     parts: Vec<&'a str>,
     obligations: Vec<JsonOwed<'a>>,
     split: Option<JsonReference<'a>>,
@@ -188,6 +191,8 @@ pub fn json(report: &Report, rows: &[&Row]) -> String {
         theorem: JsonTheorem {
             text: &case.theorem,
             holds: case.holds,
+            gaps: &case.gaps,
+            left_out: &case.left_out,
         },
         requirements: Vec::from_iter(case.requirements.iter().map(|it| requirement(report, it))),
         assumptions: case.assumptions.iter().map(assumption).collect(),
@@ -262,6 +267,7 @@ fn requirement<'a>(report: &'a Report, requirement: &'a Requirement) -> JsonRequ
         file: &requirement.location.file,
         line: requirement.location.line,
         met: requirement.is_met,
+        assessed: requirement.is_assessed,
         parts: requirement.parts.iter().map(id).collect(),
         obligations: requirement.obligations.iter().map(owed).collect(),
         split: match &requirement.split {

@@ -1,6 +1,6 @@
 //! The requirements, the differences from the baseline and the theorem, for the terminal.
 
-use clap_cargo::style::{ERROR, GOOD};
+use clap_cargo::style::{ERROR, GOOD, WARN};
 use orhalt_obligations::{Owed, Status};
 
 use super::table::BOLD;
@@ -11,11 +11,15 @@ use super::{Report, printable};
 pub fn requirements(report: &Report) -> Option<String> {
     let mut lines = vec![format!("{BOLD}Requirements{BOLD:#}")];
     for (depth, requirement) in report.outline() {
-        let style = if requirement.is_met { GOOD } else { ERROR };
+        let style = match (requirement.is_met, requirement.is_assessed) {
+            (true, _) => GOOD,
+            (false, true) => ERROR,
+            (false, false) => WARN,
+        };
         let indent = " ".repeat(2 * depth);
         let source = (requirement.source.iter()).map(|it| format!(" ({})", one_line(it)));
         lines.push(format!(
-            "{style}{:5}{style:#}  {indent}{BOLD}{}{BOLD:#}: {}{}",
+            "{style}{:7}{style:#}  {indent}{BOLD}{}{BOLD:#}: {}{}",
             words::standing(requirement),
             printable(&requirement.id),
             one_line(&requirement.text),
@@ -23,7 +27,7 @@ pub fn requirements(report: &Report) -> Option<String> {
         ));
         let owed = requirement.obligations.iter().map(|it| owed(report, it));
         let details = owed.chain([words::split(report, requirement)]);
-        lines.extend(details.map(|it| format!("{:7}{indent}  - {it}", "")));
+        lines.extend(details.map(|it| format!("{:9}{indent}  - {it}", "")));
     }
     (lines.len() > 1).then(|| lines.join("\n"))
 }
@@ -38,7 +42,7 @@ fn owed(report: &Report, owed: &Owed) -> String {
     let counts = Vec::from_iter(counts).join(", ");
     let name = printable(&owed.name);
     match counts.is_empty() {
-        true => format!("`{name}`: no function satisfies it"),
+        true => format!("`{name}`: no function in this run satisfies it"),
         false => format!("`{name}`: {counts}"),
     }
 }
@@ -69,11 +73,14 @@ pub fn theorem(report: &Report) -> String {
     let ending = match (case.assumptions.is_empty(), case.holds) {
         (true, _) => ".",
         (false, true) => ", assuming:",
-        (false, false) => ". It also assumes:",
+        (false, false) => ".\nIt assumes:",
     };
     let mut lines = vec![
         format!("{BOLD}Theorem{BOLD:#}: {}", one_line(&case.theorem)),
-        format!("{style}{}{style:#}{ending}", words::verdict(report)),
+        format!(
+            "{style}{}{style:#}{ending}",
+            one_line(&words::verdict(report))
+        ),
     ];
     for assumption in &case.assumptions {
         let place = (assumption.location.iter()).map(|at| format!(" ({})", words::position(at)));

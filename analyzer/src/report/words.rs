@@ -92,15 +92,21 @@ pub fn execution(example: &Counterexample) -> Vec<String> {
     notes
 }
 
-pub fn verdict(report: &Report) -> &'static str {
-    match report.case.holds {
-        true => "The theorem holds",
-        false => "The theorem does not hold",
+/// Whether the theorem holds and if not why, without a full stop.
+pub fn verdict(report: &Report) -> String {
+    match (report.case.holds, report.case.gaps.as_slice()) {
+        (true, _) => "The theorem holds".to_owned(),
+        (false, []) => "The theorem is not shown to hold".to_owned(),
+        (false, gaps) => format!("The theorem is not shown to hold: {}", gaps.join("; ")),
     }
 }
 
 pub fn standing(requirement: &Requirement) -> &'static str {
-    if requirement.is_met { "met" } else { "unmet" }
+    match (requirement.is_met, requirement.is_assessed) {
+        (true, _) => "met",
+        (false, true) => "unmet",
+        (false, false) => "unknown",
+    }
 }
 
 /// Why a requirement's parts and obligations are enough.
