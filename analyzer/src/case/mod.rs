@@ -1,45 +1,123 @@
 //! Reads `obligations.toml`, and states the theorem.
+//!
+//! The files are matched with the program before anything is proved. That gives an [`Outline`],
+//! which is all that the theorem needs beside the rows, and so all that a shard has to carry.
 
-use std::path::Path;
+mod assumptions;
+mod file;
+mod init;
+mod names;
+mod outline;
+mod packages;
+mod premises;
+mod split;
+mod theorem;
+mod variables;
 
-use clap::Args;
+use std::collections::BTreeSet;
+
+use orhalt_frontend::{Loaded, Request};
 use orhalt_ir::{Clause, Crate, Function, Program};
+use orhalt_obligations::Finding;
 use orhalt_prover::Analysis;
 
-use crate::console::Console;
-use crate::report::Report;
+use file::File;
+use packages::{Packages, Scope};
+use split::Implication;
 
-#[derive(Debug, Args)]
-pub struct Init {}
+pub use init::{Init, init};
+pub use outline::Outline;
 
-#[derive(Debug, Default)]
-pub struct Requirements {}
+/// The requirements of a workspace, matched with its program.
+pub struct Requirements {
+    packages: Packages,
+    /// Each file that may name a function of the program, whether or not the run assesses it.
+    files: Vec<(File, Scope)>,
+    implications: Vec<Implication>,
+    pub outline: Outline,
+}
 
 impl Requirements {
-    pub fn read(_root: &Path) -> anyhow::Result<Self> {
-        Ok(Self {})
+    /// `flags` say how the program is built. Fails if a file is faulty.
+    pub fn read(loaded: &Loaded, request: &Request, flags: &str) -> anyhow::Result<Self> {
+        let packages = Packages::new(&loaded.members, &loaded.program, request);
+        let mut files = Vec::new();
+        for scope in packages.scopes() {
+            let file = File::read(&loaded.workspace_root, &scope.file)?;
+            // A file without requirements is like none.
+            let file = file.filter(|it| !it.requirements.is_empty());
+            files.extend(file.map(|it| (it, scope)));
+        }
+        let (mut outline, implications) = Outline::new(&loaded.program, &packages, &files)?;
+        let host = (request.target.is_none()).then_some(env!("ORHALT_HOST"));
+        outline.configuration = assumptions::configuration(flags, host, &loaded.compiler);
+        Ok(Self {
+            packages,
+            files,
+            implications,
+            outline,
+        })
     }
 
     /// Adds a function for each split that must be shown.
-    pub fn extend(&self, _program: &mut Program) {}
-
-    /// Adds what the report will need to know of the program, since `merge` has only the analysis.
-    pub fn complete(&self, _analysis: &mut Analysis, _program: &Program) {}
-
-    /// The id and text of each requirement that a clause of a function of `owner` serves.
-    pub fn texts(
-        &self,
-        _owner: &Crate,
-        _function: &Function,
-        _clause: &Clause,
-    ) -> Vec<(String, String)> {
-        Vec::new()
+    pub fn extend(&self, program: &mut Program) {
+        self.implications.iter().for_each(|it| it.add_to(program));
     }
 
-    /// Fills in the report's case, and adds its errors.
-    pub fn assess(&self, _report: &mut Report) {}
+    /// Makes one row of the findings on each function that [`extend`](Self::extend) added.
+    pub fn complete(&self, analysis: &mut Analysis) {
+        (self.implications.iter()).for_each(|it| it.restate(&mut analysis.findings));
+    }
+
+    /// The id and text of each requirement that a clause of a function of `owner` serves, directly
+    /// or through a part. They do not depend on which packages are selected.
+    pub fn texts(
+        &self,
+        owner: &Crate,
+        function: &Function,
+        clause: &Clause,
+    ) -> Vec<(String, String)> {
+        let split = (self.implications.iter()).find(|it| it.name() == &function.name);
+        let mut texts = BTreeSet::new();
+        for (file, scope) in &self.files {
+            let mut served = vec![false; file.requirements.len()];
+            for (at, it) in file.requirements.iter().enumerate().rev() {
+                served[at] = it.parts.iter().any(|part| served[*part])
+                    || match split {
+                        Some(split) => *split.location() == file.locate(&it.id),
+                        None => it.obligations.iter().any(|entry| {
+                            names::covers(&self.packages, scope, entry, (owner, function, clause))
+                        }),
+                    };
+                if served[at] {
+                    texts.insert((it.id.get_ref().clone(), it.text.clone()));
+                }
+            }
+        }
+        texts.into_iter().collect()
+    }
 }
 
-pub fn init(_: &Init, _: &Path, _: &Report, _: &Console) -> anyhow::Result<()> {
-    anyhow::bail!("`init` is not available")
+/// Whether the row is that of a requirement's split, and so of no function that can be called.
+pub fn is_split(finding: &Finding) -> bool {
+    finding.function.ends_with(split::FUNCTION)
+}
+
+/// `a`, `a and b`, or `a, b and c`. A long list ends with a count.
+fn list(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    const MOST: usize = 8;
+    let mut items: Vec<String> = items.into_iter().map(|it| it.as_ref().into()).collect();
+    if items.len() > MOST {
+        let rest = items.split_off(MOST - 1).len();
+        items.push(format!("{rest} more"));
+    }
+    match items.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// A [`list`] of names in backquotes.
+fn quoted(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    list(names.into_iter().map(|it| format!("`{}`", it.as_ref())))
 }
