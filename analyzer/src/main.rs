@@ -20,7 +20,7 @@ use std::panic;
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command, Format, Options};
-use case::Requirements;
+use case::{Outline, Requirements};
 use console::Console;
 use fingerprint::Fingerprint;
 use report::Report;
@@ -66,20 +66,20 @@ fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
         "`--shard` cannot be used with a subcommand"
     );
     let policy = gate::Policy::read(&options.gate)?;
-    let assess = |analysis, root, requirements: &Requirements| {
+    let assess = |analysis, root, outline: &Outline| {
         let mut report = Report::new(analysis, root);
         report.allows_empty = options.allow_empty;
         report.selection = options.selection();
         sign::add_unused(&mut report);
-        requirements.assess(&mut report);
-        report.gate = policy.judge(&report);
+        outline.assess(&mut report);
+        policy.judge(&mut report);
         report
     };
     if let Some(Command::Merge { shards }) = &arguments.command {
         // Away from the workspace the report lacks only its excerpts of the source.
         let root = cargo::workspace_root(&request).unwrap_or_default();
-        let requirements = Requirements::read(&root)?;
-        let report = assess(shard::merge(shards)?, root, &requirements);
+        let (analysis, outline) = shard::merge(shards)?;
+        let report = assess(analysis, root, &outline);
         return conclude(&report, options, console);
     }
 
@@ -93,7 +93,11 @@ fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
     let written = loaded.modification_times();
     let is_built = matches!(arguments.command, Some(Command::Build(_) | Command::Run(_)));
     let as_read = is_built.then(|| Fingerprint::of(&loaded.program).hash);
-    let requirements = Requirements::read(&loaded.workspace_root)?;
+    let requirements = Requirements::read(&loaded, &request, &options.build_flags())?;
+    if let Some(Command::Init(_)) = &arguments.command {
+        case::init(&requirements, &loaded, console)?;
+        return Ok(Exit::Success);
+    }
     requirements.extend(&mut loaded.program);
     let review = sign::Review::of(&mut loaded, &requirements)?;
     if options.emit_ir {
@@ -105,7 +109,7 @@ fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
     let fingerprint = Fingerprint::of(&loaded.program);
     let mut analysis = analyse::analyse(&loaded.program, &fingerprint, &settings, console);
     linkage::complete(&mut analysis, &loaded);
-    requirements.complete(&mut analysis, &loaded.program);
+    requirements.complete(&mut analysis);
     review.complete(&mut analysis);
     if let Some(shard) = options.shard {
         fingerprint.export(&mut analysis);
@@ -116,11 +120,15 @@ fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
             solver: settings.solver.identity(),
             program: fingerprint.hash,
         };
-        console.print(&shard::write(shard, run, analysis))?;
+        console.print(&shard::write(shard, run, analysis, &requirements.outline))?;
         return Ok(Exit::Success);
     }
 
-    let mut report = assess(analysis, loaded.workspace_root.clone(), &requirements);
+    let mut report = assess(
+        analysis,
+        loaded.workspace_root.clone(),
+        &requirements.outline,
+    );
     let proved = build::Proved {
         request: &request,
         loaded: &loaded,
@@ -151,10 +159,7 @@ fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
             })?;
             Ok(Exit::Success)
         }
-        Some(Command::Init(init)) => {
-            case::init(init, &loaded.workspace_root, &report, console)?;
-            Ok(Exit::Success)
-        }
+        Some(Command::Init(_)) => unreachable!("it needs no proof, and has ended the run"),
         Some(Command::Sign(sign)) => {
             sign::run(sign, &review, &loaded, &requirements, &report, console)?;
             Ok(Exit::Success)

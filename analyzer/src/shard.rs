@@ -11,6 +11,8 @@ use orhalt_prover::{Analysis, Shard};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::case::Outline;
+
 /// A field that is added to a finding needs a default. Any other change needs a new number.
 const FORMAT: u64 = 1;
 
@@ -34,6 +36,9 @@ struct Document {
     shards: u16,
     run: Run,
     analysis: Analysis,
+    /// With it `merge` needs no workspace, and no later edit of the requirements can mislead it.
+    #[serde(default)]
+    outline: Option<Outline>,
 }
 
 impl Run {
@@ -49,13 +54,14 @@ impl Run {
     }
 }
 
-pub fn write(shard: Shard, run: Run, analysis: Analysis) -> String {
+pub fn write(shard: Shard, run: Run, analysis: Analysis, outline: &Outline) -> String {
     let document = Document {
         format: FORMAT,
         shard: shard.number(),
         shards: shard.count(),
         run,
         analysis,
+        outline: Some(outline.clone()),
     };
     let mut value = serde_json::to_value(document).expect("every key is a string");
     value[CHECKSUM] = checksum(&mut value).into();
@@ -89,8 +95,8 @@ fn read(path: &Path) -> anyhow::Result<Document> {
     Ok(document)
 }
 
-/// The analysis of the whole program, if the files are each shard of one run, once.
-pub fn merge(paths: &[PathBuf]) -> anyhow::Result<Analysis> {
+/// The analysis of the whole program and its outline, if the files are each shard of one run, once.
+pub fn merge(paths: &[PathBuf]) -> anyhow::Result<(Analysis, Outline)> {
     let mut shards = Vec::new();
     for path in paths {
         let name = path.display();
@@ -108,6 +114,11 @@ pub fn merge(paths: &[PathBuf]) -> anyhow::Result<Analysis> {
             );
         }
         ensure!(
+            shard.outline == first.outline,
+            "`{first_name}` and `{name}` differ in their requirements or their target\n\
+             help: run every shard on the same source, with the same tools and flags"
+        );
+        ensure!(
             shard.shards == first.shards,
             "`{first_name}` is one of {} shards, but `{name}` is one of {}",
             first.shards,
@@ -121,7 +132,8 @@ pub fn merge(paths: &[PathBuf]) -> anyhow::Result<Analysis> {
     if let Some(missing) = names.iter().position(Option::is_none) {
         bail!("shard {}/{} is missing", missing + 1, first.shards);
     }
-    Ok(Analysis::join(
-        shards.into_iter().map(|(_, shard)| shard.analysis),
-    ))
+    let outline = (first.outline.clone())
+        .unwrap_or_else(|| Outline::without_requirements(&first.run.flags, &first.run.compiler));
+    let parts = shards.into_iter().map(|(_, shard)| shard.analysis);
+    Ok((Analysis::join(parts), outline))
 }

@@ -11,13 +11,14 @@ use orhalt_ir::{Program, Role};
 
 use crate::graph::Graph;
 use crate::unit::{self, Unit};
-use crate::{CompilerVersion, Error, Request, inherit, models, names, wrapper};
+use crate::{CompilerVersion, Error, Member, Request, inherit, members, models, names, wrapper};
 
 /// A workspace that was read.
 #[derive(Debug)]
 pub struct Loaded {
     pub program: Program,
     pub graph: Graph,
+    pub members: Vec<Member>,
     pub workspace_root: PathBuf,
     /// The analysis's own directory, `obligations` under the workspace's target directory.
     pub target_directory: PathBuf,
@@ -83,6 +84,7 @@ pub fn load(request: &Request) -> Result<Loaded, Error> {
     Ok(Loaded {
         program: Program { target, crates },
         graph,
+        members: members::all(&metadata, &selected),
         workspace_root: metadata.workspace_root.into(),
         target_directory,
         compiler,

@@ -36,7 +36,11 @@ const GENERAL: [(&str, &str); 4] = [
 /// `host` is the target, if the flags name none.
 pub fn configuration(flags: &str, host: Option<&str>, compiler: &dyn Display) -> String {
     let has_features = flags.contains("features");
-    let features = if has_features { "" } else { " and default features" };
+    let features = if has_features {
+        ""
+    } else {
+        " and default features"
+    };
     let target = host.map(|it| format!(", for {it}")).unwrap_or_default();
     format!("with `{flags}`{features}{target}, by {compiler}")
 }

@@ -75,7 +75,8 @@ impl<'de> Deserialize<'de> for Entry {
             }
 
             fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Entry, A::Error> {
-                let Table { name, functions } = Table::deserialize(MapAccessDeserializer::new(map))?;
+                let Table { name, functions } =
+                    Table::deserialize(MapAccessDeserializer::new(map))?;
                 Ok(Entry { name, functions })
             }
         }
@@ -273,7 +274,10 @@ mod tests {
             ("B", "parts = ['C']"),
             ("C", "parts = ['A']"),
         ];
-        refuses(&below_a_cycle, ":17:10: `A` is a part of itself: A > B > C > A");
+        refuses(
+            &below_a_cycle,
+            ":17:10: `A` is a part of itself: A > B > C > A",
+        );
     }
 
     #[test]
@@ -289,18 +293,32 @@ mod tests {
 
     #[test]
     fn each_fault_has_its_position_and_cause() {
-        refuses(&[("A", ""), ("A", "")], ":7:6: the id `A` is already used on line 3");
+        refuses(
+            &[("A", ""), ("A", "")],
+            ":7:6: the id `A` is already used on line 3",
+        );
         refuses(&[("", "")], ":3:6: an id must be");
         refuses(&[("a::b", "")], ":3:6: an id must be");
-        refuses(&[("A", "parts = ['B', 'B']"), ("B", "")], ":5:15: `A` lists `B` twice");
-        refuses(&[("A", "obligations = ['a', 'a']")], ":5:21: `A` lists `a` twice");
-        refuses(&[("A", "obligations = [7]")], "expected an obligation's name");
+        refuses(
+            &[("A", "parts = ['B', 'B']"), ("B", "")],
+            ":5:15: `A` lists `B` twice",
+        );
+        refuses(
+            &[("A", "obligations = ['a', 'a']")],
+            ":5:21: `A` lists `a` twice",
+        );
+        refuses(
+            &[("A", "obligations = [7]")],
+            "expected an obligation's name",
+        );
         refuses(&[("A", "obligations = 'a'")], ":5:15: invalid type");
         refuses(
             &[("A", "obligations = [{ name = 'a', functions = [] }]")],
             ":5:16: `functions` is empty",
         );
-        let error = parse("[[requirement]]\nid = 'A'\ntext = ' '").err().unwrap();
+        let error = parse("[[requirement]]\nid = 'A'\ntext = ' '")
+            .err()
+            .unwrap();
         assert!(error.to_string().contains("the text of `A` is empty"));
     }
 
@@ -312,6 +330,9 @@ mod tests {
             &[("A", "obligations = [{ name = 'a', function = ['f'] }]")],
             "did you mean `functions`?",
         );
-        refuses(&[("door", "parts = ['latsh']"), ("latch", "")], "did you mean `latch`?");
+        refuses(
+            &[("door", "parts = ['latsh']"), ("latch", "")],
+            "did you mean `latch`?",
+        );
     }
 }

@@ -159,7 +159,10 @@ impl<'p> Names<'p> {
         }
     }
 
-    pub fn declarations_of(&self, obligation: &Obligation) -> impl Iterator<Item = &'p Declaration> {
+    pub fn declarations_of(
+        &self,
+        obligation: &Obligation,
+    ) -> impl Iterator<Item = &'p Declaration> {
         let all = self.declarations.get(&*obligation.name).into_iter();
         (all.flatten().map(|it| it.1)).filter(move |it| it.obligation == *obligation)
     }

@@ -74,7 +74,9 @@ pub fn of<'p>(
     while let Some(next) = below.pop_first() {
         let part = &all[next];
         let definition = defined(part).filter(|_| next != at);
-        claim.premises.extend(definition.filter(|_| open.contains(&next)));
+        claim
+            .premises
+            .extend(definition.filter(|_| open.contains(&next)));
         let gives_premises = open.contains(&next) && definition.is_none();
         below.extend(part.parts);
         open.extend(part.parts.iter().filter(|_| gives_premises));
@@ -151,7 +153,9 @@ fn meaning<'p>(names: &Names<'p>, site: Site<'p>) -> Option<Premise<'p>> {
         form: Form::InPlace,
         site: None,
     });
-    let found = find(Form::Definition).or(in_place).or(find(Form::Checker))?;
+    let found = find(Form::Definition)
+        .or(in_place)
+        .or(find(Form::Checker))?;
     let site = Some(site);
     Some(Premise { site, ..found })
 }

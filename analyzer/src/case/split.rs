@@ -37,7 +37,9 @@ impl Implication {
         let (owner, variables) = (&program.crates[claim.unit], Variables::new(program, claim));
         let (span, mut declarations) = (span(&node.location), Vec::new());
         let premises = claim.premises.iter().map(|it| (ClauseKind::Requires, it));
-        let all = [(ClauseKind::Satisfies, &claim.goal)].into_iter().chain(premises);
+        let all = [(ClauseKind::Satisfies, &claim.goal)]
+            .into_iter()
+            .chain(premises);
         let clauses = all.enumerate().map(|(at, (kind, premise))| {
             // Each has a name of its own, which no attribute can have, and so no other checker.
             let obligation = Obligation {
@@ -150,7 +152,8 @@ impl Implication {
                 finding.outcome = open("vacuous", message.to_owned(), help);
             }
             (Outcome::Undecided(reason), _) => {
-                let help = "simplify the predicates, add a part with a `#[defines]`, or sign this row";
+                let help =
+                    "simplify the predicates, add a part with a `#[defines]`, or sign this row";
                 reason.help = Some(help.to_owned());
             }
             (Outcome::Assumed | Outcome::Halts(_), _) => {}

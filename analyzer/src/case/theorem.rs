@@ -14,7 +14,9 @@ impl Outline {
         report.errors.extend(self.errors.iter().cloned());
         let rows = &report.rows;
         let (requirements, lacking) = self.requirements(rows);
-        let ungoverned = rows.selected().filter(|it| !self.governed.contains(&it.finding.package));
+        let ungoverned = rows
+            .selected()
+            .filter(|it| !self.governed.contains(&it.finding.package));
         let ungoverned = Vec::from_iter(ungoverned);
         let named = requirements.iter().flat_map(rows_of);
         let claimed = (named.filter_map(|id| rows.get(id))).chain(ungoverned.iter().copied());
@@ -30,17 +32,22 @@ impl Outline {
             let packages = quoted(&lacking);
             format!("{it} not assessed, as the run does not select all of {packages}")
         }));
-        gaps.extend(match ungoverned.iter().filter(|it| !it.status.is_met()).count() {
-            0 => None,
-            1 => Some("1 obligation is not met".to_owned()),
-            count => Some(format!("{count} obligations are not met")),
-        });
+        gaps.extend(
+            match ungoverned.iter().filter(|it| !it.status.is_met()).count() {
+                0 => None,
+                1 => Some("1 obligation is not met".to_owned()),
+                count => Some(format!("{count} obligations are not met")),
+            },
+        );
         let is_empty = tops.is_empty() && ungoverned.is_empty();
         let may_go_on = rows.all().iter().any(|it| !it.finding.meaning.fail_stop);
         let general = [
             (is_empty, "no obligation was found"),
             (may_go_on, "fail-stop is off, so a violation does not halt"),
-            (report.errors.len() > self.errors.len(), "the run has errors"),
+            (
+                report.errors.len() > self.errors.len(),
+                "the run has errors",
+            ),
         ];
         gaps.extend(general.iter().filter(|it| it.0).map(|it| it.1.to_owned()));
 
@@ -62,7 +69,11 @@ impl Outline {
         let id = |key: &Key| by_key.get(key).map(|it| it.finding.id.clone());
         let is_met = |key: &Key| by_key.get(key).is_some_and(|it| it.status.is_met());
         let judge = |node: &Node| {
-            let mut keys = node.obligations.iter().flat_map(|it| &it.1).chain(&node.split);
+            let mut keys = node
+                .obligations
+                .iter()
+                .flat_map(|it| &it.1)
+                .chain(&node.split);
             let owed = node.obligations.iter().map(|(name, keys)| Owed {
                 name: name.clone(),
                 rows: keys.iter().filter_map(id).collect(),

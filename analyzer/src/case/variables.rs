@@ -64,7 +64,12 @@ impl Variables {
                 conflict.get_or_insert_with(|| mismatch(name, &uses, &actuals));
                 Type::UNIT
             });
-            scopes.extend(actuals.iter().filter(|_| is_generic(&ty)).map(|it| it.generics));
+            scopes.extend(
+                actuals
+                    .iter()
+                    .filter(|_| is_generic(&ty))
+                    .map(|it| it.generics),
+            );
             let mut moments = vec![Moment::Entry, Moment::Exit];
             moments.retain(|moment| uses.iter().any(|it| it.input.moment == *moment));
             if !actuals.is_empty() && !actuals.iter().any(|it| it.may_change) {

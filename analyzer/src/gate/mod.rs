@@ -27,7 +27,12 @@ pub struct Options {
     #[arg(long, value_name = "FILE", conflicts_with = "shard")]
     baseline: Option<PathBuf>,
     /// Also fail on these
-    #[arg(long, value_name = "WHAT", value_delimiter = ',', conflicts_with = "shard")]
+    #[arg(
+        long,
+        value_name = "WHAT",
+        value_delimiter = ',',
+        conflicts_with = "shard"
+    )]
     deny: Vec<Denied>,
 }
 
@@ -102,12 +107,14 @@ impl Policy {
         }
         let was_off = self.baseline.as_ref().is_some_and(|it| !it.fail_stop);
         let going_on = (report.rows.selected()).find(|it| !it.finding.meaning.fail_stop);
-        report.errors.extend(going_on.filter(|_| !was_off).map(|row| Remark {
-            code: "fail-stop-off".to_owned(),
-            message: "`--deny warnings` needs fail-stop".to_owned(),
-            location: row.finding.location.clone(),
-            help: Some("build without `--cfg orhalt_on_violation=\"panic\"`".to_owned()),
-        }));
+        report
+            .errors
+            .extend(going_on.filter(|_| !was_off).map(|row| Remark {
+                code: "fail-stop-off".to_owned(),
+                message: "`--deny warnings` needs fail-stop".to_owned(),
+                location: row.finding.location.clone(),
+                help: Some("build without `--cfg orhalt_on_violation=\"panic\"`".to_owned()),
+            }));
     }
 
     fn denies(&self, what: Denied) -> bool {
@@ -130,7 +137,9 @@ impl Policy {
             }
             failing.extend(failure.map(|why| (id.clone(), why)));
         }
-        let missed = gone.into_iter().filter(|it| !left_out.contains(&it.package));
+        let missed = gone
+            .into_iter()
+            .filter(|it| !left_out.contains(&it.package));
         changes.extend(missed.map(|it| change(it, Some(it), None, false)));
         changes.sort_by_key(|it| !it.is_worse);
         Gate {
@@ -174,14 +183,21 @@ impl Policy {
                 .filter(|_| self.denies(Denied::Signed) && was_better_than(Level::Signed))
         };
         let by_warning = || {
-            let code = now.new_warning(before).filter(|_| self.denies(Denied::Warnings))?;
+            let code = now
+                .new_warning(before)
+                .filter(|_| self.denies(Denied::Warnings))?;
             denial("warnings", &format!("the warning `{code}`"))
         };
         by_level.or_else(by_lemma).or_else(by_warning)
     }
 }
 
-fn change(row: &Standing, before: Option<&Standing>, now: Option<&RowId>, is_worse: bool) -> Change {
+fn change(
+    row: &Standing,
+    before: Option<&Standing>,
+    now: Option<&RowId>,
+    is_worse: bool,
+) -> Change {
     Change {
         package: row.package.clone(),
         function: row.function.clone(),

@@ -110,7 +110,9 @@ impl Standing {
 
     /// A baseline may come from another system.
     fn shares_file_with(&self, other: &Self) -> bool {
-        self.file.split(['/', '\\']).eq(other.file.split(['/', '\\']))
+        self.file
+            .split(['/', '\\'])
+            .eq(other.file.split(['/', '\\']))
     }
 
     fn is_like(&self, other: &Self) -> bool {
@@ -146,7 +148,9 @@ pub fn pair<'a>(
         for &at in &order {
             if partners[at].is_none()
                 && let Some(namesakes) = free.get_mut(&now[at].name())
-                && let Some(found) = namesakes.iter().position(|it| fits(&now[at], &earlier[*it]))
+                && let Some(found) = namesakes
+                    .iter()
+                    .position(|it| fits(&now[at], &earlier[*it]))
             {
                 partners[at] = Some(&earlier[namesakes.remove(found)]);
             }

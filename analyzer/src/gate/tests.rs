@@ -9,7 +9,9 @@ use serde_json::{Value, json};
 use super::{Baseline, Denied, Gate, Policy};
 
 /// From best to worst. The last but one is as bad as the one before it.
-const STATES: [&str; 7] = ["proved", "checked", "signed", "halts", "stale", "open", "refuted"];
+const STATES: [&str; 7] = [
+    "proved", "checked", "signed", "halts", "stale", "open", "refuted",
+];
 
 fn place(file: &str) -> Location {
     Location {
@@ -117,7 +119,11 @@ fn a_row_fails_only_if_it_is_both_worse_and_denied() {
         for (is, now) in STATES.into_iter().enumerate() {
             let is_worse = rank(is) > rank(was);
             let lenient = gate(&[], Some(&[before]), &[now]);
-            assert_eq!(!lenient.failing.is_empty(), is_worse && is >= 4, "{before} {now}");
+            assert_eq!(
+                !lenient.failing.is_empty(),
+                is_worse && is >= 4,
+                "{before} {now}"
+            );
             let strict = gate(&[Denied::Signed, Denied::Checked], Some(&[before]), &[now]);
             assert_eq!(!strict.failing.is_empty(), is_worse, "{before} {now}");
             let marks = Vec::from_iter(lenient.changes.unwrap().iter().map(|it| it.is_worse));

@@ -54,6 +54,10 @@ impl Test {
             &row.finding,
             row.counterexample().context("it has no counterexample")?,
         );
+        ensure!(
+            !crate::case::is_split(finding),
+            "it is about a requirement's split, and there is no function to call"
+        );
         let (owner, function, body) = function(program, &finding.id.function)?;
         let file = finding.location.file.clone();
         ensure!(

@@ -127,7 +127,11 @@ impl<'a, 'p> Machine<'a, 'p> {
         for at in clauses(item, ClauseKind::Requires) {
             // What is required is what the checker accepts, with the profile's own arithmetic.
             let overflow_panics = std::mem::take(&mut self.mode.overflow_panics);
-            let judgement = self.check_in(&state, &run, at);
+            let judgement = match self.subject().rests_on_signoff(at) {
+                // Only a premise of a requirement's split is required by its definition.
+                true => self.meaning(&state, &run.variables, at),
+                false => self.check_in(&state, &run, at),
+            };
             self.mode.overflow_panics = overflow_panics;
             let Some(judgement) = judgement else {
                 continue;
