@@ -24,5 +24,6 @@ mod reports;
 mod shards;
 mod signoffs;
 mod solver;
+mod splits;
 mod traits;
 mod workspaces;
