@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::case::{assumptions, requirements};
-use crate::project::Project;
+use crate::project::{Project, status_line};
 
 const SOURCE: &str = include_str!("samples/splits.rs");
 
@@ -35,7 +35,7 @@ const SPLITS: &[(&str, &str, &str)] = &[
     ),
     (
         "prose",
-        "obligations = ['at_least', 'reviewed']",
+        "parts = ['small']\nobligations = ['at_least', 'reviewed']",
         "open split-premise",
     ),
     ("unlike", "obligations = ['own']", "open split-premise"),
@@ -94,6 +94,13 @@ fn a_definition_must_follow_from_the_obligations_and_parts() {
     );
     let reason = "the variable `result` is `u8` in `at_least` and `u32` in `wide`";
     assert_eq!(run.row("{split}", "mistyped")["reason"], reason);
+
+    let premises = run.row("{split}", "prose")["may_assume"].take();
+    let premises = premises.as_array().unwrap().iter().map(status_line);
+    assert_eq!(
+        Vec::from_iter(premises),
+        ["limit at_least proved", "{split} small proved"]
+    );
 
     let report = run.document();
     let requirement = |id: &str| {

@@ -6,7 +6,7 @@ use orhalt_ir::{
     Clause, ClauseKind, Crate, Declaration, DeclarationKind, Function, FunctionKind, Obligation,
     Program,
 };
-use orhalt_obligations::Remark;
+use orhalt_obligations::{Remark, RowId};
 use toml::Spanned;
 
 use super::file::{Entry, File};
@@ -26,6 +26,15 @@ pub struct Site<'p> {
     /// The position of `clause` in the function's contract.
     pub at: usize,
     pub clause: &'p Clause,
+}
+
+impl Site<'_> {
+    pub fn row(&self) -> RowId {
+        RowId {
+            function: self.function.name.to_string(),
+            clause: self.at,
+        }
+    }
 }
 
 /// A declaration, in the crate at this position.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use orhalt_ir::{Program, Role};
-use orhalt_obligations::{Finding, Location, Remark};
+use orhalt_obligations::{Finding, Location, Remark, RowId};
 use serde::{Deserialize, Serialize};
 
 use super::assumptions;
@@ -87,15 +87,21 @@ impl Outline {
             let names = Names::new(program, packages, scope);
             let resolved = outline.add(program, &names, (file, scope), &others)?;
             let first = outline.requirements.len() - resolved.len();
-            for (at, node) in outline.requirements[first..].iter_mut().enumerate() {
-                let split = premises::of(program, &names, &resolved, at, scope);
-                let Some(claim) = split else { continue };
+            let mut splits: Vec<Option<RowId>> = vec![None; resolved.len()];
+            for (at, node) in outline.requirements[first..].iter_mut().enumerate().rev() {
+                let Some(claim) = premises::of(program, &names, &resolved, at, scope) else {
+                    continue;
+                };
                 if let Some(site) = claim.owed_outright() {
-                    node.split = Some(Key::at(&site));
+                    (node.split, splits[at]) = (Some(Key::at(&site)), Some(site.row()));
                     continue;
                 }
-                let implication = Implication::new(program, &claim, node, first + at);
-                node.split = Some(implication.key());
+                let parts = claim
+                    .defined_parts
+                    .iter()
+                    .flat_map(|it| splits[*it].clone());
+                let implication = Implication::new(program, &claim, node, first + at, parts);
+                (node.split, splits[at]) = (Some(implication.key()), Some(implication.row()));
                 node.partial_debtors = claim.partial_debtors();
                 implications.push(implication);
             }

@@ -24,6 +24,8 @@ pub struct Claim<'p> {
     pub unit: usize,
     pub goal: Premise<'p>,
     pub premises: Vec<Premise<'p>>,
+    /// The positions of the parts whose definitions are among the premises.
+    pub defined_parts: Vec<usize>,
     /// A phrase for each obligation that gives no premise, though it may say something.
     pub unusable: Vec<String>,
     /// The clauses of each obligation below the requirement, at any depth, but for `no_panic`.
@@ -66,6 +68,7 @@ pub fn of<'p>(
         unit,
         goal: defined(whole)?,
         premises: Vec::new(),
+        defined_parts: Vec::new(),
         unusable: Vec::new(),
         owed: Vec::new(),
     };
@@ -74,9 +77,10 @@ pub fn of<'p>(
     while let Some(next) = below.pop_first() {
         let part = &all[next];
         let definition = defined(part).filter(|_| next != at);
-        claim
-            .premises
-            .extend(definition.filter(|_| open.contains(&next)));
+        if let Some(definition) = definition.filter(|_| open.contains(&next)) {
+            claim.premises.push(definition);
+            claim.defined_parts.push(next);
+        }
         let gives_premises = open.contains(&next) && definition.is_none();
         below.extend(part.parts);
         open.extend(part.parts.iter().filter(|_| gives_premises));
@@ -129,7 +133,7 @@ fn shared_meaning<'p>(
 ) -> Result<Premise<'p>, &'static str> {
     let mut meanings = sites.iter().map(|site| meaning(names, *site));
     let first = meanings.next().ok_or("is satisfied by no function")?;
-    let first = first.ok_or("has no definition or checker that was read")?;
+    let first = first.ok_or("has no definition or checker in the workspace")?;
     let is_same = |it: Premise<'_>| {
         it.predicate.span == first.predicate.span
             && (it.form != Form::InPlace || it.predicate.callable == first.predicate.callable)

@@ -25,15 +25,21 @@ pub struct Implication {
     function: Function,
     declarations: Vec<Declaration>,
     location: Location,
-    /// A row of each obligation that is a premise.
+    /// A row for each premise.
     sources: Vec<RowId>,
     conflict: Option<String>,
     unusable: Vec<String>,
 }
 
 impl Implication {
-    /// `number` sets it apart from the other splits.
-    pub(super) fn new(program: &Program, claim: &Claim<'_>, node: &Node, number: usize) -> Self {
+    /// `number` sets it apart from the other splits. `parts` are the rows of its defined parts.
+    pub(super) fn new(
+        program: &Program,
+        claim: &Claim<'_>,
+        node: &Node,
+        number: usize,
+        parts: impl Iterator<Item = RowId>,
+    ) -> Self {
         let (owner, variables) = (&program.crates[claim.unit], Variables::new(program, claim));
         let (span, mut declarations) = (span(&node.location), Vec::new());
         let premises = claim.premises.iter().map(|it| (ClauseKind::Requires, it));
@@ -85,10 +91,7 @@ impl Implication {
             },
             declarations,
             location: node.location.clone(),
-            sources: Vec::from_iter(sources.map(|it| RowId {
-                function: it.function.name.to_string(),
-                clause: it.at,
-            })),
+            sources: sources.map(|it| it.row()).chain(parts).collect(),
             conflict: variables.conflict,
             unusable: claim.unusable.clone(),
         }
@@ -101,6 +104,13 @@ impl Implication {
     /// Where its requirement has its id.
     pub fn location(&self) -> &Location {
         &self.location
+    }
+
+    pub fn row(&self) -> RowId {
+        RowId {
+            function: self.name().to_string(),
+            clause: 0,
+        }
     }
 
     pub(super) fn key(&self) -> Key {
@@ -137,7 +147,7 @@ impl Implication {
             (Outcome::Broken(_), _) if !self.unusable.is_empty() => {
                 let causes = super::list(&self.unusable);
                 let message = format!("the definition does not follow from the rest: {causes}");
-                let help = "give that obligation one `#[defines]`, or sign this row";
+                let help = "give that obligation a `#[defines]`";
                 finding.outcome = open("split-premise", message, help);
             }
             (Outcome::Broken(example), _) => {
@@ -152,8 +162,7 @@ impl Implication {
                 finding.outcome = open("vacuous", message.to_owned(), help);
             }
             (Outcome::Undecided(reason), _) => {
-                let help =
-                    "simplify the predicates, add a part with a `#[defines]`, or sign this row";
+                let help = "simplify the predicates, or add a part with a `#[defines]`";
                 reason.help = Some(help.to_owned());
             }
             (Outcome::Assumed | Outcome::Halts(_), _) => {}
