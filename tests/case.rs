@@ -91,6 +91,17 @@ fn the_run_ends_with_the_theorem_over_the_requirements() {
     let built = project.json(&["build"]).exits(0).document();
     assert_eq!(built["build"]["removed"], 1);
 
+    let renamed = SAMPLE.replace("id = \"throttle\"", "id = \"Throtle\"");
+    let warning = "4: `Throtle` has no definition, and nothing uses that of `throttle`";
+    let argued = project.write(FILE, &renamed).json(&[]).exits(0);
+    assert_eq!(remarks(&argued, "warnings"), [warning]);
+    project.write(FILE, SAMPLE);
+
+    let rival =
+        "#[satisfies(\"throttle\")] pub fn f(low: u8, high: u8) -> u8 { low / 2 + high / 2 }";
+    project.package("throttled", "", &format!("{THROTTLE}{rival}"));
+    assert!(!holds(&project.json(&[]).exits(1)));
+
     project.package("throttled", "", &THROTTLE.replace(".min(high)", ""));
     let broken = project.json(&[]).exits(1);
     let met = (0..3).map(|at| broken.document()["requirements"][at]["met"] == true);

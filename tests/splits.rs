@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::case::{assumptions, requirements};
-use crate::project::{Project, status_line};
+use crate::project::{Project, repository, status_line};
 
 const SOURCE: &str = include_str!("samples/splits.rs");
 
@@ -148,4 +148,20 @@ fn the_other_commands_cope_with_a_split() {
     project.write("obligations.toml", &file.replace("Text.", "Other"));
     elsewhere.write("2", &project.run(&["--shard=2/2"]).exits(0).stdout);
     (elsewhere.run(&["merge", "1", "2"])).refuses("differ in their requirements");
+}
+
+#[test]
+fn the_sort_example_has_requirements_of_its_own_in_this_workspace() {
+    let manifest = repository().join("Cargo.toml");
+    let arguments = [
+        "--locked",
+        "-p",
+        "sort",
+        "--manifest-path",
+        manifest.to_str().unwrap(),
+    ];
+    let run = Project::empty().json(&arguments).exits(0);
+    assert_eq!(run.row("{split}", "sort")["status"], "proved");
+    assert_eq!(run.document()["theorem"]["holds"], true);
+    assert_eq!(run.document()["warnings"], json!([]));
 }

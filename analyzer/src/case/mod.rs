@@ -80,14 +80,19 @@ impl Requirements {
         let split = (self.implications.iter()).find(|it| it.name() == &function.name);
         let mut texts = BTreeSet::new();
         for (file, scope) in &self.files {
+            let covers = |it| names::covers(&self.packages, scope, it, (owner, function, clause));
+            let home = self.packages.of_crate(&clause.obligation.owner);
+            let is_claimed = |id: &String| {
+                *id == clause.obligation.name
+                    && scope.packages.contains(&owner.package)
+                    && home.is_some_and(|it| scope.governed.contains(it))
+            };
             let mut served = vec![false; file.requirements.len()];
             for (at, it) in file.requirements.iter().enumerate().rev() {
                 served[at] = it.parts.iter().any(|part| served[*part])
                     || match split {
                         Some(split) => *split.location() == file.locate(&it.id),
-                        None => it.obligations.iter().any(|entry| {
-                            names::covers(&self.packages, scope, entry, (owner, function, clause))
-                        }),
+                        None => is_claimed(it.id.get_ref()) || it.obligations.iter().any(covers),
                     };
                 if served[at] {
                     texts.insert((it.id.get_ref().clone(), it.text.clone()));

@@ -267,6 +267,49 @@ impl<'p> Names<'p> {
         file.fault(end, &cause, suggest(end.get_ref(), ends).as_deref())
     }
 
+    /// The clauses that satisfy a declaration's obligation.
+    pub fn sites_of(&self, Declaration { obligation, .. }: &Declaration) -> Vec<Site<'p>> {
+        let all = self
+            .sites
+            .get(&*obligation.name)
+            .into_iter()
+            .flatten()
+            .copied();
+        let satisfying = all.filter(|it| it.clause.kind == ClauseKind::Satisfies);
+        satisfying
+            .filter(|it| it.clause.obligation == *obligation)
+            .collect()
+    }
+
+    /// A warning if an id just misses a definition that nothing uses, and so has no split to prove.
+    pub fn near_definition(&self, file: &File, id: &Spanned<String>) -> Option<Remark> {
+        // Neighbours in a numbered series are not misspellings of each other.
+        let digits = |name: &str| name.replace(|it: char| !it.is_ascii_digit(), "");
+        let is_near = |name: &str| {
+            digits(name) == digits(id.get_ref())
+                && suggest(&id.get_ref().to_lowercase(), [&*name.to_lowercase()]).is_some()
+        };
+        let unused = (self.declarations.iter()).filter(|it| !self.sites.contains_key(it.0));
+        let (name, _) = { unused }.find(|(name, all)| {
+            let defines = |(unit, it): &Declared<'_>| {
+                matches!(it.kind, DeclarationKind::Definition(_))
+                    && self
+                        .scope
+                        .governed
+                        .contains(&self.program.crates[*unit].package)
+            };
+            all.iter().any(defines)
+                && is_near(name)
+                && file.requirements.iter().all(|it| it.id.get_ref() != *name)
+        })?;
+        Some(Remark {
+            code: "misspelt-definition".to_owned(),
+            message: format!("`{id}` has no definition, and nothing uses that of `{name}`"),
+            location: file.locate(id),
+            help: Some("give the two one name, so that the split is proved".to_owned()),
+        })
+    }
+
     /// The `#[defines]` of a requirement, unless it is that of a package in `taken`.
     pub fn definition(
         &self,

@@ -25,6 +25,7 @@ pub struct Outline {
     pub(super) traced: BTreeSet<String>,
     pub(super) requirements: Vec<Node>,
     pub(super) errors: Vec<Remark>,
+    pub(super) warnings: Vec<Remark>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -132,6 +133,11 @@ impl Outline {
             let taken = Vec::from_iter(taken.filter_map(|it| it.home.as_deref()));
             let definition = names.definition(file, &written.id, &taken)?;
 
+            if definition.is_none() {
+                self.warnings
+                    .extend(names.near_definition(file, &written.id));
+            }
+
             let (location, errors) = (file.locate(&written.id), self.errors.len());
             let mut owed = Vec::new();
             for entry in &written.obligations {
@@ -146,7 +152,16 @@ impl Outline {
                     help: Some("give it `obligations`, or split it into `parts`".to_owned()),
                 });
             }
-            let owners = owed.iter().flat_map(|it| &it.1).map(|it| it.owner);
+            // A function that claims the requirement itself is no premise, but must not break it.
+            let mut claims = definition.map_or(Vec::new(), |it| names.sites_of(it.1));
+            claims.retain(|site| {
+                owed.iter()
+                    .flat_map(|it| &it.1)
+                    .all(|it| it.row() != site.row())
+            });
+            let claims = (!claims.is_empty()).then_some((id.as_str(), claims));
+            let listed = || owed.iter().chain(&claims);
+            let owners = listed().flat_map(|it| &it.1).map(|it| it.owner);
             let unselected = (owners.chain(definition.map(|it| &program.crates[it.0])))
                 .filter(|it| it.role != Role::Selected)
                 .map(|it| &it.package);
@@ -164,7 +179,7 @@ impl Outline {
                 source: written.source.clone(),
                 location,
                 parts: written.parts.iter().map(|at| first + at).collect(),
-                obligations: (owed.iter().map(|it| (it.0.to_owned(), keys(&it.1)))).collect(),
+                obligations: (listed().map(|it| (it.0.to_owned(), keys(&it.1)))).collect(),
                 split: None,
                 partial_debtors: Vec::new(),
                 lacking: unselected.chain(&scope.unread).cloned().collect(),

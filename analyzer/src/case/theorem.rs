@@ -21,7 +21,7 @@ impl Outline {
         let named = requirements.iter().flat_map(rows_of);
         let claimed = (named.filter_map(|id| rows.get(id))).chain(ungoverned.iter().copied());
         let claimed = Vec::from_iter(claimed);
-        let used = with_lemmas(rows, &claimed);
+        let used = reach(&claimed, |row| rows.lemmas_of(row).map(|it| it.0));
 
         let tops = tops(&requirements);
         let mut gaps = Vec::new();
@@ -51,7 +51,8 @@ impl Outline {
         ];
         gaps.extend(general.iter().filter(|it| it.0).map(|it| it.1.to_owned()));
 
-        report.warnings.extend(self.untraced(rows, &used));
+        report.warnings.extend(self.warnings.iter().cloned());
+        report.warnings.extend(self.untraced(rows, &claimed));
         report.case = Case {
             theorem: sentence(rows, &tops, &ungoverned),
             holds: gaps.is_empty(),
@@ -102,7 +103,14 @@ impl Outline {
     }
 
     /// A warning for each obligation with rows that neither a requirement nor its proofs ask for.
-    fn untraced(&self, rows: &Rows, used: &BTreeSet<&RowId>) -> Vec<Remark> {
+    fn untraced(&self, rows: &Rows, claimed: &[&Row]) -> Vec<Remark> {
+        // A callee's obligation serves even if the prover did without it.
+        let used = reach(claimed, |row| {
+            let (own, offered) = (&row.finding.id, row.finding.available.iter());
+            let of_callees = offered.filter(|it| it.function != own.function);
+            let lemmas = rows.lemmas_of(row).map(|it| it.0);
+            lemmas.chain(of_callees.filter_map(|id| rows.get(id)))
+        });
         let mut strays = BTreeMap::<_, Vec<&Row>>::new();
         for row in rows.selected() {
             let it = &row.finding;
@@ -133,12 +141,15 @@ fn rows_of(requirement: &Requirement) -> impl Iterator<Item = &RowId> {
     (requirement.obligations.iter().flat_map(|it| &it.rows)).chain(split)
 }
 
-/// The rows, and all that their proofs rest on.
-fn with_lemmas<'a>(rows: &'a Rows, start: &[&'a Row]) -> BTreeSet<&'a RowId> {
+/// The rows, and all that any number of steps lead to.
+fn reach<'a, Next>(start: &[&'a Row], step: impl Fn(&'a Row) -> Next) -> BTreeSet<&'a RowId>
+where
+    Next: Iterator<Item = &'a Row>,
+{
     let (mut found, mut pending) = (BTreeSet::new(), start.to_vec());
     while let Some(row) = pending.pop() {
         if found.insert(&row.finding.id) {
-            pending.extend(rows.lemmas_of(row).map(|it| it.0));
+            pending.extend(step(row));
         }
     }
     found
