@@ -286,8 +286,8 @@ impl<'p> Names<'p> {
         // Neighbours in a numbered series are not misspellings of each other.
         let digits = |name: &str| name.replace(|it: char| !it.is_ascii_digit(), "");
         let is_near = |name: &str| {
-            digits(name) == digits(id.get_ref())
-                && suggest(&id.get_ref().to_lowercase(), [&*name.to_lowercase()]).is_some()
+            let distance = strsim::osa_distance(&id.get_ref().to_lowercase(), &name.to_lowercase());
+            digits(name) == digits(id.get_ref()) && distance <= (name.len() / 4).min(2)
         };
         let unused = (self.declarations.iter()).filter(|it| !self.sites.contains_key(it.0));
         let (name, _) = { unused }.find(|(name, all)| {
