@@ -14,8 +14,8 @@ use orhalt_ir::{
 use crate::mir::ASYNC;
 
 pub(crate) const MARKER: &str = "__put_orhalt_inherit_on_the_trait_and_on_each_impl";
-const SIBLING: &str = "__orhalt_contract_";
-const UNCHECKED: &str = "_unchecked_by_orhalt";
+pub(crate) const SIBLING: &str = "__orhalt_contract_";
+pub(crate) const UNCHECKED: &str = "_unchecked_by_orhalt";
 
 type Members = BTreeMap<Arc<str>, Name>;
 type Functions<'a> = HashMap<Name, &'a mut Function>;

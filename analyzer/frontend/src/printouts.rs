@@ -10,6 +10,7 @@ use orhalt_ir::Target;
 use crate::compiler::{Compiler, each_line};
 use crate::hir::{self, Items};
 use crate::names::{Probe, library_name};
+use crate::survey::paths::{self, Resolved};
 use crate::thir::{self, Facts};
 use crate::unit::Toolchain;
 use crate::{Error, mir};
@@ -23,6 +24,8 @@ pub(crate) struct Settings {
     pub toolchain: Toolchain,
     /// The file stem of each direct dependency.
     pub libraries: Vec<String>,
+    /// What `--print=cfg` lists.
+    pub cfg: Vec<String>,
 }
 
 /// What the compiler printed about one crate.
@@ -30,6 +33,7 @@ pub(crate) struct Settings {
 pub(crate) struct Printouts {
     pub bodies: Vec<Facts>,
     pub items: String,
+    pub paths: Vec<Resolved>,
     /// The text of each MIR file that belongs to one body alone, by the file's name.
     pub dumps: HashMap<String, String>,
     /// Every file that the compiler read.
@@ -69,6 +73,7 @@ fn settings(compiler: &Compiler) -> Result<Settings, Error> {
         },
         overflow_checks: has("overflow_checks"),
         fail_stop: !has("orhalt_on_violation=\"panic\""),
+        cfg: lines,
     })
 }
 
@@ -90,10 +95,15 @@ impl Printouts {
     /// Has the compiler print the crate, working in `directory`.
     pub fn new(compiler: &Compiler, directory: &Path) -> Result<Self, Error> {
         let (mut facts, mut items) = (thir::Collector::default(), hir::Collector::default());
+        let mut paths = paths::Collector::default();
+        let of_hir = |line: &str| {
+            items.push(line);
+            paths.push(line);
+        };
         // The compiler holds each printout whole, so all at once would take far more memory. HIR
         // takes as long as the others together, and is still small when THIR is at its largest.
         let (inputs, settings) = thread::scope(|scope| {
-            let hir = scope.spawn(|| compiler.print("hir-tree", |line| items.push(line)));
+            let hir = scope.spawn(|| compiler.print("hir-tree", of_hir));
             compiler.print("thir-flat", |line| facts.push(line))?;
             let rest = (compiler.dump_mir(directory)?, settings(compiler)?);
             let hir = hir.join().unwrap_or_else(|it| panic::resume_unwind(it));
@@ -103,6 +113,7 @@ impl Printouts {
             dumps: dumps(&facts.bodies, &directory.join("mir")),
             bodies: facts.bodies,
             items: items.text,
+            paths: paths.paths,
             inputs,
             settings,
         })

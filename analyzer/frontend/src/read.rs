@@ -12,6 +12,7 @@ use crate::hir::{Item, Items, Lowering, Outline};
 use crate::names::{Foreign, Names, library_name};
 use crate::printouts::Printouts;
 use crate::sources::Sources;
+use crate::survey::Survey;
 use crate::text::Node;
 use crate::thir::Facts;
 use crate::unit::{self, Unit};
@@ -118,6 +119,7 @@ pub(crate) fn assemble(
         toolchain: settings.toolchain.clone(),
         libraries: settings.libraries.clone(),
         content,
+        survey: Survey::new(printouts, items, &names, &sources),
     })
 }
 

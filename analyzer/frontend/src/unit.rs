@@ -7,6 +7,7 @@ use orhalt_ir::{Crate, Target};
 use serde::{Deserialize, Serialize};
 
 use crate::hir::Outline;
+use crate::survey::Survey;
 
 /// A hash of the front end's and the IR's sources, so that no unit of another version is used.
 pub(crate) const READER: &str = env!("ORHALT_READER");
@@ -21,6 +22,9 @@ pub(crate) struct Unit {
     /// The file stem of each of its direct dependencies, whether or not it uses them.
     pub libraries: Vec<String>,
     pub content: Crate,
+    /// Stored apart.
+    #[serde(skip)]
+    pub survey: Survey,
 }
 
 /// What it takes to compile another crate, such as the models, for the same machine.

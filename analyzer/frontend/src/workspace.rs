@@ -10,6 +10,7 @@ use cargo_metadata::{Artifact, Message, Metadata, MetadataCommand};
 use orhalt_ir::{Program, Role};
 
 use crate::graph::Graph;
+use crate::survey::Inventory;
 use crate::unit::{self, Unit};
 use crate::{CompilerVersion, Error, Member, Request, inherit, members, models, names, wrapper};
 
@@ -19,6 +20,7 @@ pub struct Loaded {
     pub program: Program,
     pub graph: Graph,
     pub members: Vec<Member>,
+    pub inventory: Inventory,
     pub workspace_root: PathBuf,
     /// The analysis's own directory, `obligations` under the workspace's target directory.
     pub target_directory: PathBuf,
@@ -36,6 +38,7 @@ pub fn load(request: &Request) -> Result<Loaded, Error> {
     let selected = selected_packages(request, &metadata)?;
 
     let (artifacts, mut graph) = check(request, &metadata, &target_directory)?;
+    let inventory = Inventory::new(&artifacts, &metadata);
     let mut checked = Vec::new();
     for artifact in artifacts {
         let mut members = metadata.packages.iter();
@@ -85,6 +88,7 @@ pub fn load(request: &Request) -> Result<Loaded, Error> {
         program: Program { target, crates },
         graph,
         members: members::all(&metadata, &selected),
+        inventory,
         workspace_root: metadata.workspace_root.into(),
         target_directory,
         compiler,

@@ -101,8 +101,9 @@ fn compile(program: PathBuf, given: &[OsString], is_member: bool) -> Result<u8, 
     let is_read = is_member && is_check && package != names::RUNTIME;
     Record::new(&compilation, &compiler, notes, is_read)?.store(&compilation.metadata())?;
     if is_read {
-        read::read_crate(&compiler, &package, Role::Dependency)?
-            .store(&unit::beside(&compilation.metadata()))?;
+        let mut read = read::read_crate(&compiler, &package, Role::Dependency)?;
+        read.survey.store(&compiler, &compilation.metadata())?;
+        read.store(&unit::beside(&compilation.metadata()))?;
     }
     Ok(0)
 }
