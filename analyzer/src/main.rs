@@ -161,7 +161,7 @@ fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
         }
         Some(Command::Init(_)) => unreachable!("it needs no proof, and has ended the run"),
         Some(Command::Sign(sign)) => {
-            sign::run(sign, &review, &loaded, &requirements, &report, console)?;
+            sign::run(sign, &loaded, &requirements, &report, console)?;
             Ok(Exit::Success)
         }
         Some(Command::Replay(replay)) => {

@@ -38,7 +38,7 @@ pub fn load(request: &Request) -> Result<Loaded, Error> {
     let selected = selected_packages(request, &metadata)?;
 
     let (artifacts, mut graph) = check(request, &metadata, &target_directory)?;
-    let inventory = Inventory::new(&artifacts, &metadata);
+    let inventory = Inventory::new(&artifacts);
     let mut checked = Vec::new();
     for artifact in artifacts {
         let mut members = metadata.packages.iter();

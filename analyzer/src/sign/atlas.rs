@@ -56,6 +56,7 @@ pub struct Atlas<'a> {
     pub pieces: Vec<Piece>,
     by_path: HashMap<String, Vec<usize>>,
     by_name: HashMap<String, Vec<usize>>,
+    by_piece: HashMap<usize, Vec<usize>>,
 }
 
 /// A path without the id of its crate, and without the numbers that shift when items move.
@@ -81,13 +82,16 @@ impl<'a> Atlas<'a> {
             pieces: Vec::new(),
             by_path: HashMap::new(),
             by_name: HashMap::new(),
+            by_piece: HashMap::new(),
         };
         for content in &loaded.program.crates {
             let mut nodes = loaded.graph.nodes();
             let Some(node) = nodes.find(|it| it.id.as_ref() == Some(&content.id)) else {
                 continue;
             };
-            if let Some((stem, library)) = (loaded.inventory.libraries).get_key_value(&node.record.stem) {
+            if let Some((stem, library)) =
+                (loaded.inventory.libraries).get_key_value(&node.record.stem)
+            {
                 (atlas.add_unit(content, stem, library)).with_context(|| {
                     format!("cannot compare `{}` with the sign-offs", content.name)
                 })?;
@@ -99,6 +103,9 @@ impl<'a> Atlas<'a> {
         }
         for at in 0..atlas.items.len() {
             atlas.items[at].pieces = atlas.origin(at);
+            if let [piece] = atlas.items[at].pieces[..] {
+                atlas.by_piece.entry(piece).or_default().push(at);
+            }
             if let Some(parent) = atlas.items[at].owner.parent {
                 atlas.items[parent].members.push(at);
             }
@@ -131,14 +138,19 @@ impl<'a> Atlas<'a> {
         let mut namesakes = HashMap::<_, Vec<_>>::new();
         let root = (Vec::new(), survey.root.clone());
         for (path, name) in [&root].into_iter().chain(&survey.modules) {
-            let module = [std::slice::from_ref(&content.name), path].concat().join("::");
+            let module = [std::slice::from_ref(&content.name), path]
+                .concat()
+                .join("::");
             // A module that another crate's macro wrote is placed in that macro's file.
             let Ok(text) = fs::read_to_string(workspace_root.join(name)) else {
                 continue;
             };
             let (source, first) = (Source::parse(&text, &module), self.pieces.len());
             for (at, piece) in (first..).zip(&source.pieces) {
-                namesakes.entry((piece.kind, piece.path())).or_default().push(at);
+                namesakes
+                    .entry((piece.kind, piece.path()))
+                    .or_default()
+                    .push(at);
             }
             self.pieces.extend(source.pieces);
             imports.extend(source.imports);
@@ -205,7 +217,10 @@ impl<'a> Atlas<'a> {
             let at = pieces[..begun].iter().rposition(|it| start < it.extent.1)?;
             Some(file.pieces.start + at)
         };
-        (files.filter(|it| *it.name == *span.file).filter_map(innermost)).collect()
+        (files
+            .filter(|it| *it.name == *span.file)
+            .filter_map(innermost))
+        .collect()
     }
 
     /// The compiler does not say which call of a macro wrote an item, so it may be any that is near.
@@ -247,7 +262,10 @@ impl<'a> Atlas<'a> {
 
     /// The macro calls among the items of the innermost module around a path that has any.
     fn invocations_near(&self, unit: usize, mut path: &str) -> Vec<usize> {
-        let pieces = self.units[unit].files.iter().flat_map(|it| it.pieces.clone());
+        let pieces = self.units[unit]
+            .files
+            .iter()
+            .flat_map(|it| it.pieces.clone());
         let calls = Vec::from_iter(pieces.filter(|at| {
             let piece = &self.pieces[*at];
             piece.kind == Kind::Invocation && piece.name.rsplit("::").next() != Some("obligation!")
@@ -278,6 +296,16 @@ impl<'a> Atlas<'a> {
     /// The items that may hold a function or closure of the IR.
     pub fn holders(&self, name: &Name) -> &[usize] {
         self.enclosing(name.as_str().split("#item").next().unwrap_or_default())
+    }
+
+    /// The items that are written around a span.
+    pub fn written_at(&self, span: &Span) -> Vec<usize> {
+        let pieces = (0..self.units.len()).flat_map(|unit| self.around(unit, span));
+        pieces
+            .filter_map(|it| self.by_piece.get(&it))
+            .flatten()
+            .copied()
+            .collect()
     }
 
     pub fn targets(&self, target: &Target) -> &[usize] {

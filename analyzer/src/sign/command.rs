@@ -21,6 +21,7 @@ use crate::console::Console;
 use crate::report::{self, Report};
 
 #[derive(Debug, Args)]
+#[group(skip)]
 pub struct Arguments {
     /// Its name, as in the attribute
     obligation: String,
@@ -64,10 +65,13 @@ pub fn run(
     let subject = choose(arguments, report)?;
     let evidence = arguments.evidence.as_ref().map(|it| within(root, it));
     let evidence = evidence.transpose()?;
-    let by = arguments.by.clone().or_else(|| git_user(root)).or_else(login);
-    let by = by.context(
-        "cannot tell who is signing\nhelp: pass `--by NAME`, or set git's `user.name`",
-    )?;
+    let by = arguments
+        .by
+        .clone()
+        .or_else(|| git_user(root))
+        .or_else(login);
+    let by =
+        by.context("cannot tell who is signing\nhelp: pass `--by NAME`, or set git's `user.name`")?;
 
     let describer = Describer::new(Atlas::new(loaded)?);
     let clauses = &super::clauses(&loaded.program)[&subject];
@@ -102,15 +106,22 @@ fn choose(arguments: &Arguments, report: &Report) -> anyhow::Result<Subject> {
     let mut rows = report::select(report, &arguments.obligation, function)?;
     // A whole name can also be the end of a longer one.
     prefer(&mut rows, |it| Some(&*it.finding.function) == function);
-    prefer(&mut rows, |it| it.finding.obligation == arguments.obligation);
-    prefer(&mut rows, |it| !matches!(it.status, Status::Proved | Status::Checked));
+    prefer(&mut rows, |it| {
+        it.finding.obligation == arguments.obligation
+    });
+    prefer(&mut rows, |it| {
+        !matches!(it.status, Status::Proved | Status::Checked)
+    });
 
     let subjects = BTreeSet::from_iter(rows.iter().map(|it| subject_of(&it.finding)));
     let needs_none = |it: &&Row| matches!(it.status, Status::Proved | Status::Checked);
     if subjects.len() > 1 {
         let line = |row: &&Row| format!("\n  {} is {}", subject_of(&row.finding), row.status);
         let list = String::from_iter(rows.iter().map(line));
-        ensure!(!rows.iter().all(needs_none), "no matching row needs a sign-off:{list}");
+        ensure!(
+            !rows.iter().all(needs_none),
+            "no matching row needs a sign-off:{list}"
+        );
         bail!(
             "several rows match, and each needs its own reason:{list}\n\
              help: choose one with `--function`, or its package with `-p`"
@@ -120,7 +131,9 @@ fn choose(arguments: &Arguments, report: &Report) -> anyhow::Result<Subject> {
     for row in rows {
         match (row.status, row.counterexample()) {
             (Status::Proved, _) => bail!("{subject} is proved, and needs no sign-off"),
-            (Status::Checked, _) => bail!("{subject} is checked at run time, and needs no sign-off"),
+            (Status::Checked, _) => {
+                bail!("{subject} is checked at run time, and needs no sign-off")
+            }
             (Status::Refuted, example) => {
                 let failure = example.map(|it| format!(": {}", printable(&it.failure.message)));
                 bail!(

@@ -228,7 +228,8 @@ fn among_others(things: &[&Thing], stored: &str) -> Vec<String> {
     }
     let tags: BTreeSet<_> = lines.flat_map(|it| it.as_bytes().chunks(TAG)).collect();
     let changed = (things.iter()).filter(|it| !tags.contains(&it.line().as_bytes()[..TAG]));
-    let mut changes = Vec::from_iter(changed.map(|it| phrase(&it.key) + " changed or is new to it"));
+    let mut changes =
+        Vec::from_iter(changed.map(|it| phrase(&it.key) + " changed or is new to it"));
     if changes.is_empty() {
         changes.push("something that it depended on indirectly changed or is gone".to_owned());
     }
@@ -242,7 +243,11 @@ mod tests {
     fn functions(count: usize, edited: usize) -> Cover {
         let mut cover = Cover::default();
         for at in 0..count {
-            cover.add(Kind::Function, &format!("f{at}"), (at == edited).to_string());
+            cover.add(
+                Kind::Function,
+                &format!("f{at}"),
+                (at == edited).to_string(),
+            );
         }
         cover
     }

@@ -48,7 +48,9 @@ impl<'a> Describer<'a> {
             return Ok(known.clone());
         }
         let expansion = Rc::new(Expansion::of(&self.atlas, unit, piece)?);
-        self.expansions.borrow_mut().insert(piece, expansion.clone());
+        self.expansions
+            .borrow_mut()
+            .insert(piece, expansion.clone());
         Ok(expansion)
     }
 
@@ -106,7 +108,10 @@ impl<'a> Describer<'a> {
             let mut around = spans.flat_map(|it| self.atlas.around(item.unit, it));
             around.all(|it| self.atlas.pieces[it].reading.words.contains("macro_rules"))
         };
-        let mut segments = mention.written.iter().filter(|it| !it.starts_with(['{', '$']));
+        let mut segments = mention
+            .written
+            .iter()
+            .filter(|it| !it.starts_with(['{', '$']));
         matches!(mention.target, Target::Item(_))
             || (segments.all(|it| words.contains(it)) && (!mention.is_expanded || is_in_macro()))
     }

@@ -86,11 +86,15 @@ impl Search<'_> {
 
     fn add_reading(&mut self, reading: &Reading) -> anyhow::Result<()> {
         self.found.words.extend(reading.words.iter().cloned());
-        self.segments.extend(reading.invoked.iter().flatten().cloned());
+        self.segments
+            .extend(reading.invoked.iter().flatten().cloned());
         (self.invoked).extend(reading.invoked.iter().filter_map(|it| it.last().cloned()));
         self.invokes_argument |= reading.invokes_argument;
         let unit = &self.atlas.units[self.unit];
-        for code in self.atlas.add_inputs(&mut self.found.cover, unit, reading)? {
+        for code in self
+            .atlas
+            .add_inputs(&mut self.found.cover, unit, reading)?
+        {
             if self.included.insert(code.hash) {
                 self.add_reading(&code.reading)?;
             }
@@ -139,7 +143,11 @@ impl Search<'_> {
 
     /// The pieces that may define a macro, each after its crate.
     fn definitions(&self, name: &str) -> impl Iterator<Item = (usize, usize)> {
-        let named = self.atlas.named(name).iter().map(|it| &self.atlas.items[*it]);
+        let named = self
+            .atlas
+            .named(name)
+            .iter()
+            .map(|it| &self.atlas.items[*it]);
         named
             .filter(|it| it.owner.kind == OwnerKind::Macro && self.units.contains(&it.unit))
             .flat_map(|item| item.pieces.iter().map(|piece| (item.unit, *piece)))

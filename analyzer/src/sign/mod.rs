@@ -58,7 +58,10 @@ impl Review {
         for entry in entries {
             let start = entry.span().start;
             let header = stored.text[start..].lines().next().unwrap_or_default();
-            let (location, entry) = (stored.locate(start..start + header.len()), entry.into_inner());
+            let (location, entry) = (
+                stored.locate(start..start + header.len()),
+                entry.into_inner(),
+            );
             let Some(places) = clauses.get(&entry.subject()) else {
                 (review.warnings).extend(without_row(&entry, location, loaded, &clauses));
                 continue;
@@ -166,18 +169,24 @@ fn without_row(
     clauses: &BTreeMap<Subject, Vec<Place>>,
 ) -> Option<Remark> {
     let subject = entry.subject();
-    let members = &loaded.inventory.members;
+    let members = loaded.members.iter().map(|it| it.name.as_str());
     let mut crates = loaded.program.crates.iter();
     let rows = clauses.keys().filter(|it| it.package == subject.package);
-    let (cause, suggestion) = if !members.contains(&subject.package) {
+    let (cause, suggestion) = if !members.clone().any(|it| it == subject.package) {
         let package = file::printable(&subject.package);
-        let suggestion = stored::suggest(&subject.package, members.iter().map(String::as_str));
-        (format!("the workspace has no package `{package}`"), suggestion)
+        let suggestion = stored::suggest(&subject.package, members);
+        (
+            format!("the workspace has no package `{package}`"),
+            suggestion,
+        )
     } else if crates.any(|it| it.package == subject.package && it.role == Role::Selected) {
-        let functions = rows.clone().filter(|it| it.obligation == subject.obligation);
+        let functions = rows
+            .clone()
+            .filter(|it| it.obligation == subject.obligation);
         let obligations = rows.filter(|it| it.function == subject.function);
-        let suggestion = stored::suggest(&subject.obligation, obligations.map(|it| &*it.obligation))
-            .or_else(|| stored::suggest(&subject.function, functions.map(|it| &*it.function)));
+        let suggestion =
+            stored::suggest(&subject.obligation, obligations.map(|it| &*it.obligation))
+                .or_else(|| stored::suggest(&subject.function, functions.map(|it| &*it.function)));
         ("there is no such row".to_owned(), suggestion)
     } else {
         return None;
@@ -194,7 +203,11 @@ fn without_row(
 /// Warns of the sign-offs that no row needs.
 pub fn add_unused(report: &mut Report) {
     let lemmas = report.rows.all().iter().flat_map(|it| &it.relies_on);
-    let lemmas = BTreeSet::from_iter(lemmas.filter(|it| it.basis == Basis::Signoff).map(|it| &it.row));
+    let lemmas = BTreeSet::from_iter(
+        lemmas
+            .filter(|it| it.basis == Basis::Signoff)
+            .map(|it| &it.row),
+    );
     let (mut unused, others): (Vec<_>, _) =
         (std::mem::take(&mut report.warnings).into_iter()).partition(|it| it.code == UNUSED);
     let mut needed = BTreeSet::new();
@@ -211,7 +224,10 @@ pub fn add_unused(report: &mut Report) {
         let subject = subject_of(&row.finding);
         unused.push(Remark {
             code: UNUSED.to_owned(),
-            message: format!("the sign-off of {subject} is unused: the row is {}", row.status),
+            message: format!(
+                "the sign-off of {subject} is unused: the row is {}",
+                row.status
+            ),
             location: location.clone(),
             help: Some("delete the entry".to_owned()),
         });

@@ -22,7 +22,10 @@ pub fn document(path: &Path) -> io::Result<String> {
     }
     if metadata.len() > MOST_TEXT_BYTES {
         let mut hasher = blake3::Hasher::new();
-        return Ok(hasher.update_reader(File::open(path)?)?.finalize().to_string());
+        return Ok(hasher
+            .update_reader(File::open(path)?)?
+            .finalize()
+            .to_string());
     }
     Ok(match String::from_utf8(fs::read(path)?) {
         Ok(text) => hash(text.trim_start_matches('\u{feff}').replace("\r\n", "\n")),
@@ -52,7 +55,10 @@ fn file_label(path: &Path) -> String {
 }
 
 fn unreadable(path: &Path) -> String {
-    format!("cannot read `{}` to compare it with the sign-offs", path.display())
+    format!(
+        "cannot read `{}` to compare it with the sign-offs",
+        path.display()
+    )
 }
 
 impl Atlas<'_> {
@@ -84,7 +90,10 @@ impl Atlas<'_> {
                 _ => document(&path)?,
             };
             // Two modules may trade files that have one name, such as `mod.rs`.
-            let names = file.iter().rev().take_while(|it| *it != "src" && *it != "out");
+            let names = file
+                .iter()
+                .rev()
+                .take_while(|it| *it != "src" && *it != "out");
             let names = Vec::from_iter(names.take(2).map(|it| it.to_string_lossy()));
             let count = if file.ends_with("mod.rs") { 2 } else { 1 };
             let names = names.iter().take(count).map(|it| &**it);

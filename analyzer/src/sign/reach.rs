@@ -61,12 +61,28 @@ pub fn cover<'r>(
         obligations: HashSet::new(),
     };
     // This keeps one row's entry from serving another row of the function.
-    (reach.cover).add(Kind::Obligation, &label(&clause.obligation), "signed");
+    (reach.cover).add(Kind::Obligation, &label(clause), "signed");
     for &at in atlas.holders(&function.name) {
         reach.reach(at);
         reach.generalise(at)?;
     }
     reach.add_contract(function)?;
+    if atlas.holders(&function.name).is_empty() {
+        // A function without source is about its predicates, at the types of its parameters.
+        for local in function.body.iter().flat_map(|it| &it.locals) {
+            let fact = format!(
+                "{}: {}",
+                local.name.as_deref().unwrap_or_default(),
+                local.ty
+            );
+            reach
+                .cover
+                .add(Kind::Contract, &lasting(&function.path), fact);
+        }
+        for at in reach.pending.clone() {
+            reach.generalise(at)?;
+        }
+    }
     reach.settle()?;
 
     // Which of these are in a run depends on its flags, so each is listed on its own.
@@ -82,7 +98,11 @@ pub fn cover<'r>(
         if !wider.pending.is_empty() {
             wider.visible.extend(further);
             wider.settle()?;
-            cover.add(Kind::Dependent, &dependent.content.package, wider.cover.digest());
+            cover.add(
+                Kind::Dependent,
+                &dependent.content.package,
+                wider.cover.digest(),
+            );
         }
     }
     Ok(cover)
@@ -94,10 +114,19 @@ fn below(atlas: &Atlas<'_>, unit: usize) -> BTreeSet<usize> {
     stems.filter_map(|it| atlas.unit_of(it)).collect()
 }
 
-fn label(obligation: &Obligation) -> String {
-    match obligation.name.as_str() {
-        "no_panic" => obligation.name.clone(),
-        name => format!("{}::{name}", crate_name(obligation.owner.as_str())),
+fn qualified(obligation: &Obligation) -> String {
+    format!(
+        "{}::{}",
+        crate_name(obligation.owner.as_str()),
+        obligation.name
+    )
+}
+
+/// The obligations of a requirement's split are numbered, and the numbers may shift.
+fn label(clause: &Clause) -> String {
+    match &clause.obligation.name {
+        name if name == "no_panic" || name.contains("::") => clause.written.clone(),
+        _ => qualified(&clause.obligation),
     }
 }
 
@@ -163,11 +192,17 @@ impl<'r> Reach<'r> {
         }
         // A struct's obligations may be assumed of any value of it.
         let pieces = item.pieces.iter().map(|it| &atlas.pieces[*it]);
-        for name in pieces.filter(|it| it.kind == Kind::Type).flat_map(|it| &it.obligations) {
+        for name in pieces
+            .filter(|it| it.kind == Kind::Type)
+            .flat_map(|it| &it.obligations)
+        {
             let units = below(atlas, item.unit).into_iter();
             for declaration in units.flat_map(|it| &atlas.units[it].content.declarations) {
                 if name.rsplit("::").next() == Some(&declaration.obligation.name) {
-                    self.add_obligation(&declaration.obligation)?;
+                    self.add_obligation(
+                        &declaration.obligation,
+                        &qualified(&declaration.obligation),
+                    )?;
                 }
             }
         }
@@ -178,7 +213,8 @@ impl<'r> Reach<'r> {
     fn add_members(&mut self, block: usize, declarer: usize) {
         for &at in &self.atlas.items[block].members {
             let member = &self.atlas.items[at].owner;
-            if member.kind != OwnerKind::Function || self.called.contains(&(declarer, &member.name)) {
+            if member.kind != OwnerKind::Function || self.called.contains(&(declarer, &member.name))
+            {
                 self.reach(at);
             }
         }
@@ -276,7 +312,9 @@ impl<'r> Reach<'r> {
         if !is_marker && self.open.insert(target) {
             for &at in self.atlas.targets(target) {
                 let owner = &self.atlas.items[at].owner;
-                if owner.kind == OwnerKind::Trait && matches!(target, Target::Item(it) if *it == owner.path) {
+                if owner.kind == OwnerKind::Trait
+                    && matches!(target, Target::Item(it) if *it == owner.path)
+                {
                     self.generalise(at)?;
                 }
             }
@@ -294,7 +332,8 @@ impl<'r> Reach<'r> {
         for symbol in self.symbols.clone() {
             for at in units.iter().flat_map(|it| atlas.units[*it].items.clone()) {
                 let owner = &atlas.items[at].owner;
-                let may_match = owner.name == atlas.items[symbol].owner.name || has(symbol, "link_name");
+                let may_match =
+                    owner.name == atlas.items[symbol].owner.name || has(symbol, "link_name");
                 if owner.kind == OwnerKind::Assembly
                     || has(at, "export_name")
                     || (may_match && (has(at, "no_mangle") || is_generated(atlas, at)))
@@ -316,15 +355,15 @@ impl<'r> Reach<'r> {
                 (ClauseKind::Satisfies, Origin::Skipped) => "owes",
                 (ClauseKind::Satisfies, _) => "satisfies",
             };
-            let fact = format!("{kind} {}", label(&clause.obligation));
+            let fact = format!("{kind} {}", label(clause));
             self.cover.add(Kind::Contract, &name, fact);
             clause.in_place.iter().for_each(|it| self.add_predicate(it));
-            self.add_obligation(&clause.obligation)?;
+            self.add_obligation(&clause.obligation, &label(clause))?;
         }
         Ok(())
     }
 
-    fn add_obligation(&mut self, obligation: &'r Obligation) -> anyhow::Result<()> {
+    fn add_obligation(&mut self, obligation: &'r Obligation, label: &str) -> anyhow::Result<()> {
         if !self.obligations.insert(obligation) {
             return Ok(());
         }
@@ -342,14 +381,13 @@ impl<'r> Reach<'r> {
                 DeclarationKind::Prose => ("prose", None),
             };
             let fact = format!("{role} {}", prose(&declaration.text));
-            self.cover.add(Kind::Obligation, &label(obligation), fact);
+            self.cover.add(Kind::Obligation, label, fact);
             predicate.into_iter().for_each(|it| self.add_predicate(it));
         }
         Ok(())
     }
 
     fn add_predicate(&mut self, predicate: &Predicate) {
-        // The item that holds the predicate also names its snapshots, and whatever path it is.
         let name = match &predicate.callable {
             Type::Closure(name, _) => Some(name),
             Type::Function(path) => match &**path {
@@ -358,7 +396,9 @@ impl<'r> Reach<'r> {
             },
             _ => None,
         };
-        for &at in name.map_or(&[][..], |it| self.atlas.holders(it)) {
+        // The item in which it is written also names its snapshots, and whatever path it is.
+        let holders = name.map_or(&[][..], |it| self.atlas.holders(it));
+        for at in [holders, &self.atlas.written_at(&predicate.span)].concat() {
             self.reach(at);
         }
     }

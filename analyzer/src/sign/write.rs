@@ -91,17 +91,24 @@ fn with_entry(stored: &Stored, entry: &Entry) -> anyhow::Result<(String, bool)> 
         fresh.decor_mut().set_prefix(format!("{closing}{end}\n"));
         document.set_trailing("");
     }
-    let list = document.entry("signoff").or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
+    let list = document
+        .entry("signoff")
+        .or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
     if list.as_array().is_some() {
         let tables = std::mem::take(list).into_array_of_tables();
         *list = Item::ArrayOfTables(tables.unwrap_or_default());
     }
-    let list = list.as_array_of_tables_mut().context("`signoff` is not a list")?;
+    let list = list
+        .as_array_of_tables_mut()
+        .context("`signoff` is not a list")?;
     let at = existing.or(next).unwrap_or(list.len());
     if existing.is_none() {
         list.insert(at, fresh);
     }
-    fill(list.get_mut(at).expect("it was there or was just added"), entry);
+    fill(
+        list.get_mut(at).expect("it was there or was just added"),
+        entry,
+    );
 
     let mut text = document.to_string();
     if stored.text.matches("\r\n").count() * 2 > stored.text.matches('\n').count() {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use cargo_metadata::{Artifact, Metadata};
+use cargo_metadata::Artifact;
 
 use super::Survey;
 use crate::record::{self, Record};
@@ -13,8 +13,6 @@ use crate::{compiler, names};
 /// All that cargo compiled or found fresh.
 #[derive(Debug, Default)]
 pub struct Inventory {
-    /// The names of the workspace's packages, selected or not.
-    pub members: Vec<String>,
     /// By the stems of their files. The runtime is left out.
     pub libraries: BTreeMap<String, Library>,
 }
@@ -41,7 +39,7 @@ pub struct Inputs {
 }
 
 impl Inventory {
-    pub(crate) fn new(artifacts: &[Artifact], metadata: &Metadata) -> Self {
+    pub(crate) fn new(artifacts: &[Artifact]) -> Self {
         let library = |artifact: &Artifact| {
             let file = artifact.filenames.first()?;
             let library = Library {
@@ -53,9 +51,8 @@ impl Inventory {
             };
             (library.name != names::RUNTIME).then_some((file.file_stem()?.to_owned(), library))
         };
-        let members = metadata.workspace_packages().into_iter();
+
         Self {
-            members: members.map(|it| it.name.to_string()).collect(),
             libraries: artifacts.iter().filter_map(library).collect(),
         }
     }

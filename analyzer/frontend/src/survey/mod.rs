@@ -144,7 +144,8 @@ impl Owner {
         };
         if let Some(path) = item.implemented() {
             owner.implements = resolution(path, names);
-            owner.subjects = [item.self_type(), path.field("segments")].map(|it| named_in(it, names));
+            owner.subjects =
+                [item.self_type(), path.field("segments")].map(|it| named_in(it, names));
         }
         owner
     }
@@ -208,7 +209,13 @@ impl Survey {
             for it in &body.uses {
                 if !(names.is_std(&it.definition) && it.definition.is_in_impl()) {
                     let written = [it.definition.name().to_owned()];
-                    add(body.owner, &it.definition, &written, &it.span, (false, false));
+                    add(
+                        body.owner,
+                        &it.definition,
+                        &written,
+                        &it.span,
+                        (false, false),
+                    );
                 }
             }
         }

@@ -45,7 +45,10 @@ fn add(tree: &UseTree, mut path: Vec<String>, found: &mut Vec<Import>) {
         UseTree::Rename(it) => (Some(&it.ident), Some(it.rename.unraw().to_string())),
         UseTree::Glob(_) => (None, Some(GLOB.to_owned())),
     };
-    path.extend(last.filter(|it| *it != "self").map(|it| it.unraw().to_string()));
+    path.extend(
+        last.filter(|it| *it != "self")
+            .map(|it| it.unraw().to_string()),
+    );
     let name = name.or(path.last().cloned()).unwrap_or_default();
     found.push(Import { name, path });
 }

@@ -116,7 +116,10 @@ fn unknown() -> (Kind, String) {
 impl Piece {
     fn new(place: &Place, (kind, name): (Kind, String), extent: Extent, all: TokenStream) -> Self {
         let split = |input: ParseStream<'_>| {
-            Ok((Attribute::parse_outer(input)?, input.parse::<TokenStream>()?))
+            Ok((
+                Attribute::parse_outer(input)?,
+                input.parse::<TokenStream>()?,
+            ))
         };
         let (attributes, rest) = split.parse2(all.clone()).unwrap_or((Vec::new(), all));
         let is_predicate = (attributes.iter()).any(|it| is_named(it, &["checks", "defines"]));
@@ -276,7 +279,9 @@ impl Source {
             Item::Struct(it) => named(Kind::Type, &it.ident),
             Item::Type(it) => named(Kind::Type, &it.ident),
             Item::Union(it) => named(Kind::Type, &it.ident),
-            Item::Macro(it) => (it.ident.as_ref()).map_or(call(&it.mac), |it| named(Kind::Macro, it)),
+            Item::Macro(it) => {
+                (it.ident.as_ref()).map_or(call(&it.mac), |it| named(Kind::Macro, it))
+            }
             Item::Impl(it) => {
                 let name = match &it.trait_ {
                     Some((path, _)) => format!("<{} as {}>", label(&it.self_ty), label(path)),

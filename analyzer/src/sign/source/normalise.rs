@@ -97,7 +97,9 @@ fn hide_dollars(tokens: TokenStream) -> TokenStream {
                 let name = name.to_string().replace("r#", "");
                 Ident::new(&format!("{DOLLAR}{name}"), Span::call_site()).into()
             }
-            (_, TokenTree::Group(it)) => Group::new(it.delimiter(), hide_dollars(it.stream())).into(),
+            (_, TokenTree::Group(it)) => {
+                Group::new(it.delimiter(), hide_dollars(it.stream())).into()
+            }
             (_, other) => other,
         };
         hidden.push(token);
@@ -123,8 +125,9 @@ fn rules(input: ParseStream<'_>) -> syn::Result<TokenStream> {
 /// rustfmt joins the `derive`s that follow each other.
 fn split_derives(attributes: &mut Vec<syn::Attribute>) {
     for attribute in std::mem::take(attributes) {
-        let derived = (attribute.path().is_ident("derive"))
-            .then(|| attribute.parse_args_with(Punctuated::<syn::Path, Token![,]>::parse_terminated));
+        let derived = (attribute.path().is_ident("derive")).then(|| {
+            attribute.parse_args_with(Punctuated::<syn::Path, Token![,]>::parse_terminated)
+        });
         match derived {
             Some(Ok(all)) => attributes.extend(all.iter().map(|it| parse_quote!(#[derive(#it)]))),
             _ => attributes.push(attribute),

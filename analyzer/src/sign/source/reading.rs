@@ -131,12 +131,13 @@ impl Reading {
                         [equals, value, ..] if is_punct(equals, '=') => Some(value),
                         _ => None,
                     };
-                    self.settings.insert(match value.map(|it| (it, string(it))) {
-                        Some((_, Some(value))) => format!("{name}=\"{value}\""),
-                        Some((next, None)) if !is_punct(next, '>') => ANY_SETTING.to_owned(),
-                        _ if name.to_string().starts_with(DOLLAR) => ANY_SETTING.to_owned(),
-                        _ => name.to_string(),
-                    });
+                    self.settings
+                        .insert(match value.map(|it| (it, string(it))) {
+                            Some((_, Some(value))) => format!("{name}=\"{value}\""),
+                            Some((next, None)) if !is_punct(next, '>') => ANY_SETTING.to_owned(),
+                            _ if name.to_string().starts_with(DOLLAR) => ANY_SETTING.to_owned(),
+                            _ => name.to_string(),
+                        });
                 }
                 (mark, _) if is_punct(mark, '$') => {
                     self.settings.insert(ANY_SETTING.to_owned());

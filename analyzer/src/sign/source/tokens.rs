@@ -123,7 +123,8 @@ fn write(tokens: TokenStream, text: &mut String) {
             }
             TokenTree::Punct(mark) => {
                 text.push(mark.as_char());
-                if let (Spacing::Joint, Some(TokenTree::Punct(next))) = (mark.spacing(), tokens.peek())
+                if let (Spacing::Joint, Some(TokenTree::Punct(next))) =
+                    (mark.spacing(), tokens.peek())
                     && lists(OPERATORS, &format!("{mark}{next}"))
                 {
                     continue;
