@@ -32,6 +32,7 @@ fn add_obstacles(analysis: &mut Analysis, Loaded { program, graph, .. }: &Loaded
 
     let (mut units, mut extended) = (HashMap::new(), BTreeSet::new());
     for (unit, owner) in program.crates.iter().enumerate() {
+        units.extend(owner.adts.iter().map(|it| (it.name.as_str(), unit)));
         for function in &owner.functions {
             for clause in function.contract.iter().flat_map(|it| &it.clauses) {
                 units.insert(function.name.as_str(), unit);

@@ -32,15 +32,23 @@ mod receiver;
 mod removal;
 mod shape;
 mod steps;
+mod structure;
 mod syntax;
 mod types;
 mod wrap;
 
-use proc_macro::TokenStream;
+use proc_macro::{TokenStream, TokenTree};
 
 #[proc_macro_attribute]
 pub fn satisfies(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    gather::attribute("satisfies", arguments.into(), item.into()).into()
+    // Most items are functions, and need not be parsed twice.
+    let mut words = item.clone().into_iter();
+    let is_struct =
+        words.any(|it| matches!(it, TokenTree::Ident(word) if word.to_string() == "struct"));
+    match is_struct.then(|| syn::parse(item.clone())) {
+        Some(Ok(item)) => structure::expand(arguments.into(), &item).into(),
+        _ => gather::attribute("satisfies", arguments.into(), item.into()).into(),
+    }
 }
 
 #[proc_macro_attribute]

@@ -75,7 +75,7 @@ impl Parse for Function {
         let visibility = input.parse()?;
         let ahead = input.cursor();
         let signature = input.parse().map_err(|error| {
-            let message = "this attribute goes on a function or method; move it to each one";
+            let message = "this attribute goes on a function or method, and `satisfies` on a struct too; move it there";
             match ahead
                 .token_stream()
                 .into_iter()

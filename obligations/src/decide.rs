@@ -9,11 +9,12 @@ use crate::{Finding, Kind, Lemma, Outcome, Remark, Row, RowId, Rows, Status, rem
 ///
 /// A proof counts only when its lemmas stand, and no two rows justify each other except by
 /// induction. The statuses do not depend on the order of the findings.
-pub fn decide(findings: Vec<Finding>) -> Rows {
+pub fn decide(mut findings: Vec<Finding>) -> Rows {
     let positions = unique_positions(&findings);
+    crate::invariants::gather(&mut findings, &positions);
     let judgements = proofs::judge(&findings, &positions);
     let reasons: Vec<_> = (findings.iter().zip(&judgements))
-        .map(|(finding, judgement)| reason(finding, judgement, &findings))
+        .map(|(finding, judgement)| reason(finding, judgement, &findings, &judgements))
         .collect();
     let mut rows: Vec<Row> = (findings.into_iter().zip(&judgements).zip(reasons))
         .map(|((finding, judgement), reason)| {
@@ -80,8 +81,27 @@ fn relies_on(finding: &Finding, status: Status, positions: &BTreeMap<RowId, usiz
     lemmas
 }
 
-fn reason(finding: &Finding, judgement: &Judgement, findings: &[Finding]) -> Option<Remark> {
+fn reason(
+    finding: &Finding,
+    judgement: &Judgement,
+    findings: &[Finding],
+    all: &[Judgement],
+) -> Option<Remark> {
     match (&finding.outcome, judgement) {
+        // An invariant's own row is not listed, so this says what is wrong with it.
+        (_, Some(Err(Flaw::UnprovedLemma(at)))) if findings[*at].meaning.is_invariant => {
+            let invariant = &findings[*at];
+            let mut why = match &all[*at] {
+                Some(Err(flaw)) => describe(*flaw, invariant, findings),
+                _ => reason(invariant, &None, findings, all)?,
+            };
+            let (name, structure) = (&invariant.obligation, &invariant.function);
+            let cause = why.message.replace("its proof needs", "that needs");
+            why.message =
+                format!("its proof needs `{name}` to hold of every `{structure}`, but {cause}");
+            "unproved-lemma".clone_into(&mut why.code);
+            Some(why)
+        }
         (_, Some(Err(flaw))) => Some(describe(*flaw, finding, findings)),
         (Outcome::Undecided(remark), _) => Some(remark.clone()),
         (Outcome::Broken(example) | Outcome::Halts(example), _) => Some(example.failure.clone()),

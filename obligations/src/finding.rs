@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Code, Signoff};
+use crate::{Code, Seal, Signoff};
 
 /// The identity of a row in one run.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -52,6 +52,8 @@ pub struct Finding {
     pub code: Code,
     #[serde(default)]
     pub signoff: Option<Signoff>,
+    #[serde(default)]
+    pub seal: Option<Seal>,
 }
 
 /// What sort of obligation a row has.
@@ -73,9 +75,12 @@ pub struct Meaning {
     pub extras: Vec<Location>,
     /// False when a violation panics instead of halting. Its checks are then no lemmas.
     pub fail_stop: bool,
-    /// The clause is a trait's, and this impl does not run its check.
+    /// The clause is a trait's or a struct's, and no check in this function covers it.
     #[serde(default)]
     pub is_skipped: bool,
+    /// The row is about a struct itself: every value of it that can be seen meets the obligation.
+    #[serde(default)]
+    pub is_invariant: bool,
 }
 
 /// How the attempt at a proof ended.

@@ -5,6 +5,7 @@
 mod case;
 mod decide;
 mod finding;
+mod invariants;
 mod proofs;
 mod removal;
 mod row;
@@ -15,6 +16,7 @@ pub use decide::decide;
 pub use finding::{
     Basis, Counterexample, Finding, Kind, Lemma, Location, Meaning, Outcome, Remark, RowId,
 };
+pub use invariants::Seal;
 pub use removal::{Code, Kept};
 pub use row::{Row, Rows, Status};
 pub use signoff::Signoff;

@@ -81,6 +81,7 @@ fn defined(number: usize, outcome: Outcome) -> Finding {
             ..Code::default()
         },
         signoff: None,
+        seal: None,
     }
 }
 

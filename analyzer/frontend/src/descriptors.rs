@@ -159,6 +159,7 @@ impl Annotations {
             site: String::new(),
             origin: Origin::Own,
             is_signed: false,
+            writer: None,
         });
         Some(())
     }

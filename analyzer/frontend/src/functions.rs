@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use orhalt_ir::{
-    Body, Declaration, Function, FunctionKind, Generics, Path, Predicate, Span, Type, Unsupported,
+    Access, Body, Declaration, Function, FunctionKind, Generics, Path, Predicate, Span, Type,
+    Unsupported,
 };
 
 use crate::Error;
@@ -112,7 +113,18 @@ impl<'a> Context<'a> {
                 span,
                 generics: generics.clone(),
                 contract: annotations.contract.take_if(|_| is_own),
+                unread_accesses: Vec::new(),
             });
+        }
+        // The body of an `async fn` is a closure, whose row would be of no use to anyone.
+        let pairs = bodies.iter().zip(&functions);
+        let unread = pairs.flat_map(|(facts, it)| family.unread_accesses(facts, it));
+        let unread = Vec::from_iter(unread);
+        let own = bodies
+            .iter()
+            .position(|it| it.definition == item.definition);
+        if let Some(function) = functions.get_mut(own.unwrap_or(0)) {
+            function.unread_accesses = unread;
         }
         Ok((functions, annotations.declarations))
     }
@@ -201,6 +213,23 @@ impl<'a> Family<'a> {
         };
         let markers: Vec<_> = self.bodies.iter().flat_map(|it| &it.markers).collect();
         Annotations::read(&markers, &own, &self.reader)
+    }
+
+    fn unread_accesses(&self, facts: &Facts, function: &Function) -> Vec<Access> {
+        let accesses = facts.touches.iter().filter_map(|touch| {
+            let ty = match self.reader.thir_type(&touch.ty) {
+                ty @ Type::Adt(..) if function.body.is_err() => ty,
+                Type::Unknown(_) => Type::Unknown(touch.ty.split('<').next()?.into()),
+                _ => return None,
+            };
+            let span = touch
+                .span
+                .as_ref()
+                .filter(|it| self.context.sources.is_own(it));
+            let (kind, span) = (touch.kind, span.unwrap_or(&function.span).clone());
+            Some(Access { ty, kind, span })
+        });
+        accesses.collect()
     }
 
     fn kind(&self, facts: &Facts) -> FunctionKind {

@@ -15,6 +15,7 @@ mod functions;
 #[cfg(test)]
 mod fuzz;
 mod graph;
+mod guard;
 mod hir;
 mod inherit;
 mod members;
@@ -34,6 +35,7 @@ mod sources;
 mod survey;
 mod text;
 mod thir;
+mod touches;
 mod unit;
 mod version;
 mod workspace;

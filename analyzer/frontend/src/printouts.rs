@@ -21,6 +21,7 @@ pub(crate) struct Settings {
     pub target: Target,
     pub overflow_checks: bool,
     pub fail_stop: bool,
+    pub unwinds: bool,
     pub toolchain: Toolchain,
     /// The file stem of each direct dependency.
     pub libraries: Vec<String>,
@@ -72,6 +73,7 @@ fn settings(compiler: &Compiler) -> Result<Settings, Error> {
             big_endian: has("target_endian=\"big\""),
         },
         overflow_checks: has("overflow_checks"),
+        unwinds: !has("panic=\"abort\""),
         fail_stop: !has("orhalt_on_violation=\"panic\""),
         cfg: lines,
     })

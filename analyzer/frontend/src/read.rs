@@ -101,6 +101,7 @@ pub(crate) fn assemble(
         role,
         overflow_checks: settings.overflow_checks,
         fail_stop: settings.fail_stop,
+        unwinds: settings.unwinds,
         functions: Vec::new(),
         adts: lowering.adts(),
         traits: lowering.traits(),

@@ -7,6 +7,7 @@ use orhalt_ir::Span;
 use crate::names::RUNTIME;
 use crate::sites::Nesting;
 use crate::text::{self, Cursor, Definition, Node};
+use crate::touches::{Touch, touches};
 
 /// What MIR's text does not tell about one body.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +21,7 @@ pub(crate) struct Facts {
     /// The closures that it makes.
     pub closures: Vec<Closure>,
     pub unsafe_blocks: Vec<Span>,
+    pub touches: Vec<Touch>,
     /// The variables that the compiler introduced for `for` and `?`.
     pub hidden_variables: Vec<Span>,
     /// Its value, if it is a single literal, in braces or not.
@@ -107,7 +109,7 @@ fn texts(list: &Node<'_>) -> Vec<String> {
     list.children.iter().map(|it| it.text.to_owned()).collect()
 }
 
-fn span(node: &Node<'_>) -> Option<Span> {
+pub(crate) fn span(node: &Node<'_>) -> Option<Span> {
     text::span(node.field("span").text)
 }
 
@@ -121,6 +123,7 @@ fn facts(chunk: &str) -> Option<Facts> {
         definition,
         opaque_types: opaque_types(code.map(|it| it.text)),
         opaque_result: opaque_result(tree),
+        touches: touches(tree),
         ..Facts::default()
     };
     let expressions = tree.field("exprs");
@@ -206,7 +209,7 @@ fn opaque_result(tree: &Node<'_>) -> Option<OpaqueResult> {
 }
 
 /// The expression that a reference such as `e3` stands for.
-fn follow<'n, 'a>(reference: &Node<'_>, expressions: &'n Node<'a>) -> &'n Node<'a> {
+pub(crate) fn follow<'n, 'a>(reference: &Node<'_>, expressions: &'n Node<'a>) -> &'n Node<'a> {
     let number = reference.text.strip_prefix('e');
     expressions.at(number.and_then(|it| it.parse().ok()).unwrap_or(usize::MAX))
 }

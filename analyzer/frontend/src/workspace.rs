@@ -12,7 +12,7 @@ use orhalt_ir::{Program, Role};
 use crate::graph::Graph;
 use crate::survey::Inventory;
 use crate::unit::{self, Unit};
-use crate::{CompilerVersion, Error, Member, Request, inherit, members, models, names, wrapper};
+use crate::{CompilerVersion, Error, Member, Request, guard, inherit, members, models, names, wrapper};
 
 /// A workspace that was read.
 #[derive(Debug)]
@@ -84,6 +84,7 @@ pub fn load(request: &Request) -> Result<Loaded, Error> {
     }
     let mut crates: Vec<_> = units.into_iter().map(|unit| unit.content).collect();
     inherit::link(&mut crates);
+    guard::link(&mut crates);
     Ok(Loaded {
         program: Program { target, crates },
         graph,

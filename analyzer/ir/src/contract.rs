@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Name, Span, Type};
+use crate::{Name, Span, Type, Unsupported};
 
 /// The annotations of one function.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -11,11 +11,11 @@ pub struct Contract {
     pub parameters: Vec<Option<Variable>>,
     /// The variable of the return value.
     pub result: Variable,
-    /// In source order, after any that are inherited.
+    /// In source order, after any that are inherited and before any of a struct.
     pub clauses: Vec<Clause>,
     /// Whether dropping the started future of an async function halts.
     pub halts_on_cancel: bool,
-    /// Whether the function only stands for the impls of a trait's method. It then has no rows.
+    /// Whether the function only stands for the impls of a trait's method, or for a struct. It then has no rows.
     pub is_abstract: bool,
     pub inherited: Option<Inherited>,
 }
@@ -78,6 +78,30 @@ pub struct Clause {
     pub origin: Origin,
     /// Whether its row has a current sign-off, which makes it a lemma.
     pub is_signed: bool,
+    /// Present if the function owes it because of what it does to a struct.
+    pub writer: Option<Writer>,
+}
+
+/// One clause of a struct.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Guard {
+    /// The abstract method of the struct whose contract has the clause.
+    pub holder: Name,
+    pub clause: usize,
+    /// Whether it is about one value, and not about a change from one to another.
+    pub is_invariant: bool,
+    /// The fields that its predicate may read.
+    pub reads: Vec<u32>,
+}
+
+/// Ties the clause of a function that builds a struct, or can write it, to the struct's.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Writer {
+    pub structure: Name,
+    /// The position in [`Adt::guards`](crate::Adt::guards).
+    pub guard: usize,
+    /// Something that it does to the struct, and that its body does not show.
+    pub unfollowed: Option<Unsupported>,
 }
 
 /// Where a clause is written, and so where its check runs.
@@ -90,6 +114,8 @@ pub enum Origin {
     /// On a trait, and this impl does not run its check. The span is that of other functions'
     /// checks, so no proof may remove those.
     Skipped,
+    /// On a struct, so no check runs. The span is where the function builds or writes that.
+    Struct,
 }
 
 /// When a clause applies.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Body, Contract, Declaration, Name, Span, TraitRef, Type, Unsupported};
+use crate::{Access, Body, Contract, Declaration, Guard, Name, Span, TraitRef, Type, Unsupported};
 
 /// Everything that one run analyses.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -35,6 +35,8 @@ pub struct Crate {
     pub overflow_checks: bool,
     /// False when a violation panics instead of halting, so that checks are no lemmas.
     pub fail_stop: bool,
+    /// False when a panic aborts the process.
+    pub unwinds: bool,
     pub functions: Vec<Function>,
     pub adts: Vec<Adt>,
     pub traits: Vec<Trait>,
@@ -68,6 +70,8 @@ pub struct Function {
     pub body: Result<Body, Unsupported>,
     /// Present whenever the function is annotated, whether or not its body could be read.
     pub contract: Option<Contract>,
+    /// What it does to structs in code that was not read, or under a name that is ambiguous.
+    pub unread_accesses: Vec<Access>,
 }
 
 /// How a function is called.
@@ -106,6 +110,8 @@ pub struct Adt {
     pub is_enum: bool,
     /// A struct has one, named like the struct.
     pub variants: Vec<Variant>,
+    /// The obligations of a struct.
+    pub guards: Vec<Guard>,
 }
 
 /// One form of a struct or enum.

@@ -6,6 +6,7 @@
 //!
 //! This crate is internal to `cargo obligations` and has no stable interface.
 
+mod access;
 mod body;
 mod contract;
 mod display_body;
@@ -15,6 +16,7 @@ mod item;
 mod name;
 mod types;
 
+pub use access::*;
 pub use body::*;
 pub use contract::*;
 pub use item::*;

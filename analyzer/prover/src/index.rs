@@ -1,8 +1,8 @@
 //! Look-up tables over the program.
 
 use orhalt_ir::{
-    Adt, Clause, ClauseKind, Crate, Declaration, DeclarationKind, Function, Impl, Name, Obligation,
-    Origin, Predicate, Program, Role, Target, Trait,
+    Adt, Clause, ClauseKind, Crate, Declaration, DeclarationKind, Function, Guard, Impl, Name,
+    Obligation, Origin, Predicate, Program, Role, Target, Trait, Writer,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -16,6 +16,8 @@ pub struct Item<'p> {
 /// The items of a program, by name.
 pub struct Index<'p> {
     pub target: Target,
+    /// Whether any struct has an invariant.
+    pub has_invariants: bool,
     crates: FxHashSet<&'p Name>,
     functions: FxHashMap<&'p Name, Item<'p>>,
     /// The models that stand for each function of std.
@@ -49,6 +51,11 @@ impl<'p> Item<'p> {
         (self.function.contract.as_ref()).map_or(&[], |contract| &contract.clauses)
     }
 
+    /// Whether a call of it has checks to run or lemmas to give.
+    pub fn is_annotated(&self) -> bool {
+        self.clauses().iter().any(|it| it.origin != Origin::Struct)
+    }
+
     pub fn has_rows(&self) -> bool {
         (self.function.contract.as_ref()).is_some_and(|it| !it.is_abstract)
     }
@@ -69,6 +76,7 @@ impl<'p> Index<'p> {
     pub fn new(program: &'p Program) -> Self {
         let mut index = Self {
             target: program.target,
+            has_invariants: false,
             crates: program.crates.iter().map(|it| &it.id).collect(),
             functions: FxHashMap::default(),
             models: FxHashMap::default(),
@@ -92,6 +100,8 @@ impl<'p> Index<'p> {
             }
         }
         (self.adts).extend(owner.adts.iter().map(|it| (&it.name, it)));
+        let mut guards = owner.adts.iter().flat_map(|it| &it.guards);
+        self.has_invariants |= guards.any(|it| it.is_invariant);
         (self.traits).extend(owner.traits.iter().map(|it| (&it.name, it)));
         for found in &owner.impls {
             let name = found.implements.name.as_str();
@@ -113,6 +123,10 @@ impl<'p> Index<'p> {
 
     pub fn adt(&self, name: &Name) -> Option<&'p Adt> {
         self.adts.get(name).copied()
+    }
+
+    pub fn guard(&self, writer: &Writer) -> &'p Guard {
+        &self.adts[&writer.structure].guards[writer.guard]
     }
 
     pub fn trait_named(&self, name: &Name) -> Option<&'p Trait> {
@@ -152,7 +166,7 @@ impl<'p> Index<'p> {
             }
         }
         // A checker that does not run still says what is owed. A `requires` keeps it as a premise.
-        if clause.origin == Origin::Skipped {
+        if matches!(clause.origin, Origin::Skipped | Origin::Struct) {
             meaning.extras.clear();
             if clause.kind == ClauseKind::Satisfies {
                 meaning.definition = meaning.definition.or(meaning.checker.take());

@@ -97,6 +97,10 @@ pub fn prove(
     let index = index::Index::new(program);
     let mut parts = schedule::run(program, &index, options, progress);
     parts.push(Analysis {
+        findings: match options.shard.number() {
+            1 => rows::invariants(program, &index),
+            _ => Vec::new(),
+        },
         warnings: Vec::from_iter(lints::of(program)),
         ..Analysis::default()
     });

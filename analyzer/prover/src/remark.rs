@@ -57,6 +57,16 @@ fn help(code: &str) -> Option<&'static str> {
         "stronger-requires" => "move this `requires` to the trait's method, or remove it",
         "unseen-impls" => "analyse those impls in the same run, or make the trait `pub(crate)`",
         "cancellation" => "add `halt_on_cancel` after the names in `#[satisfies]`",
+        "breach" => {
+            "change the struct only in ways that keep its obligation, or through a method that checks it"
+        }
+        "unproved-write" | "unfollowed-write" => {
+            "make the change in a method that takes `&mut self` and names the obligation in its own `#[satisfies]`, and give that a checker"
+        }
+        "leak" => "give out a shared reference, and offer a method that makes the change",
+        "exposed" => {
+            "do what may panic or call out first, and write the fields last; until then the invariant is no lemma"
+        }
         "internal" => "this is a bug in cargo-obligations; please report it with the function",
         _ => return None,
     })

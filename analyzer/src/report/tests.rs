@@ -98,6 +98,7 @@ fn findings() -> Vec<Finding> {
         warnings: Vec::new(),
         code: orhalt_obligations::Code::default(),
         signoff: None,
+        seal: None,
     };
     let mut findings: Vec<Finding> = rows.into_iter().enumerate().map(finding).collect();
     let checker = at(SOURCE[SOURCE.find("fn ordered").unwrap()..].trim_end());

@@ -100,6 +100,7 @@ impl<'a> Lowering<'a> {
                 name: self.names.of(&item.definition),
                 is_enum,
                 variants,
+                guards: Vec::new(),
             }
         });
         adts.collect()

@@ -75,7 +75,7 @@ impl<'p> Machine<'_, 'p> {
             Callee::Item(item, _) if item.function.kind == FunctionKind::Async => {
                 Err(self.unmodelled())
             }
-            Callee::Item(item, arguments) if !item.clauses().is_empty() => {
+            Callee::Item(item, arguments) if item.is_annotated() => {
                 self.call_annotated(state, site, *item, arguments, values.clone())
             }
             Callee::Item(item, arguments) => self.follow(state, *item, arguments, values.clone()),
@@ -92,7 +92,7 @@ impl<'p> Machine<'_, 'p> {
             Callee::CloneCaptures(types) => self.clone_captures(state, types, &values[0]),
             Callee::Unknown => self.call_any_impl(state, site, &values),
         };
-        match result {
+        let result = match result {
             Ok(_) | Err(Stop::Fault(Fault::Infeasible)) => result,
             // A model stands or falls as a whole, so that the user hears of the function they called.
             Err(_) if self.is_in_model() && !self.calls_user(site) => result,
@@ -103,7 +103,20 @@ impl<'p> Machine<'_, 'p> {
                 self.report(state, EventKind::Unknown, Term::TRUE, cause.clone());
                 self.stand_in(state, &values, &site.output, cause)
             }
+        }?;
+        if self.typing.index.has_invariants && !self.is_in_model() {
+            // What a model returns may come out of a sequence, of whose elements nothing is assumed.
+            let is_model = matches!(site.callee, Callee::Item(item, _) if item.is_model());
+            let is_vague = self.trace.is_vaguer_than(checkpoint);
+            if is_model || is_vague {
+                self.assume_invariants(state, &result, &site.output)?;
+            }
+            let passed = values.iter().zip(&site.inputs);
+            for (value, ty) in passed.filter(|it| is_vague && matches!(it.0, Value::Pointer(_))) {
+                self.assume_invariants(state, value, ty)?;
+            }
         }
+        Ok(result)
     }
 
     fn clone_captures(
@@ -175,6 +188,7 @@ impl<'p> Machine<'_, 'p> {
         }
         let result = self.fresh(state, output, None);
         self.blame(first, cause);
+        self.watch_panic(state, Term::TRUE, true);
         if result == Value::Absent {
             Err(INFEASIBLE)
         } else {
@@ -206,7 +220,7 @@ impl<'p> Machine<'_, 'p> {
                         .iter()
                         .all(|it| it.term().is_ok_and(Term::is_constant));
                 let may_end = outer.is_some_and(|outer| {
-                    item.clauses().is_empty()
+                    !item.is_annotated()
                         && (is_known
                             || outer
                                 .values

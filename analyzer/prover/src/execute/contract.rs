@@ -47,7 +47,9 @@ impl<'p> Machine<'_, 'p> {
         let is_same_code = item.owner.overflow_checks == self.root.owner.overflow_checks
             && !is_shared
             || is_no_panic(&item.clauses()[clause]);
-        let standing = standing.filter(|_| is_same_code);
+        // A predicate may be given a value that breaks an invariant, which such a proof may assume.
+        let may_be_broken = self.is_guarding || (self.watched.is_some() && self.predicates > 0);
+        let standing = standing.filter(|_| is_same_code && !may_be_broken);
         // Induction is over the calls that a body makes, not those of a predicate about it.
         standing.filter(|it| self.is_proof() && (*it != Standing::Supposed || self.predicates == 0))
     }
@@ -130,7 +132,7 @@ impl<'p> Machine<'_, 'p> {
         let depth = self
             .stack
             .iter()
-            .filter(|it| !it.item.clauses().is_empty())
+            .filter(|it| it.item.is_annotated())
             .count();
         let is_skipped =
             self.mode.purpose == Purpose::Survey || (may_give_way && depth > DEEPEST_MODULAR);
@@ -317,9 +319,9 @@ impl<'p> Machine<'_, 'p> {
     }
 }
 
-/// The positions of a function's clauses of one kind, without `no_panic`.
+/// The positions of a function's clauses of one kind, without `no_panic` and those of structs.
 pub fn clauses(item: Item<'_>, kind: ClauseKind) -> impl Iterator<Item = usize> {
     let all = item.clauses().iter().enumerate();
-    all.filter(move |(_, it)| it.kind == kind && !is_no_panic(it))
+    all.filter(move |(_, it)| it.kind == kind && !is_no_panic(it) && it.origin != Origin::Struct)
         .map(|(at, _)| at)
 }

@@ -31,6 +31,7 @@ pub(super) struct Instance<'p> {
 }
 
 /// One call of an instance.
+#[derive(Clone)]
 pub(super) struct Frame<'p> {
     pub instance: Rc<Instance<'p>>,
     first_cell: u32,
@@ -123,7 +124,8 @@ impl<'p> Machine<'_, 'p> {
             values,
             span: &instance.item.function.span,
         });
-        let pass = self.pass(&frame, None, std::mem::take(state));
+        let pass = (self.start_watch(&frame, state))
+            .and_then(|()| self.pass(&frame, None, std::mem::take(state)));
         let joined = pass.and_then(|pass| Ok(State::join(pass.ends)?));
         let joined = joined.map_err(|stop| match stop {
             Stop::Fault(Fault::Beyond(_)) => Stop::Stuck(self.cause_of(stop)),
@@ -168,7 +170,10 @@ impl<'p> Machine<'_, 'p> {
                 pass.is_decided |= next.len() == 1 && terminator.successors().iter().any(leaves);
                 next
             };
-            for (block, state) in next {
+            for (block, mut state) in next {
+                if feasible(self.watch_jump(frame, &mut state, block))?.is_none() {
+                    continue;
+                }
                 if head == Some(block) {
                     pass.ends.push(state);
                 } else if is_outside(block) {
@@ -187,8 +192,8 @@ impl<'p> Machine<'_, 'p> {
         }
     }
 
-    fn statements(&mut self, frame: &Frame<'p>, block: BlockId, state: &mut State) -> Flow<()> {
-        let block = &frame.instance.body.blocks[block.0 as usize];
+    fn statements(&mut self, frame: &Frame<'p>, id: BlockId, state: &mut State) -> Flow<()> {
+        let block = &frame.instance.body.blocks[id.0 as usize];
         let steps = term::spent() - std::mem::replace(&mut self.spent, term::spent());
         let left = self
             .fuel
@@ -198,7 +203,8 @@ impl<'p> Machine<'_, 'p> {
             let cause = self.cause("too-large", "there is too much code to follow");
             return Err(Stop::Stuck(cause));
         }
-        for statement in &block.statements {
+        for (step, statement) in block.statements.iter().enumerate() {
+            self.watch_step(frame, state, (id, step))?;
             match statement {
                 Statement::Assign(place, rvalue, span) => {
                     self.move_to(span);
@@ -209,7 +215,7 @@ impl<'p> Machine<'_, 'p> {
             }
         }
         self.move_to(&block.span);
-        Ok(())
+        self.watch_step(frame, state, (id, block.statements.len()))
     }
 
     fn jump(

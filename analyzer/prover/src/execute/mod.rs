@@ -13,6 +13,7 @@ mod drop;
 mod frame;
 mod fresh;
 mod graph;
+mod guard;
 mod loops;
 mod permutation;
 mod place;
@@ -34,6 +35,7 @@ use rustc_hash::FxHashMap;
 
 pub use any_impl::ALL_IMPLS;
 pub use contract::{Standing, Standings, clauses};
+pub use guard::Breach;
 pub use predicate::Judgement;
 pub use root::{Inputs, Run, Subject};
 pub use summary::Loop;
@@ -102,6 +104,8 @@ pub enum EventKind {
     Unknown,
     /// A loop that is not known to end.
     Endless,
+    /// A value is seen that breaks the obligation of a struct.
+    Breach(Breach),
 }
 
 /// An `invariant!`, as it was met.
@@ -165,6 +169,11 @@ pub struct Machine<'a, 'p> {
     pub was_recursive: bool,
     /// The first overflow that was let wrap although every crate in sight has overflow checks.
     pub lost_check: Option<Rc<Cause>>,
+    /// The root's clause for whose struct its body is watched.
+    pub watched: Option<usize>,
+    watch: Option<Rc<guard::Watch<'p>>>,
+    /// Whether the predicate of a struct is being evaluated.
+    is_guarding: bool,
     stack: Vec<Activation<'p>>,
     /// How many predicates are being evaluated, one inside another.
     predicates: usize,
@@ -202,6 +211,11 @@ impl Trace {
         Checkpoint([events, loops, self.hints.len(), self.guesses.len()])
     }
 
+    /// Whether something has since been replaced by new symbols.
+    fn is_vaguer_than(&self, Checkpoint([_, loops, _, guesses]): Checkpoint) -> bool {
+        self.loops.len() > loops || self.guesses.len() > guesses
+    }
+
     fn roll_back(&mut self, Checkpoint([events, loops, hints, guesses]): Checkpoint) {
         self.events.truncate(events);
         self.loops.truncate(loops);
@@ -235,6 +249,9 @@ impl<'a, 'p> Machine<'a, 'p> {
             was_cut: false,
             was_recursive: false,
             lost_check: None,
+            watched: None,
+            watch: None,
+            is_guarding: false,
             stack: Vec::new(),
             predicates: 0,
             cells: 0,
@@ -301,6 +318,9 @@ impl<'a, 'p> Machine<'a, 'p> {
 
     /// Records that something happens on this path where the condition holds.
     fn report(&mut self, state: &State, kind: EventKind, condition: Term, cause: Rc<Cause>) {
+        if kind == EventKind::Failure && (cause.code != "halt" || !self.root.owner.fail_stop) {
+            self.watch_panic(state, condition, false);
+        }
         let condition = state.path.term() & condition;
         if condition != Term::FALSE {
             self.trace.events.push(Event {

@@ -234,6 +234,7 @@ impl<'p> Machine<'_, 'p> {
         };
         if place.projections.is_empty() {
             state.cells.insert(frame.cell(place.local), value);
+            self.watch_assignment(frame, state, place);
             return Ok(());
         }
         let located = self.locate(frame, state, place)?;

@@ -1,12 +1,14 @@
 //! Runs the function under analysis, and evaluates its own predicates.
 
+use std::rc::Rc;
+
 use orhalt_ir::{ClauseKind, FunctionKind, Type};
 use orhalt_obligations::Basis;
 
 use super::contract::{Standings, clauses};
 use super::predicate::Capacity;
 use super::variables::Variables;
-use super::{Event, EventKind, Flow, Judgement, Machine, Stop, feasible};
+use super::{Cause, Event, EventKind, Flow, Judgement, Machine, Stop, feasible};
 use crate::index::{Item, Meaning};
 use crate::memory::{Fault, State, Value};
 use crate::term::Term;
@@ -42,6 +44,8 @@ pub struct Run<'p> {
     pub result_type: Type,
     /// The state and the result before the checks of `satisfies`, unless it never gets there.
     pub exit: Option<(State, Value)>,
+    /// Why the body was not followed, and may have done anything.
+    pub stuck: Option<Rc<Cause>>,
     variables: Variables<'p>,
 }
 
@@ -119,10 +123,16 @@ impl<'a, 'p> Machine<'a, 'p> {
             admission: Vec::new(),
             result_type: instance.locals[0].0.clone(),
             exit: None,
+            stuck: None,
             variables,
         };
         if inputs.values.contains(&Value::Absent) {
             return Ok(run);
+        }
+        for (value, ty) in inputs.values.iter().zip(&inputs.types) {
+            if feasible(self.assume_invariants(&mut state, value, ty))?.is_none() {
+                return Ok(run);
+            }
         }
         for at in clauses(item, ClauseKind::Requires) {
             // What is required is what the checker accepts, with the profile's own arithmetic.
@@ -156,6 +166,7 @@ impl<'a, 'p> Machine<'a, 'p> {
                 // Its checks may still settle its other rows.
                 Err(Stop::Stuck(cause)) => {
                     state = before;
+                    run.stuck = Some(cause.clone());
                     this.fuel = this
                         .fuel
                         .max(if this.is_proof() { FUEL_FOR_CHECKS } else { 0 });

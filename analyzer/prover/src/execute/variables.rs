@@ -95,6 +95,33 @@ impl<'p> Variables<'p> {
         Ok(variables)
     }
 
+    /// The one variable of a struct's clauses, with its two values.
+    pub(super) fn of_struct(
+        holder: Item<'p>,
+        ty: &Type,
+        entry: Value,
+        exit: Value,
+    ) -> Option<Self> {
+        let (Type::Adt(_, arguments), Some(contract)) = (ty, &holder.function.contract) else {
+            return None;
+        };
+        let variable = Variable {
+            written: contract.parameters.first()?.as_ref()?,
+            reference: Some(Mutability::Mutable),
+            ty: ty.clone(),
+            entry,
+            passed: exit.shared(),
+        };
+        Some(Self {
+            item: holder,
+            arguments: arguments.clone(),
+            all: vec![variable],
+            kept: Vec::new(),
+            result: None,
+            inherited: None,
+        })
+    }
+
     /// The variables under the names that a clause knows.
     pub(super) fn of(&self, clause: usize) -> &Self {
         let is_inherited = self.item.clauses()[clause].origin != Origin::Own;

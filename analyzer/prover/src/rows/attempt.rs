@@ -46,7 +46,7 @@ impl From<&Event> for Case {
 impl<'a, 'p> Attempt<'a, 'p> {
     /// Runs the body as the profile has it, and evaluates the predicates.
     pub fn of_predicates(subject: Subject<'a, 'p>, modular: bool) -> Result<Self, Remark> {
-        let mut this = Self::start(subject, modular, false)?;
+        let mut this = Self::start(subject, modular, false, None)?;
         let mut lemmas = vec![this.exit];
         for at in clauses(subject.item, ClauseKind::Satisfies) {
             if let Some(meaning) = this.machine.own_meaning(&this.run, at) {
@@ -74,9 +74,22 @@ impl<'a, 'p> Attempt<'a, 'p> {
         Ok(this)
     }
 
+    /// Runs the body while it is watched for the struct of one row, and then that row's own check.
+    pub fn of_writer(subject: Subject<'a, 'p>, modular: bool, row: usize) -> Result<Self, Remark> {
+        let mut this = Self::start(subject, modular, false, Some(row))?;
+        if let Some(cause) = &this.run.stuck {
+            return Err(Remark::from(&**cause));
+        }
+        if let Some(check) = this.machine.own_check(&this.run, row) {
+            let switch = this.machine.own_switch(row, Basis::Check);
+            this.exit = this.exit & switch.implies(check.lemma());
+        }
+        Ok(this)
+    }
+
     /// Runs the body and its checks, with overflow as a panic.
     pub fn of_panics(subject: Subject<'a, 'p>, modular: bool) -> Result<Self, Remark> {
-        let mut this = Self::start(subject, modular, true)?;
+        let mut this = Self::start(subject, modular, true, None)?;
         let exit = this.machine.finish(&this.run);
         this.exit = stuck(&this.machine, exit)?;
         Ok(this)
@@ -86,6 +99,7 @@ impl<'a, 'p> Attempt<'a, 'p> {
         subject: Subject<'a, 'p>,
         modular: bool,
         overflow_panics: bool,
+        watched: Option<usize>,
     ) -> Result<Self, Remark> {
         let purpose = Purpose::Proof { modular };
         let mut machine = Machine::new(
@@ -95,6 +109,7 @@ impl<'a, 'p> Attempt<'a, 'p> {
                 overflow_panics,
             },
         );
+        machine.watched = watched;
         let started = machine
             .inputs(None)
             .and_then(|inputs| Ok((machine.start(&inputs)?, inputs)));

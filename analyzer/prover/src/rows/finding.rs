@@ -44,7 +44,9 @@ pub(super) fn finding<'p>(
             checker: meaning.checker.map(place),
             extras: certain.map(|(predicate, _)| place(predicate)).collect(),
             fail_stop: item.owner.fail_stop,
-            is_skipped: clause.origin == Origin::Skipped,
+            is_skipped: verdict.is_uncovered
+                || matches!(clause.origin, Origin::Skipped | Origin::Struct),
+            is_invariant: false,
         },
         outcome: verdict.outcome,
         available: verdict.available.into_iter().collect(),
@@ -57,6 +59,7 @@ pub(super) fn finding<'p>(
             ..Code::default()
         },
         signoff: None,
+        seal: verdict.seal,
     }
 }
 
@@ -64,6 +67,7 @@ pub(super) fn finding<'p>(
 fn cancellation(item: Item<'_>, clause: &Clause) -> Option<Remark> {
     let is_exposed = item.function.kind == FunctionKind::Async
         && clause.kind == ClauseKind::Satisfies
+        && clause.origin != Origin::Struct
         && !is_no_panic(clause)
         && !item.function.contract.as_ref()?.halts_on_cancel;
     let message = "cancellation is not covered: a future that is dropped is not checked";

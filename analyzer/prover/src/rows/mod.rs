@@ -12,13 +12,14 @@ mod no_panic;
 mod proof;
 mod review;
 mod satisfies;
+mod structs;
 mod traits;
 mod vacuity;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use orhalt_ir::{ClauseKind, Name, Role};
-use orhalt_obligations::{Finding, Outcome, Remark, RowId};
+use orhalt_obligations::{Finding, Outcome, Remark, RowId, Seal};
 
 use crate::execute::{Machine, Mode, Purpose, Standing, Standings, Subject, clauses};
 use crate::index::{Index, Item, is_no_panic};
@@ -28,6 +29,7 @@ use crate::solver::Solver;
 use crate::term;
 use crate::typing::Typing;
 use finding::finding;
+pub use structs::invariants;
 
 /// One annotated function, or several that call each other.
 pub struct Group<'p> {
@@ -58,6 +60,9 @@ struct Verdict {
     standing: Option<Standing>,
     available: BTreeSet<RowId>,
     warnings: Vec<Remark>,
+    /// Whether the function does more to a struct than its own check of the row covers.
+    is_uncovered: bool,
+    seal: Option<Seal>,
 }
 
 /// By the position of the clause.
@@ -76,6 +81,8 @@ impl From<Outcome> for Verdict {
             standing: None,
             available: BTreeSet::new(),
             warnings: Vec::new(),
+            is_uncovered: false,
+            seal: None,
         }
     }
 }
@@ -189,6 +196,9 @@ pub fn settle<'p>(
 
     let mut settled = Settled::default();
     for (&item, mut verdicts) in group.members.iter().zip(all) {
+        with_subject(index, &standings, item, |subject| {
+            structs::settle(subject, &mut Oracle::new(solver), &mut verdicts);
+        });
         let has_checker = item
             .clauses()
             .iter()

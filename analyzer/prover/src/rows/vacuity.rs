@@ -1,6 +1,6 @@
 //! Makes sure that a proof is about a function that can return.
 
-use orhalt_obligations::Remark;
+use orhalt_obligations::{Lemma, Remark};
 
 use super::attempt::Attempt;
 use super::proof::Proof;
@@ -39,5 +39,12 @@ impl Attempt<'_, '_> {
             return None;
         };
         Some(remark("vacuous", message, &self.subject.item.function.span))
+    }
+
+    /// The same for a proof with these lemmas, that was not about the return alone.
+    pub(super) fn vacuity_of(&self, oracle: &mut Oracle<'_>, lemmas: &[Lemma]) -> Option<Remark> {
+        let lemmas = lemmas.iter().cloned().collect();
+        let exit = self.switches(&lemmas).apply(self.exit);
+        self.vacuity(oracle, &Proof { lemmas, exit })
     }
 }

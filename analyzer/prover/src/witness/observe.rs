@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use orhalt_ir::{Mutability, Type};
 
-use crate::execute::{Cause, Event, EventKind, Inputs, Judgement, Machine};
+use crate::execute::{Breach, Cause, Event, EventKind, Inputs, Judgement, Machine};
 use crate::memory::Value;
 use crate::term::Term;
 
@@ -19,6 +19,8 @@ pub enum Aim {
     Broken(usize),
     /// Fail the check of this clause.
     Halts(usize),
+    /// Pass every check, and leave a value that breaks this clause of a struct.
+    Breach(usize),
 }
 
 pub(super) struct Observation {
@@ -52,6 +54,9 @@ pub(super) fn observe(
     aim: Aim,
 ) -> Option<Observation> {
     let subject = machine.subject();
+    if let Aim::Breach(row) = aim {
+        machine.watched = Some(row);
+    }
     let run = machine.start(inputs).ok()?;
     let mut events: Vec<Event> = run
         .admission
@@ -102,6 +107,14 @@ pub(super) fn observe(
                 machine.finish(&run).ok()?,
                 cause,
             )
+        }
+        Aim::Breach(_) => {
+            let returns = machine.finish(&run).ok()?;
+            let events = machine.trace.events.iter();
+            let certain = events.filter(|it| it.kind == EventKind::Breach(Breach::Certain));
+            certain
+                .map(|it| (it.condition & returns, it.cause.clone()))
+                .collect()
         }
         Aim::Halts(row) => {
             let cause = cause(

@@ -1,0 +1,292 @@
+//! Gives a struct's clauses to each function that builds it or can write its fields, once every
+//! crate is read.
+
+use std::collections::HashMap;
+
+use orhalt_ir::{
+    Access, AccessKind, Adt, Body, Clause, ClauseKind, Contract, Crate, DeclarationKind, Function,
+    Guard, Moment, Name, Operand, Origin, Path, Predicate, Projection, Type, Unsupported, Variable,
+    Writer,
+};
+
+/// Starts the name of the hidden method that has a struct's clauses.
+const HOLDER: &str = "__orhalt_struct_";
+
+/// A type from outside the workspace with one of these in its name may change behind a `&`.
+const CELLS: [&str; 4] = ["Cell", "Mutex", "Lock", "Atomic"];
+
+/// One clause of a struct.
+struct Guarded {
+    structure: Name,
+    /// Its position in [`Adt::guards`].
+    position: usize,
+    guard: Guard,
+    clause: Clause,
+    /// The function or closure that says what it means.
+    predicate: Option<Name>,
+    /// The fields that the predicate reads, and that may change behind a shared reference.
+    cells: Vec<u32>,
+}
+
+pub(crate) fn link(crates: &mut [Crate]) {
+    let all = collect(crates);
+    for owner in crates {
+        for adt in &mut owner.adts {
+            let own = all.iter().filter(|it| it.structure == adt.name);
+            adt.guards = own.map(|it| it.guard.clone()).collect();
+        }
+        for function in &mut owner.functions {
+            if function.name.last().starts_with(HOLDER) {
+                retire(function, &all);
+            } else {
+                all.iter().for_each(|guarded| guarded.impose(function));
+            }
+        }
+    }
+}
+
+fn collect(crates: &[Crate]) -> Vec<Guarded> {
+    let functions = || crates.iter().flat_map(|it| &it.functions);
+    let adts = crates.iter().flat_map(|it| &it.adts);
+    let adts: HashMap<_, _> = adts.map(|it| (&it.name, it)).collect();
+    let mut all: Vec<Guarded> = Vec::new();
+    for holder in functions().filter(|it| it.name.last().starts_with(HOLDER)) {
+        let receiver = holder.body.iter().flat_map(Body::parameters).next();
+        let adt = match receiver.and_then(|it| it.ty.pointee()) {
+            Some(Type::Adt(name, _)) => adts.get(name),
+            _ => None,
+        };
+        let (Some(adt), Some(contract)) = (adt, &holder.contract) else {
+            continue;
+        };
+        for (at, clause) in contract.clauses.iter().enumerate() {
+            let meaning = meaning(crates, clause);
+            let predicate = meaning.and_then(|it| name_of(&it.callable));
+            let body = functions().find(|it| Some(&it.name) == predicate);
+            let body = body.and_then(|it| it.body.as_ref().ok());
+            let is_plain = |it: &Predicate| it.inputs.iter().all(|it| it.snapshot.is_none());
+            let reads = reads(adt, body.filter(|_| meaning.is_some_and(is_plain)));
+            let lacks =
+                |moment| meaning.is_some_and(|it| it.inputs.iter().all(|it| it.moment != moment));
+            let is_cell = |field: &u32| {
+                has_cell(
+                    &adt.variants[0].fields[*field as usize].ty,
+                    &adts,
+                    &mut Vec::new(),
+                )
+            };
+            all.push(Guarded {
+                structure: adt.name.clone(),
+                position: all.iter().filter(|it| it.structure == adt.name).count(),
+                clause: clause.clone(),
+                predicate: predicate.cloned(),
+                cells: reads.iter().copied().filter(is_cell).collect(),
+                guard: Guard {
+                    holder: holder.name.clone(),
+                    clause: at,
+                    is_invariant: lacks(Moment::Entry) || lacks(Moment::Exit),
+                    reads,
+                },
+            });
+        }
+    }
+    all
+}
+
+/// The definition of a clause, or else its checker.
+fn meaning<'a>(crates: &'a [Crate], clause: &'a Clause) -> Option<&'a Predicate> {
+    let mut checker = clause.in_place.as_ref();
+    let declarations = crates.iter().flat_map(|it| &it.declarations);
+    for declaration in declarations.filter(|it| it.obligation == clause.obligation) {
+        match &declaration.kind {
+            DeclarationKind::Definition(predicate) => return Some(predicate),
+            DeclarationKind::Checker(predicate) => checker = checker.or(Some(predicate)),
+            DeclarationKind::Extra(_) | DeclarationKind::Prose => {}
+        }
+    }
+    checker
+}
+
+fn name_of(callable: &Type) -> Option<&Name> {
+    match callable {
+        Type::Closure(name, _) => Some(name),
+        Type::Function(path) => match &**path {
+            Path::Item(name, _) => Some(name),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// The fields that a predicate may read: all, unless it uses the struct only to select fields.
+fn reads(adt: &Adt, predicate: Option<&Body>) -> Vec<u32> {
+    let all = || (0..adt.variants[0].fields.len() as u32).collect();
+    let Some(body) = predicate else {
+        return all();
+    };
+    let is_own = |ty: &Type| matches!(ty, Type::Adt(name, _) if *name == adt.name);
+    let is_vague = |ty: &Type| is_own(ty) || matches!(ty, Type::Parameter(..) | Type::Unknown(_));
+    let mut fields = Vec::new();
+    for (place, _) in body.steps().flat_map(|(block, step)| block.usages(step)) {
+        let types = body.types_along(place);
+        if types[place.projections.len()].contains(&is_vague) {
+            return all();
+        }
+        for (projection, outer) in place.projections.iter().zip(&types) {
+            if let (Projection::Field(field, _), true) = (projection, is_own(outer)) {
+                fields.push(*field);
+            }
+        }
+    }
+    fields.sort_unstable();
+    fields.dedup();
+    fields
+}
+
+fn has_cell(ty: &Type, adts: &HashMap<&Name, &Adt>, around: &mut Vec<Name>) -> bool {
+    let mut found = false;
+    if let Type::Adt(name, _) = ty
+        && !around.contains(name)
+    {
+        around.push(name.clone());
+        found = match adts.get(name).filter(|_| !name.is_std()) {
+            Some(adt) => {
+                let mut fields = adt.variants.iter().flat_map(|it| &it.fields);
+                fields.any(|it| has_cell(&it.ty, adts, around))
+            }
+            None => CELLS.iter().any(|word| name.last().contains(word)),
+        };
+    }
+    ty.map(&mut |inner| {
+        found = found || has_cell(inner, adts, around);
+        Type::Never
+    });
+    found
+}
+
+/// A holder has no rows. If its struct is unknown it keeps them, unproved, so that none is lost.
+fn retire(holder: &mut Function, all: &[Guarded]) {
+    let Some(contract) = &mut holder.contract else {
+        return;
+    };
+    contract.is_abstract = all.iter().any(|it| it.guard.holder == holder.name);
+    if let Some((structure, _)) = holder.path.rsplit_once("::") {
+        holder.path = structure.to_owned();
+    }
+    if !contract.is_abstract {
+        contract
+            .clauses
+            .iter_mut()
+            .for_each(|it| it.origin = Origin::Skipped);
+        holder.body = Err(Unsupported {
+            what: "a struct whose name is ambiguous".to_owned(),
+            span: holder.span.clone(),
+        });
+    }
+}
+
+impl Guarded {
+    fn is_own(&self, ty: &Type) -> bool {
+        match ty {
+            Type::Adt(name, _) => *name == self.structure,
+            Type::Unknown(text) => text.rsplit("::").next() == Some(self.structure.last()),
+            _ => false,
+        }
+    }
+
+    fn matters(&self, access: &Access, function: &Function) -> bool {
+        self.is_own(&access.ty)
+            && match access.kind {
+                AccessKind::Build | AccessKind::Write(_) => true,
+                AccessKind::Replace => !self.guard.is_invariant,
+                AccessKind::Share(field) => {
+                    self.cells.contains(&field) && self.predicate.as_ref() != Some(&function.name)
+                }
+            }
+    }
+
+    /// Each access that makes the function owe the clause, with any reason not to follow it.
+    fn accesses(&self, function: &Function) -> Vec<(Access, Option<&'static str>)> {
+        let unread = function.unread_accesses.iter();
+        let mut found =
+            Vec::from_iter(unread.map(|it| (it.clone(), Some("this use of the struct"))));
+        for (body, (block, step)) in
+            (function.body.iter()).flat_map(|body| body.steps().map(move |it| (body, it)))
+        {
+            for (_, access) in body.accesses(block, step) {
+                let is_shared = matches!(access.kind, AccessKind::Share(_));
+                found.push((
+                    access,
+                    is_shared.then_some("a field that can change behind a shared reference"),
+                ));
+            }
+            for operand in block.operands(step) {
+                if let Operand::Constant(_, Type::Function(path)) = operand
+                    && let Path::Constructor(ty, _) = &**path
+                {
+                    let (ty, kind, span) =
+                        (ty.clone(), AccessKind::Build, block.span_of(step).clone());
+                    found.push((
+                        Access { ty, kind, span },
+                        Some("a constructor that is used as a function"),
+                    ));
+                }
+            }
+        }
+        found.retain(|(access, _)| self.matters(access, function));
+        found
+    }
+
+    fn impose(&self, function: &mut Function) {
+        let accesses = self.accesses(function);
+        let rank = |(access, _): &&(Access, _)| {
+            let is_unread = matches!(access.kind, AccessKind::Write(field) if !self.guard.reads.contains(&field));
+            (is_unread, access.span.line, access.span.column)
+        };
+        let Some((first, _)) = accesses.iter().min_by_key(rank) else {
+            return;
+        };
+        let unfollowed = accesses.iter().find_map(|(access, what)| {
+            let what = function.body.as_ref().err().map(|it| &*it.what).or(*what)?;
+            Some(Unsupported {
+                what: what.to_owned(),
+                span: access.span.clone(),
+            })
+        });
+        let writer = Some(Writer {
+            structure: self.structure.clone(),
+            guard: self.position,
+            unfollowed,
+        });
+        let contract = function.contract.get_or_insert_with(|| Contract {
+            parameters: Vec::new(),
+            result: Variable {
+                name: "result".to_owned(),
+                output: false,
+                is_reference: false,
+            },
+            clauses: Vec::new(),
+            halts_on_cancel: false,
+            is_abstract: false,
+            inherited: None,
+        });
+        let repeats = |own: &&mut Clause| {
+            own.kind == ClauseKind::Satisfies
+                && own.obligation == self.clause.obligation
+                && own.writer.is_none()
+                && own.in_place.is_none()
+                && self.clause.in_place.is_none()
+        };
+        match contract.clauses.iter_mut().find(repeats) {
+            Some(own) => own.writer = writer,
+            None => contract.clauses.push(Clause {
+                span: first.span.clone(),
+                attribute_line: first.span.line,
+                site: String::new(),
+                origin: Origin::Struct,
+                writer,
+                ..self.clause.clone()
+            }),
+        }
+    }
+}

@@ -1,0 +1,793 @@
+//! Runs beside the body of a function that builds or writes a struct, and records each way in which
+//! a value could be seen that breaks the struct's obligation.
+//!
+//! A value is judged when the function lets go of it. When that is depends on where the value lies:
+//!
+//! | The value is | Judged |
+//! |---|---|
+//! | Behind a parameter | At the return |
+//! | In a local | When it is copied or moved |
+//! | Behind any other reference, or an index | As soon as its owner might look: at the next use of anything that could hold it, where paths join, or at the return |
+//!
+//! Before that, it may be lent to a call or be left behind by a panic. Those are exposures.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use orhalt_ir::{
+    AccessKind, Block, BlockId, Body, Guard, Local, Moment, Mutability, Name, Path, Place,
+    Projection, Span, Terminator, TraitRef, Type, Usage,
+};
+
+use super::flow::{self, Point};
+use crate::execute::frame::Frame;
+use crate::execute::place::Located;
+use crate::execute::{Cause, EventKind, Flow, Machine};
+use crate::memory::{Cell, Fault, Lifetime, Pointer, State, Value};
+use crate::term::Term;
+
+/// How a broken value is seen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Breach {
+    /// It is `self` at the return, which the function's own clause of that name is about.
+    Repeated,
+    /// The function leaves it so.
+    Certain,
+    /// It is out of the function's hands, which may yet repair it.
+    Possible,
+    /// A call or a panic sees it. That breaks no row, but the invariant is then no lemma.
+    Exposure,
+}
+
+/// The places at which a function builds or writes one struct.
+pub struct Watch<'p> {
+    frame: Frame<'p>,
+    structure: &'p Name,
+    guard: &'p Guard,
+    /// For messages: the obligation, and the first write.
+    name: &'p str,
+    first_write: &'p Span,
+    pinned: Vec<Pinned>,
+    /// With a cell for the value that it was last given as a whole, unless it is only ever built.
+    owned: Vec<(Place, Option<Cell>)>,
+    /// With a cell for a pointer to it and its earlier value, which is filled while it is written.
+    borrowed: Vec<(Place, Cell)>,
+    /// The entry value of the one parameter that is a struct like the result.
+    consumed: Option<Value>,
+    joins: BTreeSet<BlockId>,
+    /// Whether just one step writes, so that no value between two writes is ever judged.
+    writes_once: bool,
+    latest_write: std::cell::Cell<Option<&'p Span>>,
+    /// What the call that is running was given.
+    lent: std::cell::RefCell<Vec<Rc<Pointer>>>,
+}
+
+/// A value behind a parameter.
+struct Pinned {
+    pointer: Pointer,
+    entry: Value,
+    /// False if it is only known to be a `&mut` to the struct.
+    is_written: bool,
+    is_repeated: bool,
+}
+
+impl Watch<'_> {
+    fn body(&self) -> &Body {
+        self.frame.instance.body
+    }
+
+    /// What a step does that could break the obligation.
+    fn writes(&self, block: &Block, step: usize) -> Vec<(Place, AccessKind)> {
+        let accesses = self.body().accesses(block, step).into_iter();
+        let own = accesses.filter(|(_, it)| it.ty.arguments_of(self.structure.as_str()).is_some());
+        let kinds = own.map(|(place, it)| (place, it.kind));
+        let matters = |(_, kind): &(Place, AccessKind)| match kind {
+            AccessKind::Build | AccessKind::Write(_) => true,
+            AccessKind::Replace => !self.guard.is_invariant,
+            AccessKind::Share(_) => false,
+        };
+        kinds.filter(matters).collect()
+    }
+
+    /// Whether the block's call may move a value out from behind a `&mut`, and so must be given one
+    /// that is whole.
+    fn may_take_away(&self, block: &Block) -> bool {
+        let is_own = |ty: &Type| ty.arguments_of(self.structure.as_str()).is_some();
+        match (block.callee(block.statements.len()), &block.terminator) {
+            (
+                Some(Path::Item(name, _) | Path::Trait(TraitRef { name, .. }, ..)),
+                Terminator::Call { destination, .. },
+            ) if !name.is_std() => {
+                let result = self.body().type_of(destination);
+                !matches!(result, Type::Reference(..)) && result.contains(&is_own)
+            }
+            _ => true,
+        }
+    }
+
+    fn cause(&self, code: &'static str, message: String) -> Rc<Cause> {
+        let span = self.latest_write.get().unwrap_or(self.first_write).clone();
+        Rc::new(Cause {
+            code,
+            message,
+            span,
+        })
+    }
+}
+
+/// Whether `inner` may lie in `outer`, at least `depth` steps down.
+fn may_enclose(outer: &Pointer, inner: &Pointer, depth: usize) -> bool {
+    let mut pairs =
+        (outer.targets.iter()).flat_map(|it| inner.targets.iter().map(move |other| (it, other)));
+    pairs.any(|(outer, inner)| {
+        let mut start = inner.clone();
+        start.steps.truncate(outer.steps.len());
+        inner.steps.len() >= outer.steps.len() + depth && outer.is_like(&start)
+    })
+}
+
+/// The mutable references in some values, and those behind them.
+fn reachable<'v>(state: &State, values: impl IntoIterator<Item = &'v Value>) -> Vec<Rc<Pointer>> {
+    let mut found = Vec::from_iter(values.into_iter().flat_map(Value::pointers));
+    let mut next = 0;
+    while let Some(pointer) = found.get(next).cloned() {
+        let behind = state
+            .read(&pointer)
+            .map(|it| it.pointers())
+            .unwrap_or_default();
+        let new = Vec::from_iter(behind.into_iter().filter(|it| !found.contains(it)));
+        found.extend(new);
+        next += 1;
+    }
+    found
+}
+
+impl<'p> Machine<'_, 'p> {
+    /// Starts to watch, if the frame is the root's and one of its clauses is to be watched.
+    pub(in crate::execute) fn start_watch(
+        &mut self,
+        frame: &Frame<'p>,
+        state: &mut State,
+    ) -> Flow<()> {
+        let Some(row) = self
+            .watched
+            .filter(|_| self.stack.len() == 1 && self.predicates == 0 && self.watch.is_none())
+        else {
+            return Ok(());
+        };
+        if frame.instance.item.function.name != self.root.function.name {
+            return Ok(());
+        }
+        let (body, clause) = (frame.instance.body, &self.root.clauses()[row]);
+        let writer = clause.writer.as_ref().expect("only a writer is watched");
+        let mut watch = Watch {
+            frame: frame.clone(),
+            structure: &writer.structure,
+            guard: self.typing.index.guard(writer),
+            name: &clause.written,
+            first_write: &clause.span,
+            pinned: Vec::new(),
+            owned: Vec::new(),
+            borrowed: Vec::new(),
+            consumed: None,
+            joins: flow::joins(body),
+            writes_once: false,
+            latest_write: None.into(),
+            lent: Vec::new().into(),
+        };
+        let writes = Vec::from_iter(
+            body.steps()
+                .flat_map(|(block, step)| watch.writes(block, step)),
+        );
+        watch.writes_once = writes.iter().filter(|it| it.1 != AccessKind::Build).count() == 1;
+        for (place, _) in &writes {
+            let is_known = watch.owned.iter().any(|it| it.0 == *place)
+                || watch.borrowed.iter().any(|it| it.0 == *place);
+            if is_known {
+                continue;
+            }
+            let cell = Cell {
+                number: self.cells,
+                lifetime: Lifetime::Plain,
+            };
+            self.cells += 1;
+            if !flow::is_owned(body, place) {
+                watch.borrowed.push((place.clone(), cell));
+                continue;
+            }
+            let assigns = |(block, step): &(&Block, usize)| {
+                block
+                    .usages(*step)
+                    .iter()
+                    .any(|(it, usage)| *usage == Usage::Assign && it.encloses(place))
+            };
+            let builds = |(block, step)| {
+                watch
+                    .writes(block, step)
+                    .contains(&(place.clone(), AccessKind::Build))
+            };
+            let is_new = place.projections.is_empty()
+                && !is_parameter(body, place.local)
+                && body.steps().filter(assigns).all(builds);
+            watch.owned.push((
+                place.clone(),
+                (!is_new && !watch.guard.is_invariant).then_some(cell),
+            ));
+        }
+        self.pin(&mut watch, state, row);
+        let is_own = |ty: &Type| ty.arguments_of(writer.structure.as_str()).is_some();
+        let by_value = Vec::from_iter(
+            (1..)
+                .map(Local)
+                .zip(body.parameters())
+                .filter(|it| is_own(&it.1.ty)),
+        );
+        if let ([(local, parameter)], false) = (&by_value[..], watch.guard.is_invariant)
+            && parameter.ty == *body.result_type()
+        {
+            watch.consumed = state.cells.get(&frame.cell(*local)).cloned();
+        }
+        for number in 1..=body.parameter_count {
+            self.remember(&watch, state, &Local(number).into());
+        }
+        self.watch = Some(watch.into());
+        Ok(())
+    }
+
+    fn pin(&mut self, watch: &mut Watch<'p>, state: &State, row: usize) {
+        let body = watch.frame.instance.body;
+        let is_fixed = |it: &Projection| matches!(it, Projection::Deref | Projection::Field(..));
+        let written = watch.borrowed.iter().map(|it| (it.0.clone(), true));
+        let written = written
+            .filter(|(it, _)| is_parameter(body, it.local) && it.projections.iter().all(is_fixed));
+        let others = (1..).zip(body.parameters()).filter_map(|(number, it)| {
+            let Type::Reference(Mutability::Mutable, target) = &it.ty else {
+                return None;
+            };
+            target.arguments_of(watch.structure.as_str())?;
+            Some((
+                Place {
+                    local: Local(number),
+                    projections: vec![Projection::Deref],
+                },
+                false,
+            ))
+        });
+        for (place, is_written) in Vec::from_iter(written.chain(others)) {
+            let Some((pointer, entry)) = self.find(watch, state, &place) else {
+                continue;
+            };
+            if !watch.pinned.iter().any(|it| it.pointer == pointer) {
+                let is_repeated = self.repeats(row, &place, watch.guard);
+                watch.pinned.push(Pinned {
+                    pointer,
+                    entry,
+                    is_written,
+                    is_repeated,
+                });
+            }
+        }
+    }
+
+    /// Whether the function's own clause says of this place just what the struct's does.
+    fn repeats(&self, row: usize, place: &Place, guard: &Guard) -> bool {
+        let (Some(contract), meaning) = (&self.root.function.contract, self.subject().meaning(row))
+        else {
+            return false;
+        };
+        let variable = contract.variables_of(row).0.get(place.local.0 as usize - 1);
+        let inputs = meaning
+            .definition
+            .iter()
+            .chain(&meaning.checker)
+            .flat_map(|it| &it.inputs);
+        self.root.clauses()[row].origin != orhalt_ir::Origin::Struct
+            && place.projections == [Projection::Deref]
+            && matches!(variable, Some(Some(it)) if it.name == "self")
+            && inputs.clone().all(|it| it.variable == "self")
+            && (!guard.is_invariant || { inputs }.all(|it| it.moment == Moment::Exit))
+    }
+
+    /// A pointer to a place and its value, if it has one.
+    fn find(
+        &mut self,
+        watch: &Watch<'p>,
+        state: &State,
+        place: &Place,
+    ) -> Option<(Pointer, Value)> {
+        let Ok(Located::Memory(pointer)) = self.locate(&watch.frame, state, place) else {
+            return None;
+        };
+        let value = state.read(&pointer).ok().filter(|it| *it != Value::Moved)?;
+        let ty = self.place_type(&watch.frame, place);
+        Some((Pointer { ty, ..pointer }, value.held().1.clone()))
+    }
+
+    /// The watch, while the root's own frame is the one that runs.
+    fn watch_of(&self, frame: &Frame<'p>) -> Option<Rc<Watch<'p>>> {
+        self.watch
+            .clone()
+            .filter(|it| it.frame.cell(Local(0)) == frame.cell(Local(0)))
+    }
+
+    /// Runs before each step.
+    pub(in crate::execute) fn watch_step(
+        &mut self,
+        frame: &Frame<'p>,
+        state: &mut State,
+        point: Point,
+    ) -> Flow<()> {
+        let Some(watch) = self.watch_of(frame) else {
+            return Ok(());
+        };
+        let (body, step) = (frame.instance.body, point.1);
+        let block = &body.blocks[point.0.0 as usize];
+        let (usages, writes) = (block.usages(step), watch.writes(block, step));
+        let is_last = step == block.statements.len();
+        let returns = is_last && matches!(block.terminator, Terminator::Return);
+        for (base, cell) in &watch.borrowed {
+            let is_index =
+                |place: &Place| base.projections.contains(&Projection::Index(place.local));
+            let may_see = |(place, usage): &(&Place, Usage)| {
+                let is_field = base.encloses(place) && base != *place;
+                let is_moved =
+                    *usage == Usage::Assign && (place.local == base.local || is_index(place));
+                // Whatever the step selects from the local, it may lie in the same value.
+                let root = &body.locals[place.local.0 as usize].ty;
+                !is_field && (is_moved || flow::may_hold(self.typing.index, root, watch.structure))
+            };
+            if returns || usages.iter().any(may_see) {
+                self.close(&watch, state, *cell, point)?;
+            }
+        }
+        watch.lent.borrow_mut().clear();
+        for (place, usage) in &usages {
+            self.observe(&watch, state, point, place, *usage)?;
+        }
+        for (base, kind) in &writes {
+            let is_read =
+                !matches!(kind, AccessKind::Write(field) if !watch.guard.reads.contains(field));
+            if is_read {
+                watch.latest_write.set(Some(block.span_of(step)));
+            }
+            self.open(&watch, state, base)?;
+        }
+        if returns {
+            self.watch_return(&watch, state, point)?;
+        }
+        Ok(())
+    }
+
+    /// Runs after an assignment.
+    pub(in crate::execute) fn watch_assignment(
+        &mut self,
+        frame: &Frame<'p>,
+        state: &mut State,
+        place: &Place,
+    ) {
+        if let Some(watch) = self
+            .watch_of(frame)
+            .filter(|_| place.projections.is_empty())
+        {
+            self.remember(&watch, state, place);
+        }
+    }
+
+    /// Runs on the way to a block.
+    pub(in crate::execute) fn watch_jump(
+        &mut self,
+        frame: &Frame<'p>,
+        state: &mut State,
+        to: BlockId,
+    ) -> Flow<()> {
+        let Some(watch) = self.watch_of(frame).filter(|it| it.joins.contains(&to)) else {
+            return Ok(());
+        };
+        (watch.borrowed.iter()).try_for_each(|(_, cell)| self.close(&watch, state, *cell, (to, 0)))
+    }
+
+    fn remember(&mut self, watch: &Watch<'p>, state: &mut State, local: &Place) {
+        for (base, cell) in watch.owned.iter().filter(|it| local.encloses(&it.0)) {
+            if let Some(cell) = cell {
+                let value = self.find(watch, state, base).map(|it| it.1);
+                let value = value.and_then(|it| state.freeze(&it).ok());
+                state.cells.insert(*cell, value.unwrap_or(Value::Unknown));
+            }
+        }
+    }
+
+    /// Notes a value behind a reference that is about to be written.
+    fn open(&mut self, watch: &Watch<'p>, state: &mut State, base: &Place) -> Flow<()> {
+        let Some((_, cell)) = watch.borrowed.iter().find(|it| it.0 == *base) else {
+            return Ok(());
+        };
+        if state.cells.contains_key(cell) {
+            return Ok(());
+        }
+        let (pointer, value) = self
+            .find(watch, state, base)
+            .ok_or(Fault::Beyond("a write through this reference"))?;
+        if watch.pinned.iter().any(|it| it.pointer == pointer) {
+            return Ok(());
+        }
+        // One that the function has in hand may be broken already.
+        let in_hand = self.in_hand(watch, state).into_iter();
+        if !{ in_hand }.any(|(other, _)| may_enclose(&other, &pointer, 0)) {
+            self.assume_invariants(state, &value, &pointer.ty)?;
+        }
+        let parts = [Value::Pointer(pointer.into()), state.freeze(&value)?];
+        state.cells.insert(*cell, Value::Fields(parts.into()));
+        Ok(())
+    }
+
+    fn close(
+        &mut self,
+        watch: &Watch<'p>,
+        state: &mut State,
+        cell: Cell,
+        point: Point,
+    ) -> Flow<()> {
+        let Some(noted) = state.cells.remove(&cell) else {
+            return Ok(());
+        };
+        let Value::Fields(parts) = &noted else {
+            return Err(noted.fault().into());
+        };
+        let [Value::Pointer(pointer), old] = &parts[..] else {
+            return Err(noted.fault().into());
+        };
+        let breach = self.finality(watch, point, false);
+        self.let_go(watch, state, point, pointer, Some(old), breach)
+    }
+
+    /// Whether a value that is broken at this point stays so.
+    fn finality(&self, watch: &Watch<'p>, point: Point, is_from_entry: bool) -> Breach {
+        let body = watch.body();
+        let may_repair = |(block, step): (&Block, usize)| {
+            let writes = watch.writes(block, step);
+            let is_foreign =
+                matches!(block.callee(step), Some(Path::Item(name, _)) if name.is_std());
+            let mut taken = block
+                .usages(step)
+                .into_iter()
+                .filter(|it| it.1 == Usage::Take);
+            writes.iter().any(|it| it.1 != AccessKind::Build)
+                || (block.callee(step).is_some()
+                    && !is_foreign
+                    && taken.any(|it| {
+                        flow::may_hold(self.typing.index, &body.type_of(it.0), watch.structure)
+                    }))
+        };
+        let is_whole = watch.guard.is_invariant || watch.writes_once || is_from_entry;
+        match is_whole
+            && !flow::onwards(body, point, |_, _| false)
+                .into_iter()
+                .any(may_repair)
+        {
+            true => Breach::Certain,
+            false => Breach::Possible,
+        }
+    }
+
+    /// Each value that the function may have broken and still holds, with its earlier value.
+    fn in_hand(&mut self, watch: &Watch<'p>, state: &State) -> Vec<(Pointer, Option<Value>)> {
+        let mut all = Vec::from_iter(
+            watch
+                .pinned
+                .iter()
+                .map(|it| (it.pointer.clone(), Some(it.entry.clone()))),
+        );
+        for (base, cell) in &watch.owned {
+            let old = cell.map(|it| state.cells.get(&it).cloned().unwrap_or(Value::Unknown));
+            all.extend(
+                self.find(watch, state, base)
+                    .map(|(pointer, _)| (pointer, old)),
+            );
+        }
+        all
+    }
+
+    /// Judges the values that a step copies, moves, lends or drops as a whole.
+    fn observe(
+        &mut self,
+        watch: &Watch<'p>,
+        state: &State,
+        point: Point,
+        place: &Place,
+        usage: Usage,
+    ) -> Flow<()> {
+        let (body, index) = (watch.body(), self.typing.index);
+        let (block, ty) = (&body.blocks[point.0.0 as usize], body.type_of(place));
+        let is_whole = matches!(
+            usage,
+            Usage::Take | Usage::Drop | Usage::Borrow(Mutability::Shared)
+        );
+        if !is_whole || !flow::may_hold(index, &ty, watch.structure) {
+            return Ok(());
+        }
+        let Some((whole, value)) = self.find(watch, state, place) else {
+            return Ok(());
+        };
+        // A `&mut` shows nothing until it is passed on.
+        let is_call = point.1 == block.statements.len()
+            && matches!(block.terminator, Terminator::Call { .. });
+        let behind = match usage == Usage::Take && !is_call {
+            true => Vec::new(),
+            false => reachable(state, [&value]),
+        };
+        let keeps = usage == Usage::Take && watch.may_take_away(block);
+        for (pointer, old) in self.in_hand(watch, state) {
+            let is_lent = behind.iter().any(|it| may_enclose(it, &pointer, 0));
+            let is_inside = may_enclose(&whole, &pointer, 0);
+            let is_unseen = usage == Usage::Drop
+                && whole.targets == pointer.targets
+                && matches!(self.typing.destructor(&pointer.ty), Ok(None));
+            let breach = match usage {
+                Usage::Take if is_inside => {
+                    self.finality(watch, point, is_parameter(body, place.local))
+                }
+                _ if is_lent && keeps => Breach::Possible,
+                _ if (is_lent || is_inside) && !is_unseen => Breach::Exposure,
+                _ => continue,
+            };
+            let new = state.read(&pointer)?;
+            if old.as_ref() != Some(&new)
+                || (is_inside && usage == Usage::Take && watch.guard.is_invariant)
+            {
+                self.require(watch, state, &pointer.ty, old.as_ref(), &new, breach);
+            }
+        }
+        watch.lent.borrow_mut().extend(behind);
+        Ok(())
+    }
+
+    fn watch_return(&mut self, watch: &Watch<'p>, state: &State, point: Point) -> Flow<()> {
+        for pinned in &watch.pinned {
+            let breach = if pinned.is_repeated {
+                Breach::Repeated
+            } else {
+                Breach::Certain
+            };
+            if pinned.is_written || state.read(&pinned.pointer)? != pinned.entry {
+                self.let_go(
+                    watch,
+                    state,
+                    point,
+                    &pinned.pointer,
+                    Some(&pinned.entry),
+                    breach,
+                )?;
+            }
+        }
+        let result = Place::from(Local(0));
+        self.observe(watch, state, point, &result, Usage::Take)?;
+        if let (Some(old), Some((pointer, new))) =
+            (&watch.consumed, self.find(watch, state, &result))
+        {
+            self.require(watch, state, &pointer.ty, Some(old), &new, Breach::Certain);
+        }
+        Ok(())
+    }
+
+    /// Judges a value for the last time. Whoever still has a `&mut` into it may write anything.
+    fn let_go(
+        &mut self,
+        watch: &Watch<'p>,
+        state: &State,
+        point: Point,
+        pointer: &Pointer,
+        old: Option<&Value>,
+        breach: Breach,
+    ) -> Flow<()> {
+        let body = watch.body();
+        let value = state.read(pointer)?;
+        if let Value::Fields(fields) = &value
+            && (watch.guard.reads.iter()).any(|it| {
+                fields
+                    .get(*it as usize)
+                    .is_some_and(|it| !it.pointers().is_empty())
+            })
+        {
+            return Err(Fault::Beyond("an obligation about what a `&mut` field points to").into());
+        }
+        self.require(watch, state, &pointer.ty, old, &value, breach);
+
+        let locals = (0..body.locals.len() as u32).map(Local);
+        let held = locals.filter_map(|it| Some((it, state.cells.get(&watch.frame.cell(it))?)));
+        let live = held.filter(|(local, value)| {
+            !value.pointers().is_empty() && flow::is_live(body, point, *local)
+        });
+        let mut borrows = reachable(state, live.map(|it| it.1));
+        // A parameter may have been moved, but what it points to is still there.
+        borrows.extend(reachable(state, &self.stack[0].values));
+        let mut later = state.clone();
+        for borrow in borrows.into_iter().filter(|it| may_enclose(pointer, it, 1)) {
+            self.escape(&mut later, &Value::Pointer(borrow))?;
+        }
+        let leaked = later.read(pointer)?;
+        if leaked != value {
+            let message = format!(
+                "this `&mut` outlives the function's hold on the value, and a write through it could break `{}`",
+                watch.name
+            );
+            // Only what the write could add counts.
+            let before = self.judge_change(watch, state, &pointer.ty, old, &value);
+            let (first, kept) = (
+                self.trace.events.len(),
+                before.map_or(Term::TRUE, |it| it.holds),
+            );
+            self.require(watch, &later, &pointer.ty, old, &leaked, Breach::Possible);
+            for event in &mut self.trace.events[first..] {
+                (event.condition, event.cause) =
+                    (event.condition & kept, watch.cause("leak", message.clone()));
+            }
+        }
+        Ok(())
+    }
+
+    fn judge_change(
+        &mut self,
+        watch: &Watch<'p>,
+        state: &State,
+        ty: &Type,
+        old: Option<&Value>,
+        new: &Value,
+    ) -> Option<crate::execute::Judgement> {
+        let old = old.filter(|_| !watch.guard.is_invariant).unwrap_or(new);
+        self.judge_struct(state, watch.guard, ty, [old, new])
+    }
+
+    /// Records each way in which the predicate may do other than return true.
+    fn require(
+        &mut self,
+        watch: &Watch<'p>,
+        state: &State,
+        ty: &Type,
+        old: Option<&Value>,
+        new: &Value,
+        breach: Breach,
+    ) {
+        // A rule about changes says nothing of a new value, and is no lemma that could be lost.
+        if !watch.guard.is_invariant && (old.is_none() || breach == Breach::Exposure) {
+            return;
+        }
+        let name = watch.name;
+        let cause = watch.cause(
+            "breach",
+            match breach {
+                Breach::Exposure => format!(
+                    "after this write, a call or a panic may see a value that breaks `{name}`"
+                ),
+                _ => format!("this write breaks `{name}`"),
+            },
+        );
+        let kind = EventKind::Breach(breach);
+        let is_known = *new != Value::Unknown && old != Some(&Value::Unknown);
+        let Some(judgement) = self
+            .judge_change(watch, state, ty, old, new)
+            .filter(|_| is_known)
+        else {
+            let kind = if breach == Breach::Certain {
+                EventKind::Breach(Breach::Possible)
+            } else {
+                kind
+            };
+            return self.report(state, kind, Term::TRUE, cause);
+        };
+        self.report(state, kind, judgement.fails, cause.clone());
+        for mut event in judgement.events {
+            match event.kind {
+                EventKind::Failure => event.cause = cause.clone(),
+                _ if !self.is_proof() => {
+                    self.trace.events.push(event);
+                    continue;
+                }
+                _ => {}
+            }
+            event.kind = kind;
+            self.trace.events.push(event);
+        }
+    }
+
+    /// Runs where a panic may start. `is_unknown` if that is in code that was not followed.
+    pub(in crate::execute) fn watch_panic(
+        &mut self,
+        state: &State,
+        condition: Term,
+        is_unknown: bool,
+    ) {
+        let is_exposing = self.predicates == 0 && self.root.owner.unwinds && self.is_proof();
+        let watch = self
+            .watch
+            .clone()
+            .filter(|it| is_exposing && it.guard.is_invariant && !self.stack.is_empty());
+        let (Some(watch), Some(mut state)) = (watch, state.given(condition)) else {
+            return;
+        };
+        // What lies in a local is seen only by a destructor.
+        let is_seen = |(base, _): &&(Place, _)| {
+            !base.projections.is_empty()
+                || !matches!(
+                    self.typing.destructor(&self.place_type(&watch.frame, base)),
+                    Ok(None)
+                )
+        };
+        let owned = Vec::from_iter(watch.owned.iter().filter(is_seen));
+        let mut all = Vec::from_iter(
+            watch
+                .pinned
+                .iter()
+                .map(|it| (it.pointer.clone(), Some(&it.entry))),
+        );
+        all.extend(
+            owned
+                .iter()
+                .filter_map(|it| Some((self.find(&watch, &state, &it.0)?.0, None))),
+        );
+        let noted = watch
+            .borrowed
+            .iter()
+            .filter_map(|it| state.cells.get(&it.1));
+        all.extend(
+            noted
+                .flat_map(Value::pointers)
+                .map(|it| ((*it).clone(), None)),
+        );
+        // A callee that has the whole value answers for it.
+        all.retain(|(pointer, _)| {
+            !watch
+                .lent
+                .borrow()
+                .iter()
+                .any(|it| may_enclose(it, pointer, 0))
+        });
+
+        // Destructors run as it unwinds, and a model need not be in the state that std would be.
+        let interrupted = match is_unknown {
+            true => self.stack.len(),
+            false => self
+                .stack
+                .iter()
+                .rposition(|it| !it.item.is_model())
+                .unwrap_or(0),
+        };
+        let models = self.stack[..interrupted]
+            .iter()
+            .filter(|it| it.item.is_model());
+        let dropped = state
+            .cells
+            .iter()
+            .filter(|it| it.0.lifetime == Lifetime::Dropped);
+        let writers = reachable(
+            &state,
+            models
+                .flat_map(|it| &it.values)
+                .chain(dropped.map(|it| it.1)),
+        );
+        for writer in writers
+            .into_iter()
+            .filter(|it| all.iter().any(|(base, _)| may_enclose(base, it, 1)))
+        {
+            if self.escape(&mut state, &Value::Pointer(writer)).is_err() {
+                return self.require(
+                    &watch,
+                    &state,
+                    &Type::Never,
+                    None,
+                    &Value::Unknown,
+                    Breach::Exposure,
+                );
+            }
+        }
+        for (pointer, entry) in all {
+            let value = state.read(&pointer).unwrap_or(Value::Unknown);
+            if entry != Some(&value) {
+                self.require(&watch, &state, &pointer.ty, None, &value, Breach::Exposure);
+            }
+        }
+    }
+}
+
+fn is_parameter(body: &Body, local: Local) -> bool {
+    (1..=body.parameter_count).contains(&local.0)
+}
