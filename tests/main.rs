@@ -25,5 +25,6 @@ mod shards;
 mod signoffs;
 mod solver;
 mod splits;
+mod structs;
 mod traits;
 mod workspaces;

@@ -45,6 +45,10 @@
 //! sibling `__orhalt_contract_m`. Under `inherit`, in both modes, `m` always has a body, which only
 //! calls `m_unchecked_by_orhalt`. That is the name of the default as written, and of each impl's `m`.
 //!
+//! # Structs
+//!
+//! The descriptors of a `satisfies` on a struct are in a hidden method `__orhalt_struct_<hash>(&self)`.
+//!
 //! # Names
 //!
 //! Clauses and declarations start with the same three arguments:

@@ -192,3 +192,7 @@ struct HaltingManual;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/traits.md")]
 struct TraitsManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/structs.md")]
+struct StructsManual;

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use orhalt_ir::{
-    Access, Body, Declaration, Function, FunctionKind, Generics, Path, Predicate, Span, Type,
-    Unsupported,
+    Access, AccessKind, Body, Declaration, Function, FunctionKind, Generics, Name, Path, Predicate,
+    Span, Type, Unsupported,
 };
 
 use crate::Error;
@@ -116,9 +116,13 @@ impl<'a> Context<'a> {
                 unread_accesses: Vec::new(),
             });
         }
+        // A closure's write to a captured field shows in the MIR of the function around it.
+        let read = functions.iter().flat_map(|it| &it.body);
+        let in_mir = read.flat_map(|body| body.steps().flat_map(|(block, step)| body.accesses(block, step)));
+        let in_mir = Vec::from_iter(in_mir.map(|it| it.1));
         // The body of an `async fn` is a closure, whose row would be of no use to anyone.
         let pairs = bodies.iter().zip(&functions);
-        let unread = pairs.flat_map(|(facts, it)| family.unread_accesses(facts, it));
+        let unread = pairs.flat_map(|(facts, it)| family.unread_accesses(facts, it, &in_mir));
         let unread = Vec::from_iter(unread);
         let own = bodies
             .iter()
@@ -215,10 +219,19 @@ impl<'a> Family<'a> {
         Annotations::read(&markers, &own, &self.reader)
     }
 
-    fn unread_accesses(&self, facts: &Facts, function: &Function) -> Vec<Access> {
+    fn unread_accesses(&self, facts: &Facts, function: &Function, in_mir: &[Access]) -> Vec<Access> {
+        // MIR's text may show a type as another, so what THIR has must be there too.
+        let shown = function.body.is_ok().then_some(in_mir);
+        let is_shown = |name: &Name, kind| {
+            let is_same =
+                |it: &Access| it.kind == kind && it.ty.arguments_of(name.as_str()).is_some();
+            shown.is_some_and(|all| kind == AccessKind::Build || all.iter().any(is_same))
+        };
         let accesses = facts.touches.iter().filter_map(|touch| {
             let ty = match self.reader.thir_type(&touch.ty) {
-                ty @ Type::Adt(..) if function.body.is_err() => ty,
+                Type::Adt(name, _) if !name.is_std() && !is_shown(&name, touch.kind) => {
+                    Type::Adt(name, Vec::new())
+                }
                 Type::Unknown(_) => Type::Unknown(touch.ty.split('<').next()?.into()),
                 _ => return None,
             };

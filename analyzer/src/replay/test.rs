@@ -58,6 +58,10 @@ impl Test {
             !crate::case::is_split(finding),
             "it is about a requirement's split, and there is no function to call"
         );
+        ensure!(
+            example.failure.code != "breach",
+            "the obligation is a struct's, which is not replayed"
+        );
         let (owner, function, body) = function(program, &finding.id.function)?;
         let file = finding.location.file.clone();
         ensure!(

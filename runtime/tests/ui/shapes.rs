@@ -2,7 +2,7 @@ use orhalt::requires as before;
 use orhalt::{checks, satisfies};
 
 #[satisfies("no_panic")]
-struct NotAFunction;
+enum NotAFunction {}
 
 #[satisfies("a" = || true)]
 fn future() -> impl Future<Output = ()> {

@@ -19,7 +19,11 @@ fn within(new_self: &Stock) -> bool {
 }
 
 //= EMPTY within proved
-pub const EMPTY: Stock = Stock { reserved: 0, total: 0, label: 0 };
+pub const EMPTY: Stock = Stock {
+    reserved: 0,
+    total: 0,
+    label: 0,
+};
 
 impl Stock {
     //= make within proved
@@ -27,12 +31,20 @@ impl Stock {
         if reserved > total {
             return None;
         }
-        Some(Self { reserved, total, label: 0 })
+        Some(Self {
+            reserved,
+            total,
+            label: 0,
+        })
     }
 
     //= in_two_steps within proved
     pub fn in_two_steps(count: u32) -> Self {
-        let mut stock = Self { reserved: count, total: 0, label: 0 };
+        let mut stock = Self {
+            reserved: count,
+            total: 0,
+            label: 0,
+        };
         stock.total = count;
         stock
     }
@@ -80,9 +92,16 @@ impl Stock {
         self
     }
 
+    //= by_closure within proved
+    pub fn by_closure(&mut self, wanted: Option<u32>) {
+        wanted.into_iter().for_each(|it| self.reserved = it.min(self.total));
+    }
+
     //= by_pattern within proved
     pub fn by_pattern(&mut self) {
-        let Self { reserved, total, .. } = self;
+        let Self {
+            reserved, total, ..
+        } = self;
         *reserved = *total;
     }
 }

@@ -26,7 +26,10 @@ fn legal(old_self: &Door, new_self: &Door) -> bool {
 impl Door {
     //= new legal proved
     pub fn new() -> Self {
-        Self { state: State::Locked, visits: 0 }
+        Self {
+            state: State::Locked,
+            visits: 0,
+        }
     }
 
     //= enter legal checked
@@ -37,11 +40,10 @@ impl Door {
 
     //= enter_and_tell legal checked
     #[satisfies("legal")]
-    pub fn enter_and_tell(&mut self, next: State) -> &mut Self {
+    pub fn enter_and_tell(&mut self, next: State) {
         self.state = next;
         println!("{}", self.visits);
         self.visit();
-        self
     }
 
     //= lock legal proved
@@ -74,7 +76,10 @@ impl Door {
 
     //= force_by_rebuilding legal refuted
     pub fn force_by_rebuilding(self) -> Self {
-        Self { state: State::Open, ..self }
+        Self {
+            state: State::Open,
+            ..self
+        }
     }
 
     //= force_by_replacing legal refuted

@@ -112,7 +112,7 @@ impl<'p> Machine<'_, 'p> {
                 self.assume_invariants(state, &result, &site.output)?;
             }
             let passed = values.iter().zip(&site.inputs);
-            for (value, ty) in passed.filter(|it| is_vague && matches!(it.0, Value::Pointer(_))) {
+            for (value, ty) in passed.filter(|it| is_vague && !it.0.pointers().is_empty()) {
                 self.assume_invariants(state, value, ty)?;
             }
         }

@@ -4,7 +4,6 @@
 //! shows that each of those lets no broken value be seen. By induction over an execution, every
 //! value that a function is given then meets it.
 
-mod flow;
 mod watch;
 
 use orhalt_ir::{Guard, Name, Type};

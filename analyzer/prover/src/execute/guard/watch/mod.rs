@@ -11,20 +11,25 @@
 //!
 //! Before that, it may be lent to a call or be left behind by a panic. Those are exposures.
 
+mod flow;
+mod judge;
+mod places;
+mod unwind;
+
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use orhalt_ir::{
-    AccessKind, Block, BlockId, Body, Guard, Local, Moment, Mutability, Name, Path, Place,
-    Projection, Span, Terminator, TraitRef, Type, Usage,
+    AccessKind, Block, BlockId, Body, Guard, Local, Mutability, Name, Path, Place, Projection,
+    Span, Terminator, TraitRef, Type, Usage,
 };
 
-use super::flow::{self, Point};
+use self::flow::Point;
 use crate::execute::frame::Frame;
 use crate::execute::place::Located;
-use crate::execute::{Cause, EventKind, Flow, Machine};
-use crate::memory::{Cell, Fault, Lifetime, Pointer, State, Value};
-use crate::term::Term;
+use crate::execute::{Cause, Flow, Machine};
+use crate::index::Index;
+use crate::memory::{Cell, Fault, Pointer, State, Value};
 
 /// How a broken value is seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,18 +96,46 @@ impl Watch<'_> {
 
     /// Whether the block's call may move a value out from behind a `&mut`, and so must be given one
     /// that is whole.
-    fn may_take_away(&self, block: &Block) -> bool {
-        let is_own = |ty: &Type| ty.arguments_of(self.structure.as_str()).is_some();
+    fn may_take_away(&self, index: &Index<'_>, block: &Block) -> bool {
         match (block.callee(block.statements.len()), &block.terminator) {
             (
                 Some(Path::Item(name, _) | Path::Trait(TraitRef { name, .. }, ..)),
                 Terminator::Call { destination, .. },
             ) if !name.is_std() => {
-                let result = self.body().type_of(destination);
-                !matches!(result, Type::Reference(..)) && result.contains(&is_own)
+                flow::contains(index, &self.body().type_of(destination), self.structure)
             }
             _ => true,
         }
+    }
+
+    /// Whether a shared reference that is made at this point may be returned, or be copied from.
+    fn may_copy(&self, index: &Index<'_>, point: Point) -> bool {
+        let body = self.body();
+        let contains = |ty: &Type| flow::contains(index, ty, self.structure);
+        let refers = |ty: &Type, wanted| {
+            ty.contains(&|it| matches!(it, Type::Reference(kind, target) if *kind == wanted && contains(target)))
+        };
+        let copies = |(block, step): (&Block, usize)| {
+            let usages = block.usages(step);
+            let has = |wanted, test: &dyn Fn(&Place, &Type) -> bool| {
+                usages
+                    .iter()
+                    .any(|(place, usage)| *usage == wanted && test(place, &body.type_of(place)))
+            };
+            let passes = |kind| has(Usage::Take, &|_, ty| refers(ty, kind));
+            let is_call = step == block.statements.len();
+            has(Usage::Take, &|place, ty| {
+                !flow::is_owned(body, place) && contains(ty)
+            }) || has(Usage::Assign, &|place, ty| {
+                (is_call && contains(ty))
+                    || (!place.projections.is_empty() && refers(ty, Mutability::Shared))
+            }) || (is_call && passes(Mutability::Shared) && passes(Mutability::Mutable))
+        };
+        self.guard.is_invariant
+            && (refers(body.result_type(), Mutability::Shared)
+                || flow::onwards(body, point, |_, _| false)
+                    .into_iter()
+                    .any(copies))
     }
 
     fn cause(&self, code: &'static str, message: String) -> Rc<Cause> {
@@ -143,151 +176,6 @@ fn reachable<'v>(state: &State, values: impl IntoIterator<Item = &'v Value>) -> 
 }
 
 impl<'p> Machine<'_, 'p> {
-    /// Starts to watch, if the frame is the root's and one of its clauses is to be watched.
-    pub(in crate::execute) fn start_watch(
-        &mut self,
-        frame: &Frame<'p>,
-        state: &mut State,
-    ) -> Flow<()> {
-        let Some(row) = self
-            .watched
-            .filter(|_| self.stack.len() == 1 && self.predicates == 0 && self.watch.is_none())
-        else {
-            return Ok(());
-        };
-        if frame.instance.item.function.name != self.root.function.name {
-            return Ok(());
-        }
-        let (body, clause) = (frame.instance.body, &self.root.clauses()[row]);
-        let writer = clause.writer.as_ref().expect("only a writer is watched");
-        let mut watch = Watch {
-            frame: frame.clone(),
-            structure: &writer.structure,
-            guard: self.typing.index.guard(writer),
-            name: &clause.written,
-            first_write: &clause.span,
-            pinned: Vec::new(),
-            owned: Vec::new(),
-            borrowed: Vec::new(),
-            consumed: None,
-            joins: flow::joins(body),
-            writes_once: false,
-            latest_write: None.into(),
-            lent: Vec::new().into(),
-        };
-        let writes = Vec::from_iter(
-            body.steps()
-                .flat_map(|(block, step)| watch.writes(block, step)),
-        );
-        watch.writes_once = writes.iter().filter(|it| it.1 != AccessKind::Build).count() == 1;
-        for (place, _) in &writes {
-            let is_known = watch.owned.iter().any(|it| it.0 == *place)
-                || watch.borrowed.iter().any(|it| it.0 == *place);
-            if is_known {
-                continue;
-            }
-            let cell = Cell {
-                number: self.cells,
-                lifetime: Lifetime::Plain,
-            };
-            self.cells += 1;
-            if !flow::is_owned(body, place) {
-                watch.borrowed.push((place.clone(), cell));
-                continue;
-            }
-            let assigns = |(block, step): &(&Block, usize)| {
-                block
-                    .usages(*step)
-                    .iter()
-                    .any(|(it, usage)| *usage == Usage::Assign && it.encloses(place))
-            };
-            let builds = |(block, step)| {
-                watch
-                    .writes(block, step)
-                    .contains(&(place.clone(), AccessKind::Build))
-            };
-            let is_new = place.projections.is_empty()
-                && !is_parameter(body, place.local)
-                && body.steps().filter(assigns).all(builds);
-            watch.owned.push((
-                place.clone(),
-                (!is_new && !watch.guard.is_invariant).then_some(cell),
-            ));
-        }
-        self.pin(&mut watch, state, row);
-        let is_own = |ty: &Type| ty.arguments_of(writer.structure.as_str()).is_some();
-        let by_value = Vec::from_iter(
-            (1..)
-                .map(Local)
-                .zip(body.parameters())
-                .filter(|it| is_own(&it.1.ty)),
-        );
-        if let ([(local, parameter)], false) = (&by_value[..], watch.guard.is_invariant)
-            && parameter.ty == *body.result_type()
-        {
-            watch.consumed = state.cells.get(&frame.cell(*local)).cloned();
-        }
-        for number in 1..=body.parameter_count {
-            self.remember(&watch, state, &Local(number).into());
-        }
-        self.watch = Some(watch.into());
-        Ok(())
-    }
-
-    fn pin(&mut self, watch: &mut Watch<'p>, state: &State, row: usize) {
-        let body = watch.frame.instance.body;
-        let is_fixed = |it: &Projection| matches!(it, Projection::Deref | Projection::Field(..));
-        let written = watch.borrowed.iter().map(|it| (it.0.clone(), true));
-        let written = written
-            .filter(|(it, _)| is_parameter(body, it.local) && it.projections.iter().all(is_fixed));
-        let others = (1..).zip(body.parameters()).filter_map(|(number, it)| {
-            let Type::Reference(Mutability::Mutable, target) = &it.ty else {
-                return None;
-            };
-            target.arguments_of(watch.structure.as_str())?;
-            Some((
-                Place {
-                    local: Local(number),
-                    projections: vec![Projection::Deref],
-                },
-                false,
-            ))
-        });
-        for (place, is_written) in Vec::from_iter(written.chain(others)) {
-            let Some((pointer, entry)) = self.find(watch, state, &place) else {
-                continue;
-            };
-            if !watch.pinned.iter().any(|it| it.pointer == pointer) {
-                let is_repeated = self.repeats(row, &place, watch.guard);
-                watch.pinned.push(Pinned {
-                    pointer,
-                    entry,
-                    is_written,
-                    is_repeated,
-                });
-            }
-        }
-    }
-
-    /// Whether the function's own clause says of this place just what the struct's does.
-    fn repeats(&self, row: usize, place: &Place, guard: &Guard) -> bool {
-        let (Some(contract), meaning) = (&self.root.function.contract, self.subject().meaning(row))
-        else {
-            return false;
-        };
-        let variable = contract.variables_of(row).0.get(place.local.0 as usize - 1);
-        let inputs = meaning
-            .definition
-            .iter()
-            .chain(&meaning.checker)
-            .flat_map(|it| &it.inputs);
-        self.root.clauses()[row].origin != orhalt_ir::Origin::Struct
-            && place.projections == [Projection::Deref]
-            && matches!(variable, Some(Some(it)) if it.name == "self")
-            && inputs.clone().all(|it| it.variable == "self")
-            && (!guard.is_invariant || { inputs }.all(|it| it.moment == Moment::Exit))
-    }
-
     /// A pointer to a place and its value, if it has one.
     fn find(
         &mut self,
@@ -515,7 +403,7 @@ impl<'p> Machine<'_, 'p> {
             true => Vec::new(),
             false => reachable(state, [&value]),
         };
-        let keeps = usage == Usage::Take && watch.may_take_away(block);
+        let keeps = usage == Usage::Take && watch.may_take_away(index, block);
         for (pointer, old) in self.in_hand(watch, state) {
             let is_lent = behind.iter().any(|it| may_enclose(it, &pointer, 0));
             let is_inside = may_enclose(&whole, &pointer, 0);
@@ -527,6 +415,9 @@ impl<'p> Machine<'_, 'p> {
                     self.finality(watch, point, is_parameter(body, place.local))
                 }
                 _ if is_lent && keeps => Breach::Possible,
+                Usage::Borrow(_) if (is_lent || is_inside) && watch.may_copy(index, point) => {
+                    Breach::Possible
+                }
                 _ if (is_lent || is_inside) && !is_unseen => Breach::Exposure,
                 _ => continue,
             };
@@ -567,224 +458,6 @@ impl<'p> Machine<'_, 'p> {
             self.require(watch, state, &pointer.ty, Some(old), &new, Breach::Certain);
         }
         Ok(())
-    }
-
-    /// Judges a value for the last time. Whoever still has a `&mut` into it may write anything.
-    fn let_go(
-        &mut self,
-        watch: &Watch<'p>,
-        state: &State,
-        point: Point,
-        pointer: &Pointer,
-        old: Option<&Value>,
-        breach: Breach,
-    ) -> Flow<()> {
-        let body = watch.body();
-        let value = state.read(pointer)?;
-        if let Value::Fields(fields) = &value
-            && (watch.guard.reads.iter()).any(|it| {
-                fields
-                    .get(*it as usize)
-                    .is_some_and(|it| !it.pointers().is_empty())
-            })
-        {
-            return Err(Fault::Beyond("an obligation about what a `&mut` field points to").into());
-        }
-        self.require(watch, state, &pointer.ty, old, &value, breach);
-
-        let locals = (0..body.locals.len() as u32).map(Local);
-        let held = locals.filter_map(|it| Some((it, state.cells.get(&watch.frame.cell(it))?)));
-        let live = held.filter(|(local, value)| {
-            !value.pointers().is_empty() && flow::is_live(body, point, *local)
-        });
-        let mut borrows = reachable(state, live.map(|it| it.1));
-        // A parameter may have been moved, but what it points to is still there.
-        borrows.extend(reachable(state, &self.stack[0].values));
-        let mut later = state.clone();
-        for borrow in borrows.into_iter().filter(|it| may_enclose(pointer, it, 1)) {
-            self.escape(&mut later, &Value::Pointer(borrow))?;
-        }
-        let leaked = later.read(pointer)?;
-        if leaked != value {
-            let message = format!(
-                "this `&mut` outlives the function's hold on the value, and a write through it could break `{}`",
-                watch.name
-            );
-            // Only what the write could add counts.
-            let before = self.judge_change(watch, state, &pointer.ty, old, &value);
-            let (first, kept) = (
-                self.trace.events.len(),
-                before.map_or(Term::TRUE, |it| it.holds),
-            );
-            self.require(watch, &later, &pointer.ty, old, &leaked, Breach::Possible);
-            for event in &mut self.trace.events[first..] {
-                (event.condition, event.cause) =
-                    (event.condition & kept, watch.cause("leak", message.clone()));
-            }
-        }
-        Ok(())
-    }
-
-    fn judge_change(
-        &mut self,
-        watch: &Watch<'p>,
-        state: &State,
-        ty: &Type,
-        old: Option<&Value>,
-        new: &Value,
-    ) -> Option<crate::execute::Judgement> {
-        let old = old.filter(|_| !watch.guard.is_invariant).unwrap_or(new);
-        self.judge_struct(state, watch.guard, ty, [old, new])
-    }
-
-    /// Records each way in which the predicate may do other than return true.
-    fn require(
-        &mut self,
-        watch: &Watch<'p>,
-        state: &State,
-        ty: &Type,
-        old: Option<&Value>,
-        new: &Value,
-        breach: Breach,
-    ) {
-        // A rule about changes says nothing of a new value, and is no lemma that could be lost.
-        if !watch.guard.is_invariant && (old.is_none() || breach == Breach::Exposure) {
-            return;
-        }
-        let name = watch.name;
-        let cause = watch.cause(
-            "breach",
-            match breach {
-                Breach::Exposure => format!(
-                    "after this write, a call or a panic may see a value that breaks `{name}`"
-                ),
-                _ => format!("this write breaks `{name}`"),
-            },
-        );
-        let kind = EventKind::Breach(breach);
-        let is_known = *new != Value::Unknown && old != Some(&Value::Unknown);
-        let Some(judgement) = self
-            .judge_change(watch, state, ty, old, new)
-            .filter(|_| is_known)
-        else {
-            let kind = if breach == Breach::Certain {
-                EventKind::Breach(Breach::Possible)
-            } else {
-                kind
-            };
-            return self.report(state, kind, Term::TRUE, cause);
-        };
-        self.report(state, kind, judgement.fails, cause.clone());
-        for mut event in judgement.events {
-            match event.kind {
-                EventKind::Failure => event.cause = cause.clone(),
-                _ if !self.is_proof() => {
-                    self.trace.events.push(event);
-                    continue;
-                }
-                _ => {}
-            }
-            event.kind = kind;
-            self.trace.events.push(event);
-        }
-    }
-
-    /// Runs where a panic may start. `is_unknown` if that is in code that was not followed.
-    pub(in crate::execute) fn watch_panic(
-        &mut self,
-        state: &State,
-        condition: Term,
-        is_unknown: bool,
-    ) {
-        let is_exposing = self.predicates == 0 && self.root.owner.unwinds && self.is_proof();
-        let watch = self
-            .watch
-            .clone()
-            .filter(|it| is_exposing && it.guard.is_invariant && !self.stack.is_empty());
-        let (Some(watch), Some(mut state)) = (watch, state.given(condition)) else {
-            return;
-        };
-        // What lies in a local is seen only by a destructor.
-        let is_seen = |(base, _): &&(Place, _)| {
-            !base.projections.is_empty()
-                || !matches!(
-                    self.typing.destructor(&self.place_type(&watch.frame, base)),
-                    Ok(None)
-                )
-        };
-        let owned = Vec::from_iter(watch.owned.iter().filter(is_seen));
-        let mut all = Vec::from_iter(
-            watch
-                .pinned
-                .iter()
-                .map(|it| (it.pointer.clone(), Some(&it.entry))),
-        );
-        all.extend(
-            owned
-                .iter()
-                .filter_map(|it| Some((self.find(&watch, &state, &it.0)?.0, None))),
-        );
-        let noted = watch
-            .borrowed
-            .iter()
-            .filter_map(|it| state.cells.get(&it.1));
-        all.extend(
-            noted
-                .flat_map(Value::pointers)
-                .map(|it| ((*it).clone(), None)),
-        );
-        // A callee that has the whole value answers for it.
-        all.retain(|(pointer, _)| {
-            !watch
-                .lent
-                .borrow()
-                .iter()
-                .any(|it| may_enclose(it, pointer, 0))
-        });
-
-        // Destructors run as it unwinds, and a model need not be in the state that std would be.
-        let interrupted = match is_unknown {
-            true => self.stack.len(),
-            false => self
-                .stack
-                .iter()
-                .rposition(|it| !it.item.is_model())
-                .unwrap_or(0),
-        };
-        let models = self.stack[..interrupted]
-            .iter()
-            .filter(|it| it.item.is_model());
-        let dropped = state
-            .cells
-            .iter()
-            .filter(|it| it.0.lifetime == Lifetime::Dropped);
-        let writers = reachable(
-            &state,
-            models
-                .flat_map(|it| &it.values)
-                .chain(dropped.map(|it| it.1)),
-        );
-        for writer in writers
-            .into_iter()
-            .filter(|it| all.iter().any(|(base, _)| may_enclose(base, it, 1)))
-        {
-            if self.escape(&mut state, &Value::Pointer(writer)).is_err() {
-                return self.require(
-                    &watch,
-                    &state,
-                    &Type::Never,
-                    None,
-                    &Value::Unknown,
-                    Breach::Exposure,
-                );
-            }
-        }
-        for (pointer, entry) in all {
-            let value = state.read(&pointer).unwrap_or(Value::Unknown);
-            if entry != Some(&value) {
-                self.require(&watch, &state, &pointer.ty, None, &value, Breach::Exposure);
-            }
-        }
     }
 }
 

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use orhalt_ir::{Block, BlockId, Body, Local, Name, Projection, Statement, Type, Usage};
+use orhalt_ir::{Block, BlockId, Body, Local, Name, Place, Projection, Statement, Type, Usage};
 
 use crate::index::Index;
 
 /// A step of a block.
-pub(super) type Point = (BlockId, usize);
+pub type Point = (BlockId, usize);
 
 /// The steps that may run from a point on. A way ends after a step for which `ends` holds.
 pub(super) fn onwards(
@@ -34,9 +34,8 @@ pub(super) fn onwards(
 /// Whether the value of a local may be used from a point on. A caller uses the result, and sees
 /// what the parameters point to.
 pub(super) fn is_live(body: &Body, point: Point, local: Local) -> bool {
-    let overwrites = |(place, usage): &(&orhalt_ir::Place, Usage)| {
-        *usage == Usage::Assign && place.projections.is_empty()
-    };
+    let overwrites =
+        |(place, usage): &(&Place, Usage)| *usage == Usage::Assign && place.projections.is_empty();
     let ends = |block: &Block, step: usize| {
         matches!(block.statements.get(step), Some(Statement::Dead(dead)) if *dead == local)
             || block
@@ -61,7 +60,7 @@ pub(super) fn joins(body: &Body) -> BTreeSet<BlockId> {
 }
 
 /// Whether a place is a fixed part of its local, with no reference on the way.
-pub(super) fn is_owned(body: &Body, place: &orhalt_ir::Place) -> bool {
+pub(super) fn is_owned(body: &Body, place: &Place) -> bool {
     let mut steps = place.projections.iter().zip(body.types_along(place));
     steps.all(|step| {
         matches!(
@@ -73,24 +72,42 @@ pub(super) fn is_owned(body: &Body, place: &orhalt_ir::Place) -> bool {
 
 /// Whether a value of the type may hold a value of the struct, or lead to one.
 pub(super) fn may_hold(index: &Index<'_>, ty: &Type, structure: &Name) -> bool {
+    search(index, ty, structure, true)
+}
+
+/// Whether the type is seen to have a value of the struct in it, and not only behind a reference.
+pub(super) fn contains(index: &Index<'_>, ty: &Type, structure: &Name) -> bool {
+    search(index, ty, structure, false)
+}
+
+fn search(index: &Index<'_>, ty: &Type, structure: &Name, is_wary: bool) -> bool {
     let (mut pending, mut seen) = (vec![ty.clone()], BTreeSet::new());
     while let Some(ty) = pending.pop() {
         match &ty {
             Type::Adt(name, _) if name == structure => return true,
             Type::Adt(name, _) if name.is_std() || !seen.insert(name.clone()) => {}
             Type::Adt(name, _) => {
-                let Some(adt) = index.adt(name) else {
+                let adt = index.adt(name);
+                if is_wary && adt.is_none() {
                     return true;
-                };
+                }
                 // The arguments stand for the parameters.
-                let fields = adt.variants.iter().flat_map(|it| &it.fields);
+                let fields = adt
+                    .into_iter()
+                    .flat_map(|it| &it.variants)
+                    .flat_map(|it| &it.fields);
                 pending.extend(fields.map(|it| without_parameters(&it.ty)));
             }
             Type::Closure(..)
             | Type::Parameter(..)
             | Type::Associated(_)
             | Type::Dyn(_)
-            | Type::Unknown(_) => return true,
+            | Type::Unknown(_)
+                if is_wary =>
+            {
+                return true;
+            }
+            Type::Reference(..) if !is_wary => continue,
             Type::Array(element, _) => {
                 pending.push((**element).clone());
                 continue;
