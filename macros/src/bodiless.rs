@@ -44,7 +44,7 @@ pub fn expand(annotations: Annotations, mut method: Function) -> Result<TokenStr
     let signature = &mut sibling.signature;
     signature.ident = format_ident!("__orhalt_contract_{}", name, span = Span::call_site());
     let bounds = &mut signature.generics.make_where_clause().predicates;
-    bounds.push(parse_quote!(Self: Sized));
+    bounds.push(parse_quote!(Self: ::core::marker::Sized));
     sibling.attributes.retain(|it| it.path().is_ident("allow"));
     sibling.attributes.extend([
         parse_quote!(#[doc(hidden)]),

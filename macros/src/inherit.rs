@@ -172,7 +172,7 @@ fn size_bound(signature: &Signature) -> Option<WherePredicate> {
         FnArg::Typed(typed) => is_self(&typed.ty),
     });
     let gives = matches!(&signature.output, ReturnType::Type(_, result) if is_self(result));
-    (takes || gives).then(|| parse_quote!(Self: Sized))
+    (takes || gives).then(|| parse_quote!(Self: ::core::marker::Sized))
 }
 
 /// What `async_trait` asks of `Self` in a provided method whose future is `Send`.
@@ -188,10 +188,10 @@ fn thread_bound(signature: &Signature) -> Option<WherePredicate> {
         .filter(|it| *it == "Send")?;
     let is_shared = as_reference(&receiver).is_some_and(|it| it.mutability.is_none());
     Some(if is_shared {
-        parse_quote!(Self: Sync)
+        parse_quote!(Self: ::core::marker::Sync)
     } else if Mentions::of(&receiver).names.iter().any(|it| it == "Arc") {
-        parse_quote!(Self: Send + Sync)
+        parse_quote!(Self: ::core::marker::Send + ::core::marker::Sync)
     } else {
-        parse_quote!(Self: Send)
+        parse_quote!(Self: ::core::marker::Send)
     })
 }

@@ -118,7 +118,10 @@ impl<'a> Context<'a> {
         }
         // A closure's write to a captured field shows in the MIR of the function around it.
         let read = functions.iter().flat_map(|it| &it.body);
-        let in_mir = read.flat_map(|body| body.steps().flat_map(|(block, step)| body.accesses(block, step)));
+        let in_mir = read.flat_map(|body| {
+            body.steps()
+                .flat_map(|(block, step)| body.accesses(block, step))
+        });
         let in_mir = Vec::from_iter(in_mir.map(|it| it.1));
         // The body of an `async fn` is a closure, whose row would be of no use to anyone.
         let pairs = bodies.iter().zip(&functions);
@@ -219,7 +222,12 @@ impl<'a> Family<'a> {
         Annotations::read(&markers, &own, &self.reader)
     }
 
-    fn unread_accesses(&self, facts: &Facts, function: &Function, in_mir: &[Access]) -> Vec<Access> {
+    fn unread_accesses(
+        &self,
+        facts: &Facts,
+        function: &Function,
+        in_mir: &[Access],
+    ) -> Vec<Access> {
         // MIR's text may show a type as another, so what THIR has must be there too.
         let shown = function.body.is_ok().then_some(in_mir);
         let is_shown = |name: &Name, kind| {

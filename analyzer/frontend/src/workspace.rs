@@ -12,7 +12,9 @@ use orhalt_ir::{Program, Role};
 use crate::graph::Graph;
 use crate::survey::Inventory;
 use crate::unit::{self, Unit};
-use crate::{CompilerVersion, Error, Member, Request, guard, inherit, members, models, names, wrapper};
+use crate::{
+    CompilerVersion, Error, Member, Request, guard, inherit, members, models, names, wrapper,
+};
 
 /// A workspace that was read.
 #[derive(Debug)]

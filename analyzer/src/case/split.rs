@@ -81,6 +81,7 @@ impl Implication {
         Self {
             unit: claim.unit,
             function: Function {
+                unread_accesses: Vec::new(),
                 name: Name::new(format!("{}::{{split#{number}}}", owner.id)),
                 path: format!("{}{FUNCTION}", owner.name),
                 kind: FunctionKind::Function,
@@ -199,6 +200,7 @@ fn clause(
         kind,
     });
     let clause = Clause {
+        writer: None,
         kind,
         obligation,
         written: premise.name.to_owned(),
