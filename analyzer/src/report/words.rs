@@ -68,6 +68,7 @@ pub fn role(lemma: &Row, basis: Basis) -> &'static str {
         (Basis::Check, _) => "its run-time check",
         (Basis::Signoff, _) => "its sign-off",
         (Basis::Proof, _) => "its proof",
+        (Basis::Induction, _) if lemma.finding.meaning.is_invariant => "the struct's invariant",
         (Basis::Induction, _) => "assumed of recursive calls, by induction",
     }
 }
