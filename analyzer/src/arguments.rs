@@ -7,19 +7,21 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::thread;
 
-use clap::{Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use anyhow::ensure;
+use clap::{Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 use orhalt_frontend::Request;
 use orhalt_prover::Shard;
 
+use crate::output::{Format, Output};
 use crate::{build, case, gate, replay, sign};
 
 const EXIT_CODES: &str = "\
 Exit status:
-  0  every obligation is proved or checked
-  1  one is refuted or open, none was found, or an `extra` checker would not run
+  0  every obligation is proved, checked or signed off, or no worse than in the baseline
+  1  a row is stale, refuted, open or denied, none was found, or the report has an error
   2  the analysis or the build could not run";
 
-/// Report whether each obligation is proved, checked at run time, refuted or open
+/// Report whether each obligation is proved, checked at run time, signed off, refuted or open
 #[derive(Debug, Parser)]
 #[command(
     version,
@@ -66,7 +68,18 @@ pub enum Command {
 pub struct Options {
     /// How to print the report
     #[arg(long, value_enum, default_value_t)]
-    pub format: Format,
+    format: Format,
+    /// Also write the report in this format to this file; may be repeated
+    #[arg(long = "output", value_name = "FORMAT=FILE", value_parser = Output::parse)]
+    #[arg(conflicts_with = "shard")]
+    pub outputs: Vec<Output>,
+    /// The same as --format cargo
+    #[arg(long, value_name = "json", conflicts_with = "format", hide_possible_values = true)]
+    #[arg(value_parser = ["json", "json-diagnostic-rendered-ansi"])]
+    message_format: Option<String>,
+    /// Report again whenever an input changes
+    #[arg(long, conflicts_with = "shard")]
+    pub watch: bool,
     /// Succeed when no obligation is found
     #[arg(long)]
     pub allow_empty: bool,
@@ -97,13 +110,6 @@ pub struct Options {
     compilation: CompilationOptions,
     #[command(flatten, next_help_heading = "Manifest Options")]
     manifest: ManifestOptions,
-}
-
-#[derive(Clone, Copy, Debug, Default, ValueEnum)]
-pub enum Format {
-    #[default]
-    Human,
-    Json,
 }
 
 #[derive(Debug, Args)]
@@ -179,9 +185,38 @@ impl Arguments {
             .get_matches_from(words);
         Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
     }
+
+    /// Refuses the flags that a subcommand would otherwise ignore.
+    pub fn validate(&self) -> anyhow::Result<()> {
+        let (options, Some(command)) = (&self.options, &self.command) else {
+            return Ok(());
+        };
+        ensure!(options.shard.is_none(), "`--shard` cannot be used with a subcommand");
+        ensure!(
+            !options.watch || matches!(command, Command::Explain { .. }),
+            "`--watch` cannot be used with any subcommand but `explain`"
+        );
+        let reports = matches!(command, Command::Build(_) | Command::Run(_) | Command::Merge { .. });
+        ensure!(
+            reports || options.outputs.is_empty(),
+            "this subcommand makes no report for `--output` to write"
+        );
+        ensure!(
+            reports || matches!(options.format(), Format::Human | Format::Json),
+            "this subcommand makes no report, and has no format but `human` and `json`"
+        );
+        Ok(())
+    }
 }
 
 impl Options {
+    pub fn format(&self) -> Format {
+        match self.message_format {
+            Some(_) => Format::Cargo,
+            None => self.format,
+        }
+    }
+
     pub fn request(&self, color: Option<bool>) -> Request {
         Request {
             manifest_path: self.manifest.path.manifest_path.clone(),
@@ -200,6 +235,7 @@ impl Options {
             jobs: self.compilation.jobs,
             color,
             quiet: self.quiet,
+            forwards_messages: false,
             models: orhalt_prover::MODELS,
         }
     }

@@ -6,7 +6,33 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, ensure};
 use orhalt_frontend::Request;
+use serde::Deserialize;
 use serde_json::Value;
+
+/// A package of the workspace, as cargo describes it.
+#[derive(Deserialize)]
+pub struct Member {
+    pub name: String,
+    pub id: String,
+    pub manifest_path: PathBuf,
+    pub targets: Vec<Value>,
+    dependencies: Vec<Value>,
+}
+
+impl Member {
+    /// Its own directory, and those of its path dependencies.
+    pub fn directories(&self) -> impl Iterator<Item = PathBuf> {
+        let paths = self.dependencies.iter().filter_map(|it| it["path"].as_str());
+        (paths.map(PathBuf::from)).chain(self.manifest_path.parent().map(PathBuf::from))
+    }
+}
+
+/// Empty where there is no workspace that cargo can read.
+pub fn members(request: &Request) -> Vec<Member> {
+    let metadata = ask(cargo("metadata", request).args(["--format-version=1", "--no-deps"]));
+    let packages = metadata.map(|mut it| it["packages"].take());
+    serde_json::from_value(packages.unwrap_or_default()).unwrap_or_default()
+}
 
 /// The directory to which the report's paths are relative.
 pub fn workspace_root(request: &Request) -> anyhow::Result<PathBuf> {

@@ -1,6 +1,7 @@
 //! The one owner of the terminal. The report goes to standard output, all else to standard error.
 
-use std::io::{self, Write};
+use std::env;
+use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use anstream::AutoStream;
@@ -10,6 +11,7 @@ use clap_cargo::style::{ERROR, HEADER};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::arguments::Options;
+use crate::output::Format;
 
 pub struct Console {
     color: anstream::ColorChoice,
@@ -34,15 +36,21 @@ impl Console {
             .then_some(self.color != anstream::ColorChoice::Never)
     }
 
-    /// Prints styled text. A reader that has had enough, such as `head`, is no error.
+    /// Prints styled text.
     pub fn print(&self, text: &str) -> anyhow::Result<()> {
-        let mut output = AutoStream::new(io::stdout().lock(), self.color);
-        match output
-            .write_all(text.as_bytes())
-            .and_then(|()| output.flush())
-        {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-            result => result.context("cannot write the report"),
+        write(AutoStream::new(io::stdout().lock(), self.color), text)
+    }
+
+    /// Prints a format for programs, which has no styles and from which nothing may be stripped.
+    pub fn print_verbatim(&self, text: &str) -> anyhow::Result<()> {
+        write(io::stdout().lock(), text)
+    }
+
+    /// Makes room for a report that replaces the last one, if a person is reading.
+    pub fn clear(&self, format: Format) {
+        let is_dumb = env::var_os("TERM").is_some_and(|it| it == "dumb");
+        if format == Format::Human && io::stdout().is_terminal() && !is_dumb {
+            let _ = write(AutoStream::always(io::stdout().lock()), "\x1b[2J\x1b[H");
         }
     }
 
@@ -83,5 +91,13 @@ impl Console {
         // Updates are throttled, so without a tick a slow function's name might never be drawn.
         bar.enable_steady_tick(Duration::from_millis(100));
         bar
+    }
+}
+
+/// A reader that has had enough, such as `head`, is no error.
+fn write(mut output: impl Write, text: &str) -> anyhow::Result<()> {
+    match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write the report"),
     }
 }

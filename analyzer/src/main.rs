@@ -10,17 +10,23 @@ mod console;
 mod fingerprint;
 mod gate;
 mod linkage;
+mod output;
 mod replay;
 mod report;
 mod shard;
 mod sign;
 mod stored;
+mod watch;
 
-use std::panic;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use arguments::{Arguments, Command, Format, Options};
+use anyhow::anyhow;
+use arguments::{Arguments, Command, Options};
 use case::{Outline, Requirements};
+use orhalt_frontend::Request;
+use output::Format;
 use console::Console;
 use fingerprint::Fingerprint;
 use report::Report;
@@ -42,29 +48,41 @@ fn main() -> ExitCode {
     env_logger::init_from_env("ORHALT_LOG");
     let arguments = Arguments::from_command_line();
     let console = Console::new(&arguments.options);
-    let exit = match panic::catch_unwind(|| run(&arguments, &console)) {
-        Ok(Ok(exit)) => exit,
-        Ok(Err(error)) => {
-            console.error(&error);
-            Exit::CouldNotRun
+    let options = &arguments.options;
+    let start = || {
+        arguments.validate()?;
+        output::prepare(&options.outputs)?;
+        if options.watch {
+            match watch::watch(options, &console, |read| {
+                attempt(&arguments, &console, read);
+            })? {}
         }
-        Err(_) => {
-            console.error(&anyhow::anyhow!(
-                "the analysis stopped at a bug in cargo-obligations"
-            ));
-            Exit::CouldNotRun
-        }
+        Ok(attempt(&arguments, &console, &mut Vec::new()))
     };
+    let exit = start().unwrap_or_else(|error| give_up(&error, options, &console));
     ExitCode::from(exit as u8)
 }
 
-fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
+/// Runs once, and adds the files that were read to `read`.
+fn attempt(arguments: &Arguments, console: &Console, read: &mut Vec<PathBuf>) -> Exit {
+    let bug = |_| Err(anyhow!("the analysis stopped at a bug in cargo-obligations"));
+    (panic::catch_unwind(AssertUnwindSafe(|| run(arguments, console, read))))
+        .unwrap_or_else(bug)
+        .unwrap_or_else(|error| give_up(&error, &arguments.options, console))
+}
+
+fn give_up(error: &anyhow::Error, options: &Options, console: &Console) -> Exit {
+    console.error(error);
+    if options.format() == Format::Cargo {
+        output::print_failure(error, &options.request(None), console);
+    }
+    Exit::CouldNotRun
+}
+
+fn run(arguments: &Arguments, console: &Console, read: &mut Vec<PathBuf>) -> anyhow::Result<Exit> {
     let options = &arguments.options;
     let mut request = options.request(console.color_for_cargo());
-    anyhow::ensure!(
-        options.shard.is_none() || arguments.command.is_none(),
-        "`--shard` cannot be used with a subcommand"
-    );
+    read.extend(options.gate.baseline.clone());
     let policy = gate::Policy::read(&options.gate)?;
     let assess = |analysis, root, outline: &Outline| {
         let mut report = Report::new(analysis, root);
@@ -89,7 +107,11 @@ fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
         Some(Command::Run(program)) => vec![program.flag(&request)?],
         _ => Vec::new(),
     };
-    let mut loaded = analyse::load(&request)?;
+    let mut loaded = analyse::load(&Request {
+        forwards_messages: options.format() == Format::Cargo && options.shard.is_none() && !matches!(arguments.command, Some(Command::Run(_))),
+        ..request.clone()
+    })?;
+    read.extend(watch::sources(&loaded));
     let written = loaded.modification_times();
     let is_built = matches!(arguments.command, Some(Command::Build(_) | Command::Run(_)));
     let as_read = is_built.then(|| Fingerprint::of(&loaded.program).hash);
@@ -124,11 +146,8 @@ fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
         return Ok(Exit::Success);
     }
 
-    let mut report = assess(
-        analysis,
-        loaded.workspace_root.clone(),
-        &requirements.outline,
-    );
+    let mut report = assess(analysis, loaded.workspace_root.clone(), &requirements.outline);
+    read.extend(report.evidence());
     let proved = build::Proved {
         request: &request,
         loaded: &loaded,
@@ -142,7 +161,8 @@ fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
         }
         Some(Command::Run(program)) if report.passes() => {
             report.products = Some(build::build(&proved, &report.rows)?);
-            console.print_aside(&render(&report, options));
+            output::save(&options.outputs, &report, &request)?;
+            console.print_aside(&output::render(options.format(), &report, &request));
             match program.run(report.products.as_deref().unwrap_or_default(), console)? {}
         }
         None | Some(Command::Merge { .. } | Command::Build(_) | Command::Run(_)) => {
@@ -153,9 +173,9 @@ fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
             function,
         }) => {
             let rows = report::select(&report, obligation, function.as_deref())?;
-            console.print(&match options.format {
-                Format::Human => report::explain(&report, &rows),
+            console.print(&match options.format() {
                 Format::Json => report::json(&report, &rows),
+                _ => report::explain(&report, &rows),
             })?;
             Ok(Exit::Success)
         }
@@ -171,17 +191,11 @@ fn run(arguments: &Arguments, console: &Console) -> anyhow::Result<Exit> {
     }
 }
 
-fn render(report: &Report, options: &Options) -> String {
-    let rows: Vec<_> = report.rows.selected().collect();
-    match options.format {
-        Format::Human => report::human(report, &rows),
-        Format::Json => report::json(report, &rows),
-    }
-}
-
 /// Prints the report, and says whether every obligation is met.
 fn conclude(report: &Report, options: &Options, console: &Console) -> anyhow::Result<Exit> {
-    console.print(&render(report, options))?;
+    let request = options.request(None);
+    output::save(&options.outputs, report, &request)?;
+    output::print(options.format(), report, &request, console)?;
     if report.lacks_rows() {
         console.error(&report::emptiness());
     }

@@ -65,11 +65,16 @@ pub fn default_binary(request: &Request) -> Result<String, Error> {
 }
 
 impl Loaded {
-    /// When each source of the workspace's crates was last written, but for generated ones.
-    pub fn modification_times(&self) -> Vec<Option<SystemTime>> {
+    /// The sources of the crates that were checked, but for generated ones.
+    pub fn sources(&self) -> impl Iterator<Item = PathBuf> {
         let sources = self.graph.nodes().flat_map(|it| &it.record.sources);
         (sources.map(|file| self.workspace_root.join(file)))
             .filter(|file| !file.starts_with(&self.target_directory))
+    }
+
+    /// When each of those was last written.
+    pub fn modification_times(&self) -> Vec<Option<SystemTime>> {
+        (self.sources())
             .map(|file| file.metadata().and_then(|it| it.modified()).ok())
             .collect()
     }

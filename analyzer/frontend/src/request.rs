@@ -26,6 +26,8 @@ pub struct Request {
     /// Whether cargo's messages are coloured; `None` leaves that to cargo.
     pub color: Option<bool>,
     pub quiet: bool,
+    /// Whether the compiler's diagnostics go to standard output as cargo's JSON messages.
+    pub forwards_messages: bool,
     /// The relative path and text of each file of the models: an edition-2024 library without
     /// dependencies, whose root is `lib.rs`. When this is empty the program has no models.
     pub models: &'static [(&'static str, &'static str)],
@@ -50,6 +52,7 @@ impl Default for Request {
             jobs: None,
             color: None,
             quiet: false,
+            forwards_messages: false,
             models: &[],
         }
     }

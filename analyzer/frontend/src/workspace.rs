@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::BufReader;
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -245,7 +245,10 @@ pub(crate) fn wrapped(verb: &str, request: &Request, directory: &Path) -> Result
     ];
     flags(&mut command, &output);
     command
-        .arg("--message-format=json-render-diagnostics")
+        .arg(match request.forwards_messages {
+            true => "--message-format=json",
+            false => "--message-format=json-render-diagnostics",
+        })
         .arg(format!("--profile={}", request.profile))
         .args(request.jobs.map(|jobs| format!("--jobs={jobs}")))
         .arg("--target-dir")
@@ -267,9 +270,13 @@ pub(crate) fn artifacts(mut command: Command) -> Result<(Vec<Artifact>, bool), E
         .map_err(|cause| Error::start(&command, cause))?;
     let mut artifacts = Vec::new();
     if let Some(output) = child.stdout.take() {
-        for message in Message::parse_stream(BufReader::new(output)) {
-            if let Message::CompilerArtifact(artifact) = message? {
-                artifacts.push(artifact);
+        for line in BufReader::new(output).lines() {
+            let line = line?;
+            match Message::parse_stream(line.as_bytes()).next().transpose()? {
+                Some(Message::CompilerArtifact(artifact)) => artifacts.push(artifact),
+                // Cargo sends one only if it was not asked to render it. The reader may have left.
+                Some(Message::CompilerMessage(_)) => _ = writeln!(io::stdout(), "{line}"),
+                _ => {}
             }
         }
     }

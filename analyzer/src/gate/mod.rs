@@ -25,7 +25,7 @@ use standing::{Level, Standing};
 pub struct Options {
     /// Fail only on what is worse than in this JSON report
     #[arg(long, value_name = "FILE", conflicts_with = "shard")]
-    baseline: Option<PathBuf>,
+    pub baseline: Option<PathBuf>,
     /// Also fail on these
     #[arg(
         long,

@@ -15,7 +15,8 @@ use orhalt_obligations::Row;
 use orhalt_prover::Effects;
 use serde::Serialize;
 
-use crate::arguments::{Format, Options};
+use crate::arguments::Options;
+use crate::output::Format;
 use crate::console::Console;
 use crate::report::{self, Report};
 use runner::Build;
@@ -109,13 +110,13 @@ pub fn run(
                 .collect(),
         )?;
     }
-    console.print(&match options.format {
+    console.print(&match options.format() {
         Format::Json => {
             serde_json::to_string_pretty(&serde_json::json!({ "format": 1, "replays": replays }))?
                 + "\n"
         }
-        Format::Human if arguments.print => tests(&replays),
-        Format::Human => table(&replays),
+        _ if arguments.print => tests(&replays),
+        _ => table(&replays),
     })?;
     anyhow::ensure!(build == Build::Succeeded, "none of the tests compiles");
     Ok(replays

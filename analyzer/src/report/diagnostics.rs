@@ -92,6 +92,17 @@ fn fail_stop_warning<'a>() -> Diagnostic<'a> {
     }
 }
 
+/// Where a message about the whole run is shown.
+pub fn manifest() -> Location {
+    Location {
+        file: "Cargo.toml".to_owned(),
+        line: 1,
+        column: 1,
+        end_line: 1,
+        end_column: 1,
+    }
+}
+
 pub const NO_OBLIGATIONS: &str = "no-obligations";
 
 pub fn emptiness<'a>() -> Diagnostic<'a> {
@@ -218,5 +229,22 @@ impl Diagnostic<'_> {
             help: Vec::new(),
             row: None,
         }
+    }
+
+    /// The primary place, for the formats that need one.
+    pub fn place(&self) -> Location {
+        (self.labels.first()).map_or_else(manifest, |(at, _)| at.clone())
+    }
+
+    /// All that it says, for the formats that show the source themselves.
+    pub fn message(&self) -> String {
+        let mut first = self.title.clone();
+        if self.row.is_some_and(|row| row.reason.is_some()) {
+            first = format!("{first}: {}", self.labels[0].1);
+        }
+        let mut lines = vec![printable(&first)];
+        lines.extend(self.notes.iter().map(|it| format!("note: {it}")));
+        lines.extend(self.help.iter().map(|it| format!("help: {it}")));
+        lines.join("\n")
     }
 }

@@ -1,10 +1,17 @@
-//! One report and its renderings. Each is a string, with styles that the console may strip.
+//! One report and its renderings. Those for the terminal have styles that the console may strip.
 
 mod built;
 mod diagnostics;
 mod explain;
+mod github;
+mod html;
 mod implication;
 mod json;
+mod junit;
+mod markdown;
+mod matrix;
+mod messages;
+mod sarif;
 mod select;
 mod snippets;
 mod sources;
@@ -17,13 +24,20 @@ mod words;
 use std::path::PathBuf;
 
 use orhalt_frontend::Product;
-use orhalt_obligations::{Case, Remark, Requirement, Row, RowId, Rows};
+use orhalt_obligations::{Case, Remark, Row, RowId, Rows};
 use orhalt_prover::Analysis;
 
 use crate::gate::Gate;
 
 pub use explain::explain;
+pub use github::github;
+pub use html::html;
 pub use json::json;
+pub use junit::junit;
+pub use markdown::markdown;
+pub use matrix::csv;
+pub use messages::{failure, messages};
+pub use sarif::sarif;
 pub use select::select;
 pub use sources::Sources;
 
@@ -75,6 +89,12 @@ impl Report {
         !self.allows_empty && self.rows.selected().next().is_none()
     }
 
+    /// The files that its sign-offs cite.
+    pub fn evidence(&self) -> impl Iterator<Item = PathBuf> {
+        let signoffs = self.rows.all().iter().flat_map(|it| &it.finding.signoff);
+        (signoffs.flat_map(|it| &it.evidence)).map(|file| self.sources.path(file))
+    }
+
     fn fails(&self, row: &Row) -> bool {
         self.gate.failing.contains_key(&row.finding.id)
     }
@@ -87,15 +107,15 @@ impl Report {
         self.find(&row.signed_lemmas)
     }
 
-    /// Each requirement with its depth, followed by its parts. A shared part is listed once.
-    fn outline(&self) -> Vec<(usize, &Requirement)> {
+    /// The depth and position of each requirement, followed by its parts. A shared part is listed once.
+    fn outline(&self) -> Vec<(usize, usize)> {
         let all = &self.case.requirements;
         let mut is_listed = vec![false; all.len()];
         let mut pending = Vec::from_iter((0..all.len()).rev().map(|at| (0, at)));
         let mut outline = Vec::new();
         while let Some((depth, at)) = pending.pop() {
             if !std::mem::replace(&mut is_listed[at], true) {
-                outline.push((depth, &all[at]));
+                outline.push((depth, at));
                 pending.extend(all[at].parts.iter().rev().map(|part| (depth + 1, *part)));
             }
         }
@@ -124,6 +144,11 @@ pub fn human(report: &Report, rows: &[&Row]) -> String {
 pub fn emptiness() -> anyhow::Error {
     let error = diagnostics::emptiness();
     anyhow::anyhow!("{}\nhelp: {}", error.title, error.help.concat())
+}
+
+/// A rendering without its styles.
+pub fn plain(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
 }
 
 /// Whether some of the rows have checks that panic instead of halting.

@@ -1,5 +1,9 @@
 //! The renderings of constructed findings, which do not change when the prover does.
 
+mod door;
+mod formats;
+mod page;
+
 use std::fs;
 
 use orhalt_obligations::{

@@ -10,7 +10,8 @@ use super::{Report, printable};
 /// The tree of requirements, each with its obligations.
 pub fn requirements(report: &Report) -> Option<String> {
     let mut lines = vec![format!("{BOLD}Requirements{BOLD:#}")];
-    for (depth, requirement) in report.outline() {
+    for (depth, at) in report.outline() {
+ let requirement = &report.case.requirements[at];
         let style = match (requirement.is_met, requirement.is_assessed) {
             (true, _) => GOOD,
             (false, true) => ERROR,

@@ -129,3 +129,13 @@ pub fn transition(report: &Report, change: &Change) -> [String; 2] {
         now.map_or_else(|| "gone".to_owned(), |row| row.status.to_string()),
     ]
 }
+
+/// The parts of a text, each with whether it stood between backticks. None that did is blank.
+pub fn spans(text: &str) -> Vec<(bool, &str)> {
+    let parts = Vec::from_iter(text.split('`'));
+    let mut inner = parts.iter().skip(1).take(parts.len().saturating_sub(2));
+    if parts.len() % 2 == 0 || inner.any(|it| it.trim().is_empty()) {
+        return vec![(false, text)];
+    }
+    (parts.into_iter().enumerate().map(|(at, it)| (at % 2 == 1, it))).collect()
+}
