@@ -74,7 +74,12 @@ pub struct Options {
     #[arg(conflicts_with = "shard")]
     pub outputs: Vec<Output>,
     /// The same as --format cargo
-    #[arg(long, value_name = "json", conflicts_with = "format", hide_possible_values = true)]
+    #[arg(
+        long,
+        value_name = "json",
+        conflicts_with = "format",
+        hide_possible_values = true
+    )]
     #[arg(value_parser = ["json", "json-diagnostic-rendered-ansi"])]
     message_format: Option<String>,
     /// Report again whenever an input changes
@@ -188,21 +193,33 @@ impl Arguments {
 
     /// Refuses the flags that a subcommand would otherwise ignore.
     pub fn validate(&self) -> anyhow::Result<()> {
-        let (options, Some(command)) = (&self.options, &self.command) else {
+        let options = &self.options;
+        let is_plain = matches!(options.format(), Format::Human | Format::Json);
+        ensure!(
+            is_plain || options.shard.is_none(),
+            "a shard is no report; give the format to `merge`"
+        );
+        let Some(command) = &self.command else {
             return Ok(());
         };
-        ensure!(options.shard.is_none(), "`--shard` cannot be used with a subcommand");
+        ensure!(
+            options.shard.is_none(),
+            "`--shard` cannot be used with a subcommand"
+        );
         ensure!(
             !options.watch || matches!(command, Command::Explain { .. }),
             "`--watch` cannot be used with any subcommand but `explain`"
         );
-        let reports = matches!(command, Command::Build(_) | Command::Run(_) | Command::Merge { .. });
+        let reports = matches!(
+            command,
+            Command::Build(_) | Command::Run(_) | Command::Merge { .. }
+        );
         ensure!(
             reports || options.outputs.is_empty(),
             "this subcommand makes no report for `--output` to write"
         );
         ensure!(
-            reports || matches!(options.format(), Format::Human | Format::Json),
+            reports || is_plain,
             "this subcommand makes no report, and has no format but `human` and `json`"
         );
         Ok(())

@@ -22,7 +22,10 @@ pub struct Member {
 impl Member {
     /// Its own directory, and those of its path dependencies.
     pub fn directories(&self) -> impl Iterator<Item = PathBuf> {
-        let paths = self.dependencies.iter().filter_map(|it| it["path"].as_str());
+        let paths = self
+            .dependencies
+            .iter()
+            .filter_map(|it| it["path"].as_str());
         (paths.map(PathBuf::from)).chain(self.manifest_path.parent().map(PathBuf::from))
     }
 }

@@ -96,7 +96,10 @@ impl Console {
 
 /// A reader that has had enough, such as `head`, is no error.
 fn write(mut output: impl Write, text: &str) -> anyhow::Result<()> {
-    match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
+    match output
+        .write_all(text.as_bytes())
+        .and_then(|()| output.flush())
+    {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write the report"),
     }

@@ -25,10 +25,10 @@ use std::process::ExitCode;
 use anyhow::anyhow;
 use arguments::{Arguments, Command, Options};
 use case::{Outline, Requirements};
-use orhalt_frontend::Request;
-use output::Format;
 use console::Console;
 use fingerprint::Fingerprint;
+use orhalt_frontend::Request;
+use output::Format;
 use report::Report;
 
 /// How a run ends. The numbers are the exit codes; clap also exits with 2.
@@ -65,7 +65,11 @@ fn main() -> ExitCode {
 
 /// Runs once, and adds the files that were read to `read`.
 fn attempt(arguments: &Arguments, console: &Console, read: &mut Vec<PathBuf>) -> Exit {
-    let bug = |_| Err(anyhow!("the analysis stopped at a bug in cargo-obligations"));
+    let bug = |_| {
+        Err(anyhow!(
+            "the analysis stopped at a bug in cargo-obligations"
+        ))
+    };
     (panic::catch_unwind(AssertUnwindSafe(|| run(arguments, console, read))))
         .unwrap_or_else(bug)
         .unwrap_or_else(|error| give_up(&error, &arguments.options, console))
@@ -108,7 +112,8 @@ fn run(arguments: &Arguments, console: &Console, read: &mut Vec<PathBuf>) -> any
         _ => Vec::new(),
     };
     let mut loaded = analyse::load(&Request {
-        forwards_messages: options.format() == Format::Cargo && options.shard.is_none() && !matches!(arguments.command, Some(Command::Run(_))),
+        forwards_messages: options.format() == Format::Cargo
+            && !matches!(arguments.command, Some(Command::Run(_))),
         ..request.clone()
     })?;
     read.extend(watch::sources(&loaded));
@@ -146,7 +151,11 @@ fn run(arguments: &Arguments, console: &Console, read: &mut Vec<PathBuf>) -> any
         return Ok(Exit::Success);
     }
 
-    let mut report = assess(analysis, loaded.workspace_root.clone(), &requirements.outline);
+    let mut report = assess(
+        analysis,
+        loaded.workspace_root.clone(),
+        &requirements.outline,
+    );
     read.extend(report.evidence());
     let proved = build::Proved {
         request: &request,

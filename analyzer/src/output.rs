@@ -61,7 +61,10 @@ pub fn prepare(outputs: &[Output]) -> anyhow::Result<()> {
             let is_repeated = outputs[..at].iter().any(|it| it.file == *file);
             ensure!(!is_repeated, "`--output` names it twice");
             ensure!(!file.is_dir(), "it is a directory");
-            ensure!(!crate::watch::is_input(file), "it is an input of the analysis");
+            ensure!(
+                !crate::watch::is_input(file),
+                "it is an input of the analysis"
+            );
             Ok(fs::create_dir_all(file.parent().unwrap_or(Path::new("")))?)
         };
         check().with_context(|| output.context())?;
@@ -112,8 +115,16 @@ pub fn render(format: Format, report: &Report, request: &Request) -> String {
 /// The workspace's commit, which ends in `-dirty` if a tracked file differs from it.
 fn revision(report: &Report) -> Option<String> {
     let mut git = Command::new("git");
-    git.args(["describe", "--always", "--dirty", "--abbrev=12", "--exclude=*"]);
-    let git = git.current_dir(report.sources.path("")).stdin(Stdio::null());
+    git.args([
+        "describe",
+        "--always",
+        "--dirty",
+        "--abbrev=12",
+        "--exclude=*",
+    ]);
+    let git = git
+        .current_dir(report.sources.path(""))
+        .stdin(Stdio::null());
     let output = git.output().ok().filter(|it| it.status.success())?;
     Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }

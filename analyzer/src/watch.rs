@@ -43,7 +43,10 @@ pub fn watch(
         let changed = missed.unwrap_or_else(|| inputs.wait());
         console.clear(options.format());
         let changed = changed.strip_prefix(&inputs.roots[0]).unwrap_or(&changed);
-        console.status("Changed", &changed.display().to_string().escape_debug().to_string());
+        console.status(
+            "Changed",
+            &changed.display().to_string().escape_debug().to_string(),
+        );
         inputs.roots = roots(&request).unwrap_or(inputs.roots);
     }
 }
@@ -136,7 +139,9 @@ impl Inputs {
         let earlier = std::mem::replace(&mut self.stamps, stamps);
         let hashes = |file| [&earlier, &self.stamps].map(|all| all.get(file).map(|it| it.hash));
         let mut files = self.stamps.keys().chain(earlier.keys());
-        files.find(|file| hashes(*file)[0] != hashes(*file)[1]).cloned()
+        files
+            .find(|file| hashes(*file)[0] != hashes(*file)[1])
+            .cloned()
     }
 
     /// Adds what a run has read. Gives a file that is new to us and was written during that run.
@@ -176,7 +181,11 @@ impl Inputs {
 fn is_searched(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
     let is_output = || {
-        let marks = ["CACHEDIR.TAG", ".rustc_info.json", "obligations/CACHEDIR.TAG"];
+        let marks = [
+            "CACHEDIR.TAG",
+            ".rustc_info.json",
+            "obligations/CACHEDIR.TAG",
+        ];
         entry.file_type().is_dir() && marks.iter().any(|it| entry.path().join(it).exists())
     };
     let is_foreign = (name.starts_with('.') && name != ".cargo") || name == "node_modules";
@@ -206,12 +215,26 @@ mod tests {
         write(LOCK, "written by the run");
         assert_eq!(inputs.learn(read, SystemTime::now()), None);
 
-        let others = ["target/CACHEDIR.TAG", "target/a.rs", ".git/a.rs", "src/.#lib.rs"];
-        for file in others.into_iter().chain(["notes.md", "report.json", "src/lib.rs"]) {
+        let others = [
+            "target/CACHEDIR.TAG",
+            "target/a.rs",
+            ".git/a.rs",
+            "src/.#lib.rs",
+        ];
+        for file in others
+            .into_iter()
+            .chain(["notes.md", "report.json", "src/lib.rs"])
+        {
             write(file, "a");
             assert_eq!(inputs.scan(), None, "{file}");
         }
-        let named = ["src/lib.rs", "src/new.rs", "a/Cargo.toml", ".cargo/config.toml", LOCK];
+        let named = [
+            "src/lib.rs",
+            "src/new.rs",
+            "a/Cargo.toml",
+            ".cargo/config.toml",
+            LOCK,
+        ];
         let stored = ["obligations.toml", "signoffs.toml", "evidence.pdf"];
         for file in named.into_iter().chain(stored) {
             write(file, "changed");
@@ -223,6 +246,9 @@ mod tests {
         write("table.csv", "edited while it was first read");
         let missed = inputs.learn(vec![path("table.csv")], SystemTime::UNIX_EPOCH);
         assert_eq!(missed, Some(path("table.csv")));
-        assert_eq!(inputs.learn(vec![path("table.csv")], SystemTime::UNIX_EPOCH), None);
+        assert_eq!(
+            inputs.learn(vec![path("table.csv")], SystemTime::UNIX_EPOCH),
+            None
+        );
     }
 }

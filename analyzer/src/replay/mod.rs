@@ -16,8 +16,8 @@ use orhalt_prover::Effects;
 use serde::Serialize;
 
 use crate::arguments::Options;
-use crate::output::Format;
 use crate::console::Console;
+use crate::output::Format;
 use crate::report::{self, Report};
 use runner::Build;
 use test::Test;

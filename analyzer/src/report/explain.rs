@@ -132,7 +132,12 @@ fn fate(all: &Rows, row: &Row) -> Vec<String> {
 
 fn meaning(report: &Report, row: &Row) -> Vec<String> {
     let meaning = &row.finding.meaning;
-    let mut lines: Vec<String> = words::text(row).lines().map(printable).collect();
+    // In the log of GitHub Actions, a line that starts with `::` is a command.
+    let defused = |line: &str| match line.trim_start().starts_with("::") {
+        true => line.replacen("::", "\\::", 1),
+        false => line.to_owned(),
+    };
+    let mut lines = Vec::from_iter(words::text(row).lines().map(|it| defused(&printable(it))));
     let predicates = (meaning.definition.iter().map(|at| ("Defined", at)))
         .chain(meaning.checker.iter().map(|at| ("Checked", at)))
         .chain(meaning.extras.iter().map(|at| ("Also checked", at)));

@@ -4,8 +4,10 @@ use orhalt_obligations::{Kind, Row, Status};
 
 use super::{Report, words};
 
-/// The function's code and the lemmas imply the goal.
+/// The ground and the lemmas imply the goal.
 pub struct Implication<'a> {
+    /// The function's code, or what a requirement is split into.
+    pub ground: String,
     pub lemmas: Vec<Premise<'a>>,
     pub goal: &'a Row,
 }
@@ -25,6 +27,7 @@ impl<'a> Implication<'a> {
         let available = goal.finding.available.iter();
         let rows = available.filter_map(|id| report.rows.get(id));
         matches!(goal.status, Status::Open | Status::Stale | Status::Signed).then(|| Self {
+            ground: words::ground(report, goal),
             lemmas: rows.filter_map(|row| premise(row, goal)).collect(),
             goal,
         })
@@ -45,7 +48,7 @@ impl<'a> Implication<'a> {
             text if text.is_empty() => term,
             text => format!("{term}: {text}"),
         };
-        let mut lines = vec![format!("    the code of `{}`", self.goal.finding.function)];
+        let mut lines = vec![format!("    {}", self.ground)];
         for lemma in &self.lemmas {
             let term = format!("and {} [{}]", lemma.statement, lemma.standing);
             lines.push(described(term, lemma.row));

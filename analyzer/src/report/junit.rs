@@ -141,7 +141,11 @@ fn write(writer: &mut Writer<Vec<u8>>, suites: &[(&str, Vec<Test>)]) -> io::Resu
         for (name, tests) in suites {
             (writer.create_element("testsuite"))
                 .with_attribute(("name", printable(name).as_str()))
-                .with_attributes(counts(tests.iter()).iter().map(|(name, it)| (*name, it.as_str())))
+                .with_attributes(
+                    counts(tests.iter())
+                        .iter()
+                        .map(|(name, it)| (*name, it.as_str())),
+                )
                 .write_inner_content(|writer| tests.iter().try_for_each(|it| it.write(writer)))?;
         }
         Ok(())

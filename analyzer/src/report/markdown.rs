@@ -82,20 +82,46 @@ fn sections(report: &Report, rows: &[&Row]) -> Vec<Section> {
         cells(&[function, obligation, before, now + worse])
     });
     let outline = report.outline().into_iter();
-    let requirements = outline.map(|(depth, at)| requirement(report, depth, &report.case.requirements[at]));
+    let requirements =
+        outline.map(|(depth, at)| requirement(report, depth, &report.case.requirements[at]));
     let assumptions = report.case.assumptions.iter();
     let assumptions = assumptions.map(|it| format!("- {}", inline(&it.text)));
     let unmet = rows.iter().filter_map(|it| left_to_show(report, it));
     vec![
         section("Errors", &[], remarks(Level::Error), false),
-        section("Rows that fail the run", ROW, lines(&|it| report.fails(it)), false),
-        section("Since the baseline", &["Function", "Obligation", "Before", "Now"], changes.collect(), false),
-        section("Rows that need attention", ROW, lines(&|it| !report.fails(it) && is_doubtful(it)), false),
-        section("Requirements", &["Requirement", "Status", "Text", "Split"], requirements.collect(), false),
+        section(
+            "Rows that fail the run",
+            ROW,
+            lines(&|it| report.fails(it)),
+            false,
+        ),
+        section(
+            "Since the baseline",
+            &["Function", "Obligation", "Before", "Now"],
+            changes.collect(),
+            false,
+        ),
+        section(
+            "Rows that need attention",
+            ROW,
+            lines(&|it| !report.fails(it) && is_doubtful(it)),
+            false,
+        ),
+        section(
+            "Requirements",
+            &["Requirement", "Status", "Text", "Split"],
+            requirements.collect(),
+            false,
+        ),
         section("Assumptions", &[], assumptions.collect(), false),
         section("Left to show", &[], unmet.collect(), true),
         section("Warnings", &[], remarks(Level::Warning), true),
-        section("Rows that are met", ROW, lines(&|it| !report.fails(it) && !is_doubtful(it)), true),
+        section(
+            "Rows that are met",
+            ROW,
+            lines(&|it| !report.fails(it) && !is_doubtful(it)),
+            true,
+        ),
     ]
 }
 
@@ -109,10 +135,15 @@ impl Section {
         body.extend(self.items[..shown].iter().flat_map(|it| [it, "\n"]));
         let (title, all) = (self.title, self.items.len());
         if shown < all {
-            body += &format!("\n{} more are left out; `--format html` has them all.\n", all - shown);
+            body += &format!(
+                "\n{} more are left out; `--format html` has them all.\n",
+                all - shown
+            );
         }
         match self.is_folded {
-            true => format!("\n<details><summary>{title} ({all})</summary>\n\n{body}\n</details>\n"),
+            true => {
+                format!("\n<details><summary>{title} ({all})</summary>\n\n{body}\n</details>\n")
+            }
             false => format!("\n### {title} ({all})\n\n{body}"),
         }
     }
@@ -151,10 +182,20 @@ fn requirement(report: &Report, depth: usize, requirement: &Requirement) -> Stri
 fn left_to_show(report: &Report, row: &Row) -> Option<String> {
     let implication = Implication::of(report, row).filter(|_| row.status != Status::Signed)?;
     let mut lines = implication.lines();
-    lines.extend(sign_command(report, row).into_iter().flat_map(|it| [String::new(), it]));
+    lines.extend(
+        sign_command(report, row)
+            .into_iter()
+            .flat_map(|it| [String::new(), it]),
+    );
     // No line of an indented block can end it, as one could end a fence.
-    let block = lines.iter().map(|it| format!("    {}\n", printable(it)));
-    Some(format!("Of {}:\n\n{}", code(&row.finding.function), String::from_iter(block)))
+    let block = lines
+        .iter()
+        .map(|it| format!("    {}", printable(it)).trim_end().to_owned() + "\n");
+    Some(format!(
+        "Of {}:\n\n{}",
+        code(&row.finding.function),
+        String::from_iter(block)
+    ))
 }
 
 fn cells(cells: &[String]) -> String {
@@ -172,17 +213,21 @@ fn clipped(text: &str) -> String {
 /// Prose, in which only a pair of backticks has a meaning.
 fn inline(text: &str) -> String {
     let text = clipped(text);
-    let each = words::spans(&text).into_iter().map(|(is_code, span)| match is_code {
-        true => code(span),
-        false => escape(span),
-    });
+    let each = words::spans(&text)
+        .into_iter()
+        .map(|(is_code, span)| match is_code {
+            true => code(span),
+            false => escape(span),
+        });
     each.collect()
 }
 
 fn code(text: &str) -> String {
     match clipped(text) {
         // A table ends its cell at a bar even inside backticks.
-        text if text.is_empty() || text.contains(['`', '|']) => format!("<code>{}</code>", escape(&text)),
+        text if text.is_empty() || text.contains(['`', '|']) => {
+            format!("<code>{}</code>", escape(&text))
+        }
         text => format!("`{text}`"),
     }
 }
@@ -190,7 +235,13 @@ fn code(text: &str) -> String {
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for character in text.chars() {
-        if character.is_ascii_punctuation() && !",;'\"(/?%".contains(character) {
+        let starts_block = escaped.trim_start().bytes().all(|it| it.is_ascii_digit());
+        let starts_link = (character == '.' && escaped.to_lowercase().ends_with("www"))
+            || (character == '/' && escaped.ends_with(':'));
+        if "\\`*_[]<>|&~$^".contains(character)
+            || (character.is_ascii_punctuation() && starts_block)
+            || starts_link
+        {
             escaped.push('\\');
         }
         escaped.push(character);

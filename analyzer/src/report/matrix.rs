@@ -50,19 +50,25 @@ pub fn served(report: &Report) -> BTreeMap<&RowId, BTreeSet<usize>> {
 
 /// A record for each pair of requirement and row, and for each of either that has no such pair.
 pub fn csv(report: &Report, rows: &[&Row]) -> String {
-    let mut writer = (csv::WriterBuilder::new().terminator(csv::Terminator::CRLF))
-        .from_writer(Vec::new());
+    let mut writer =
+        (csv::WriterBuilder::new().terminator(csv::Terminator::CRLF)).from_writer(Vec::new());
     let mut write = |left: &[String], right: &[String]| {
         let mut cells = Vec::from_iter(left.iter().chain(right).map(|it| cell(it)));
         cells.resize(COLUMNS.len(), String::new());
-        writer.write_record(cells).expect("a vector takes any bytes");
+        writer
+            .write_record(cells)
+            .expect("a vector takes any bytes");
     };
     write(&COLUMNS.map(str::to_owned), &[]);
     for (at, requirement) in report.case.requirements.iter().enumerate() {
         let left = of_requirement(report, at);
         let own = Vec::from_iter(rows_of(requirement).filter_map(|id| report.rows.get(id)));
-        own.iter().for_each(|row| write(&left, &of_row(report, row)));
-        let unowed = requirement.obligations.iter().filter(|it| it.rows.is_empty());
+        own.iter()
+            .for_each(|row| write(&left, &of_row(report, row)));
+        let unowed = requirement
+            .obligations
+            .iter()
+            .filter(|it| it.rows.is_empty());
         for owed in unowed.clone() {
             let mut right = vec![String::new(); 8];
             right[0].clone_from(&owed.name);
@@ -74,7 +80,10 @@ pub fn csv(report: &Report, rows: &[&Row]) -> String {
         }
     }
     let served = served(report);
-    for row in rows.iter().filter(|it| !served.contains_key(&it.finding.id)) {
+    for row in rows
+        .iter()
+        .filter(|it| !served.contains_key(&it.finding.id))
+    {
         write(&<[String; 6]>::default(), &of_row(report, row));
     }
     let bytes = writer.into_inner().expect("a vector takes any bytes");

@@ -45,7 +45,10 @@ fn located(error: &str) -> Option<(Location, &str)> {
 }
 
 fn finished(success: bool) -> String {
-    format!("{}\n", json!({"reason": "build-finished", "success": success}))
+    format!(
+        "{}\n",
+        json!({"reason": "build-finished", "success": success})
+    )
 }
 
 fn message(diagnostic: &Diagnostic<'_>, sources: &Sources, members: &[Member]) -> String {
@@ -56,9 +59,7 @@ fn message(diagnostic: &Diagnostic<'_>, sources: &Sources, members: &[Member]) -
     }
     let spans = labels.iter().enumerate();
     let spans = spans.map(|(at, (location, label))| span(sources, location, label, at == 0));
-    let child = |level: &str, text: &String| {
-        json!({"message": text, "code": null, "level": level, "spans": [], "children": [], "rendered": null})
-    };
+    let child = |level: &str, text: &String| json!({"message": text, "code": null, "level": level, "spans": [], "children": [], "rendered": null});
     let children = (diagnostic.notes.iter().map(|it| child("note", it)))
         .chain(diagnostic.help.iter().map(|it| child("help", it)));
     let member = owner(diagnostic, sources, members);
@@ -94,7 +95,10 @@ fn owner<'a>(
     members.iter().max_by_key(|member| {
         let directory = member.manifest_path.parent();
         let holding = directory.filter(|it| file.starts_with(it));
-        (package == Some(&member.name), holding.map(|it| it.as_os_str().len()))
+        (
+            package == Some(&member.name),
+            holding.map(|it| it.as_os_str().len()),
+        )
     })
 }
 

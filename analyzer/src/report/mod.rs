@@ -24,7 +24,7 @@ mod words;
 use std::path::PathBuf;
 
 use orhalt_frontend::Product;
-use orhalt_obligations::{Case, Remark, Row, RowId, Rows};
+use orhalt_obligations::{Case, Remark, Requirement, Row, RowId, Rows, Split};
 use orhalt_prover::Analysis;
 
 use crate::gate::Gate;
@@ -101,6 +101,13 @@ impl Report {
 
     fn find<'a>(&'a self, ids: &'a [RowId]) -> impl Iterator<Item = &'a Row> {
         ids.iter().filter_map(|id| self.rows.get(id))
+    }
+
+    /// The requirement whose split a row is.
+    fn split_by(&self, row: &Row) -> Option<&Requirement> {
+        let is_its =
+            |it: &&Requirement| matches!(&it.split, Split::Row(id) if *id == row.finding.id);
+        self.case.requirements.iter().find(is_its)
     }
 
     fn signed_lemmas<'a>(&'a self, row: &'a Row) -> impl Iterator<Item = &'a Row> {

@@ -99,9 +99,10 @@ impl Sources {
             let saved = fs::read_to_string(self.path(name)).unwrap_or_default();
             // rustc's columns do not count a byte order mark.
             let text = saved.strip_prefix('\u{feff}').unwrap_or(&saved);
-            let starts = (text.split_inclusive('\n')).scan(saved.len() - text.len(), |next, line| {
-                Some(std::mem::replace(next, *next + line.len()))
-            });
+            let starts = (text.split_inclusive('\n'))
+                .scan(saved.len() - text.len(), |next, line| {
+                    Some(std::mem::replace(next, *next + line.len()))
+                });
             Rc::new(File {
                 lines: text.lines().map(str::to_owned).collect(),
                 starts: starts.collect(),

@@ -25,17 +25,21 @@ fn ordered(new_items: &[u8]) -> bool {
 }
 "#;
 
-/// Where `text` first occurs in the source.
 fn at(text: &str) -> Location {
+    locate(SOURCE, "lib.rs", text)
+}
+
+/// Where `text` first occurs in the source.
+fn locate(source: &str, file: &str, text: &str) -> Location {
     let position = |offset: usize| {
-        let before: Vec<&str> = SOURCE[..offset].split('\n').collect();
+        let before: Vec<&str> = source[..offset].split('\n').collect();
         let column = before[before.len() - 1].chars().count() + 1;
         (before.len() as u32, column as u32)
     };
-    let start = SOURCE.find(text).unwrap();
+    let start = source.find(text).unwrap();
     let ((line, column), (end_line, end_column)) = (position(start), position(start + text.len()));
     Location {
-        file: "lib.rs".to_owned(),
+        file: file.to_owned(),
         line,
         column,
         end_line,

@@ -11,7 +11,7 @@ use super::{Report, printable};
 pub fn requirements(report: &Report) -> Option<String> {
     let mut lines = vec![format!("{BOLD}Requirements{BOLD:#}")];
     for (depth, at) in report.outline() {
- let requirement = &report.case.requirements[at];
+        let requirement = &report.case.requirements[at];
         let style = match (requirement.is_met, requirement.is_assessed) {
             (true, _) => GOOD,
             (false, true) => ERROR,

@@ -61,6 +61,21 @@ fn support(report: &Report, row: &Row) -> String {
     format!("rests on {}", lemmas.join(", "))
 }
 
+/// What an argument for a row starts from, besides lemmas.
+pub fn ground(report: &Report, row: &Row) -> String {
+    let Some(requirement) = report.split_by(row) else {
+        return format!("the code of `{}`", row.finding.function);
+    };
+    let parts = (requirement.parts.iter()).map(|it| &report.case.requirements[*it].id);
+    let names = requirement
+        .obligations
+        .iter()
+        .map(|it| &it.name)
+        .chain(parts);
+    let names = Vec::from_iter(names.map(|it| format!("`{it}`"))).join(" and ");
+    format!("{names}, of the same values")
+}
+
 /// How a proof uses a lemma.
 pub fn role(lemma: &Row, basis: Basis) -> &'static str {
     match (basis, lemma.finding.kind) {
@@ -137,5 +152,9 @@ pub fn spans(text: &str) -> Vec<(bool, &str)> {
     if parts.len() % 2 == 0 || inner.any(|it| it.trim().is_empty()) {
         return vec![(false, text)];
     }
-    (parts.into_iter().enumerate().map(|(at, it)| (at % 2 == 1, it))).collect()
+    (parts
+        .into_iter()
+        .enumerate()
+        .map(|(at, it)| (at % 2 == 1, it)))
+    .collect()
 }

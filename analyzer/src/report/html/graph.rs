@@ -49,6 +49,8 @@ struct Node {
     right: usize,
     title: String,
     text: String,
+    /// Whether it is a requirement that only an argument ties to what is below it.
+    is_argued: bool,
     /// A row's status, or `met`, `unmet`, `unknown` or `missing`.
     status: String,
     anchor: String,
@@ -81,7 +83,10 @@ pub fn draw(index: &Index<'_>, rows: &[&Row]) -> Vec<Graph> {
         graphs.push(painter.finish());
     }
     let mut packages = BTreeMap::<&str, Vec<&Row>>::new();
-    for row in rows.iter().filter(|it| !index.served.contains_key(&it.finding.id)) {
+    for row in rows
+        .iter()
+        .filter(|it| !index.served.contains_key(&it.finding.id))
+    {
         packages.entry(&row.finding.package).or_default().push(row);
     }
     for (package, rows) in packages {
@@ -92,7 +97,9 @@ pub fn draw(index: &Index<'_>, rows: &[&Row]) -> Vec<Graph> {
 }
 
 fn worst(rows: &[&Row]) -> Option<Status> {
-    rows.iter().map(|it| it.status).min_by_key(|it| urgency(*it))
+    rows.iter()
+        .map(|it| it.status)
+        .min_by_key(|it| urgency(*it))
 }
 
 impl<'a> Bundle<'a> {
@@ -131,7 +138,11 @@ impl Painter<'_> {
             self.bands.push(Band::default());
         }
         let band = self.bands.len() - 1;
-        self.bands[band].nodes.push(Node { left, right, ..node });
+        self.bands[band].nodes.push(Node {
+            left,
+            right,
+            ..node
+        });
         band
     }
 
@@ -166,7 +177,12 @@ impl Painter<'_> {
     }
 
     /// Gives the band and the left side of its node.
-    fn requirement(&mut self, at: usize, depth: usize, drawn: &mut BTreeSet<usize>) -> (usize, usize) {
+    fn requirement(
+        &mut self,
+        at: usize,
+        depth: usize,
+        drawn: &mut BTreeSet<usize>,
+    ) -> (usize, usize) {
         let report = self.index.report;
         let requirement = &report.case.requirements[at];
         let left = INDENT * depth.min(DEEPEST_INDENT);
@@ -178,6 +194,7 @@ impl Painter<'_> {
                 false => format!("Drawn above. {}", requirement.text),
             },
             status: words::standing(requirement).to_owned(),
+            is_argued: requirement.split == Split::ByArgument,
             anchor: format!("requirement-{at}"),
             ..Node::default()
         };
@@ -210,7 +227,10 @@ impl Painter<'_> {
         let is_met = rows.iter().all(|it| it.status.is_met());
         let node = Node {
             title: package.to_owned(),
-            text: format!("{} that no requirement names", words::count(rows.len(), "row")),
+            text: format!(
+                "{} that no requirement names",
+                words::count(rows.len(), "row")
+            ),
             status: if is_met { "met" } else { "unmet" }.to_owned(),
             anchor: "matrix".to_owned(),
             filters: scope.clone(),
@@ -221,7 +241,9 @@ impl Painter<'_> {
         for row in rows {
             names.entry(&row.finding.obligation).or_default().push(row);
         }
-        let bundles = names.into_iter().map(|(name, rows)| Bundle::of(name, rows, &scope));
+        let bundles = names
+            .into_iter()
+            .map(|(name, rows)| Bundle::of(name, rows, &scope));
         let mut bundles = Vec::from_iter(bundles);
         bundles.sort_by_key(|it| worst(&it.rows).map(urgency));
         if bundles.len() > MOST_OBLIGATIONS {
@@ -277,9 +299,8 @@ impl Painter<'_> {
     }
 
     fn evidence(&self, row: &Row) -> Node {
-        let detail = words::detail(self.index.report, row);
+        let detail = self.index.detail(row);
         let text = match (row.status, row.counterexample()) {
-            (Status::Proved, _) if detail.is_empty() => "A proof from the code alone".to_owned(),
             (Status::Proved, _) => format!("A proof that {detail}"),
             (Status::Checked, Some(_)) => "A run-time check, which a known input fails".to_owned(),
             (Status::Checked, None) => "A run-time check".to_owned(),

@@ -5,6 +5,8 @@ const rows = Array.from(document.querySelectorAll("#rows .row"), (element) => ({
   element,
   data: element.dataset,
   requirements: element.dataset.requirement.split(" "),
+  // As a text field would hold it.
+  obligation: element.dataset.obligation.replaceAll("\n", ""),
   words: Array.from(element.querySelectorAll("summary, .text, figcaption code"))
     .map((part) => part.textContent.toLowerCase())
     .join(" "),
@@ -21,7 +23,7 @@ function filter() {
   let shown = 0;
   for (const row of rows) {
     const matches =
-      (exact ? row.data.obligation === exact : words.every((word) => row.words.includes(word))) &&
+      (exact ? row.obligation === exact : words.every((word) => row.words.includes(word))) &&
       (!status || row.data.status === status) &&
       (!requirement || row.requirements.includes(requirement)) &&
       (!name || row.data.package === name) &&

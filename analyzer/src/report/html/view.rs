@@ -123,6 +123,17 @@ impl<'a> Index<'a> {
         number.map_or_else(|| "matrix".to_owned(), |it| format!("row-{it}"))
     }
 
+    /// Unlike a terminal's table, the page also says so when a proof needs no lemma.
+    pub fn detail(&self, row: &Row) -> String {
+        match words::detail(self.report, row) {
+            detail if !detail.is_empty() => detail,
+            _ if self.report.split_by(row).is_some() => {
+                format!("rests on {}", words::ground(self.report, row))
+            }
+            _ => "rests on the code alone".to_owned(),
+        }
+    }
+
     fn link(&self, row: &Row) -> Value {
         json!({"anchor": self.anchor(row), "name": words::name(row), "status": row.status})
     }
@@ -172,7 +183,7 @@ impl<'a> Index<'a> {
             let lemmas = implication.lemmas.iter().map(|it| {
                 json!({"anchor": self.anchor(it.row), "statement": it.statement, "standing": it.standing, "text": words::text(it.row)})
             });
-            json!({"lemmas": Vec::from_iter(lemmas), "conclusion": implication.conclusion()})
+            json!({"ground": implication.ground, "lemmas": Vec::from_iter(lemmas), "conclusion": implication.conclusion()})
         });
         let counterexample = row.counterexample().map(|it| {
             json!({"inputs": it.inputs, "outputs": it.outputs, "failure": it.failure.message, "place": words::position(&it.failure.location)})
@@ -189,7 +200,7 @@ impl<'a> Index<'a> {
             "status": row.status,
             "is_met": row.status.is_met(),
             "text": words::text(row),
-            "detail": words::detail(report, row),
+            "detail": self.detail(row),
             "help": row.reason.as_ref().and_then(|it| it.help.as_ref()),
             "fails": report.fails(row),
             "fails_because": report.gate.failing.get(&finding.id),
