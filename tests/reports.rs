@@ -169,7 +169,7 @@ fn an_editor_gets_open_rows_the_compiler_s_messages_and_faulty_files() {
     let check = |code| messages(&project.run(&["--message-format=json"]).exits(code).stdout);
     let all = check(1);
     let expected = [
-        "panic crates/edited/src/lib.rs:5",
+        "overflow crates/edited/src/lib.rs:5",
         "unknown-call crates/edited/src/lib.rs:10",
     ];
     assert_eq!(errors(&all), expected);
@@ -211,7 +211,7 @@ impl Watcher {
 
     /// The very next round is for a change to `file`, and prints `text`.
     #[track_caller]
-    fn reports(&self, file: &str, text: &str) {
+    fn reports(&self, file: &str, text: &str) -> String {
         let mut round = String::new();
         while !round.contains("Watching for changes") {
             // Only so that a fault fails the test instead of hanging it.
@@ -223,6 +223,7 @@ impl Watcher {
             .find_map(|it| it.trim().strip_prefix("Changed "));
         assert_eq!(cause.unwrap_or_default(), file, "{round}");
         assert!(round.contains(text), "no {text:?} in:\n{round}");
+        round
     }
 }
 
@@ -248,14 +249,34 @@ fn watching_follows_each_input_survives_faults_and_ignores_its_own_writes() {
     watcher.reports("", "error: ");
     let edit = |file, content: &str, text| {
         project.write(file, content);
-        watcher.reports(file, text);
+        watcher.reports(file, text)
     };
     edit(MANIFEST, &manifest, "1 refuted, 1 open");
     edit(ADDITION, "0", "0 refuted, 1 open");
     edit(LIBRARY, "pub fn wrong() -> u8 { true }", "mismatched types");
     edit(LIBRARY, &source, "0 refuted, 1 open");
     edit("obligations.toml", "format = 2", "it has format 2");
-    edit("obligations.toml", REQUIREMENTS, "unmet    R1");
+    let round = edit("obligations.toml", REQUIREMENTS, "unmet    R1");
+
+    // The command that a report offers works once it has a reason, and not before.
+    let sign = |round: &str, rest: &str| {
+        let mut lines = round.lines().map(str::trim);
+        let line = lines.find_map(|it| it.strip_prefix("cargo obligations sign"));
+        let words = shlex::split(&format!("{}{rest} --by=Tester", line.unwrap())).unwrap();
+        Run::of(project.command(&["sign"]).args(words))
+    };
+    sign(&round, "").refuses("must not be empty");
+    project.write("notes.txt", "An argument.");
+    sign(&round, "because --evidence notes.txt").exits(0);
+    watcher.reports("signoffs.toml", "The theorem holds");
+    let round = edit(
+        "notes.txt",
+        "Another.",
+        "since then, the evidence `notes.txt`",
+    );
+    sign(&round, "still").exits(0);
+    watcher.reports("signoffs.toml", "1 signed, 0 stale");
+    edit("notes.txt", "A third.", "0 signed, 1 stale");
     assert!(
         fs::read_to_string(project.path("report.json"))
             .unwrap()

@@ -103,6 +103,9 @@ pub fn sign_command(report: &Report, row: &Row) -> Option<String> {
     command.extend((!is_like_a_flag).then_some(obligation));
     command.extend(["--function", &row.finding.function]);
     command.extend(report.selection.iter().map(String::as_str));
+    // Signing again replaces the whole entry.
+    let evidence = row.finding.signoff.iter().flat_map(|it| &it.evidence);
+    command.extend(evidence.flat_map(|file| ["--evidence", file]));
     command.extend(["--reason", ""]);
     if is_like_a_flag {
         command.extend(["--", obligation]);

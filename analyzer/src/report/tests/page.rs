@@ -182,21 +182,3 @@ fn two_thousand_rows_are_all_there_and_can_be_filtered() {
         json!([2000, 500, 50, "audible", 0])
     );
 }
-
-#[test]
-fn tmp_dump() {
-    for (n, p, name) in [
-        (1, "", "small"),
-        (200, "", "large"),
-        (1, HOSTILE, "hostile"),
-    ] {
-        let (_root, report) = door(n, p);
-        fs::write(format!("/tmp/reports-{name}.html"), page(&report)).unwrap();
-    }
-    let (_root, report) = door(1, "");
-    fs::write(
-        "/tmp/reports-sample.json",
-        crate::report::json(&report, &selected(&report)),
-    )
-    .unwrap();
-}
