@@ -64,6 +64,7 @@ fn finding(clause: usize, state: &str) -> Finding {
         available: Vec::new(),
         warnings: Vec::new(),
         code: Code::default(),
+        seal: None,
         signoff: matches!(state, "signed" | "stale").then(|| Signoff {
             by: String::new(),
             date: String::new(),

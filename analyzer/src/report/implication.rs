@@ -65,8 +65,9 @@ fn premise<'a>(row: &'a Row, goal: &Row) -> Option<Premise<'a>> {
     let is_unverified = (finding.warnings.iter()).any(|it| it.code == "unverified-checker");
     let standing = match row.status {
         _ if finding.id == goal.finding.id => "of recursive calls",
-        Status::Proved if row.signed_lemmas.is_empty() => "proved",
-        Status::Proved => "proved from a sign-off",
+        Status::Proved if !row.signed_lemmas.is_empty() => "proved from a sign-off",
+        Status::Proved if finding.meaning.is_invariant => "the struct's invariant",
+        Status::Proved => "proved",
         Status::Checked if finding.kind == Kind::Requires && is_own => "checked on entry",
         Status::Checked if !finding.meaning.fail_stop => return None,
         Status::Checked if is_unverified => "only what its checker tests",

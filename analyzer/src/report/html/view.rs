@@ -130,6 +130,9 @@ impl<'a> Index<'a> {
             _ if self.report.split_by(row).is_some() => {
                 format!("rests on {}", words::ground(self.report, row))
             }
+            _ if row.finding.meaning.is_invariant => {
+                "rests on each function that builds or writes the struct".to_owned()
+            }
             _ => "rests on the code alone".to_owned(),
         }
     }
