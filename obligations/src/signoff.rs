@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Basis, Location, Row, RowId};
+use crate::{Basis, Kind, Location, Row, RowId, Status};
 
 /// The sign-off of one row, as it stands against the program.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,7 +27,7 @@ impl Signoff {
     }
 }
 
-/// Tells each proof which sign-offs it rests on. Such a proof is no lemma for whoever signs those.
+/// Tells each proof which sign-offs it rests on, and offers no signer a lemma that could lead back.
 pub(crate) fn trace(rows: &mut [Row], positions: &BTreeMap<RowId, usize>) {
     let mut users = vec![Vec::new(); rows.len()];
     for (user, row) in rows.iter().enumerate() {
@@ -51,7 +51,30 @@ pub(crate) fn trace(rows: &mut [Row], positions: &BTreeMap<RowId, usize>) {
                 pending.extend(by(user, &[Basis::Proof, Basis::Induction]));
             }
         }
-        let is_circular = |id: &RowId| positions.get(id).is_some_and(|at| reached.contains(at));
-        rows[signed].finding.available.retain(|id| !is_circular(id));
     }
+    for at in 0..rows.len() {
+        if matches!(
+            rows[at].status,
+            Status::Signed | Status::Stale | Status::Open
+        ) {
+            let mut available = std::mem::take(&mut rows[at].finding.available);
+            available.retain(|id| {
+                positions
+                    .get(id)
+                    .is_none_or(|lemma| may_assume(&rows[at], &rows[*lemma], rows, positions))
+            });
+            rows[at].finding.available = available;
+        }
+    }
+}
+
+/// No entry says which lemmas its signer used. So the rows of a function have a fixed order, and
+/// each may rest only on the sign-offs of those before it, in whatever order they are signed.
+fn may_assume(row: &Row, lemma: &Row, rows: &[Row], positions: &BTreeMap<RowId, usize>) -> bool {
+    let rank = |it: &Row| (it.finding.kind == Kind::NoPanic, it.finding.id.clause);
+    let own = (lemma.status == Status::Signed).then_some(lemma);
+    let below = lemma.signed_lemmas.iter().map(|id| &rows[positions[id]]);
+    (own.into_iter().chain(below)).all(|signed| {
+        signed.finding.id.function != row.finding.id.function || rank(signed) < rank(row)
+    })
 }

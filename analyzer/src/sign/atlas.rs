@@ -10,7 +10,7 @@ use orhalt_ir::{Crate, Function, Name, Span};
 use proc_macro2::LineColumn;
 
 use super::cover::Kind;
-use super::source::{Import, Piece, Source};
+use super::source::{Imported, Piece, Source};
 
 /// A crate that was read.
 pub struct Unit<'a> {
@@ -23,7 +23,7 @@ pub struct Unit<'a> {
     pub dependencies: Vec<(String, String)>,
     /// The stems of this crate and of all that it depends on.
     pub closure: BTreeSet<String>,
-    pub imports: Vec<(String, Import)>,
+    pub imports: Vec<Imported>,
     pub files: Vec<File>,
     pub items: Range<usize>,
     /// The pieces with each kind and path. They are under different `cfg`s, or `_`, or macro calls.
@@ -47,6 +47,20 @@ pub struct Item<'a> {
     pub members: Vec<usize>,
     /// It and its closures, where they have contracts.
     pub functions: Vec<&'a Function>,
+}
+
+impl Unit<'_> {
+    /// Tells it from the other crates, whose names may be the same.
+    pub fn label(&self) -> String {
+        self.survey.root.replace('\\', "/")
+    }
+}
+
+impl Item<'_> {
+    /// Whether it is declared in an `extern` block.
+    pub fn is_extern(&self) -> bool {
+        self.owner.path.contains("::{extern#")
+    }
 }
 
 pub struct Atlas<'a> {

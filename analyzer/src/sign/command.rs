@@ -116,8 +116,13 @@ fn choose(arguments: &Arguments, report: &Report) -> anyhow::Result<Subject> {
     let subjects = BTreeSet::from_iter(rows.iter().map(|it| subject_of(&it.finding)));
     let needs_none = |it: &&Row| matches!(it.status, Status::Proved | Status::Checked);
     if subjects.len() > 1 {
-        let line = |row: &&Row| format!("\n  {} is {}", subject_of(&row.finding), row.status);
-        let list = String::from_iter(rows.iter().map(line));
+        let line = |Row {
+                        finding, status, ..
+                    }: &Row| {
+            let (obligation, function) = (printable(&finding.obligation), &finding.function);
+            format!("\n  `{obligation}` of `{function}` is {status}")
+        };
+        let list = String::from_iter(rows.iter().copied().map(line));
         ensure!(
             !rows.iter().all(needs_none),
             "no matching row needs a sign-off:{list}"

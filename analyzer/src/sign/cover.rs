@@ -34,12 +34,14 @@ pub enum Kind {
     Setting,
     Build,
     Dependency,
-    /// The code in a package that depends on the function's own, which a call may reach.
+    /// The code in other languages that a package builds.
+    Native,
+    /// The code that a call may reach in a crate that depends on the function's own.
     Dependent,
 }
 
 /// The word that starts a key of the file, and how a report introduces the rest.
-const WORDS: [(Kind, &str, &str); 19] = [
+const WORDS: [(Kind, &str, &str); 20] = [
     (Kind::Function, "function", "the function"),
     (Kind::Predicate, "predicate", "the predicate"),
     (Kind::Type, "type", "the type"),
@@ -58,7 +60,12 @@ const WORDS: [(Kind, &str, &str); 19] = [
     (Kind::Setting, "cfg", "the setting"),
     (Kind::Build, "build", "the build configuration of"),
     (Kind::Dependency, "dependency", "the dependency"),
-    (Kind::Dependent, "dependent", "the code that it may call in"),
+    (Kind::Native, "native", "the native code of"),
+    (
+        Kind::Dependent,
+        "dependent",
+        "the code that it may call in the crate",
+    ),
 ];
 
 pub fn hash(content: impl AsRef<[u8]>) -> String {
@@ -185,7 +192,7 @@ impl Cover {
         stored
     }
 
-    /// A phrase for each difference from what was stored. A dependent package that `is_absent` from
+    /// A phrase for each difference from what was stored. A dependent crate that `is_absent` from
     /// this build cannot be called, and so makes none.
     pub fn changes(
         &self,
@@ -293,7 +300,7 @@ mod tests {
         signed.add(Kind::Dependent, "present", "");
         assert_eq!(
             changes(&signed, &functions(1, 1)),
-            ["it no longer depends on the code that it may call in `present`"]
+            ["it no longer depends on the code that it may call in the crate `present`"]
         );
         assert_eq!(changes(&functions(1, 1), &signed).len(), 2);
     }

@@ -90,7 +90,13 @@ impl<'a> Describer<'a> {
                 found.cover.add_meaning(kind, &name, fact);
             }
         }
-        atlas.add_build(&mut found.cover, &atlas.units[item.unit]);
+        let unit = &atlas.units[item.unit];
+        if item.is_extern() {
+            for file in atlas.native(&atlas.loaded.inventory.libraries[unit.stem].directory)? {
+                found.cover.add(Kind::Native, &unit.content.package, file);
+            }
+        }
+        atlas.add_build(&mut found.cover, unit);
         Ok(found)
     }
 

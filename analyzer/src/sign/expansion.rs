@@ -9,7 +9,7 @@ use proc_macro2::LineColumn;
 
 use super::atlas::{Atlas, File};
 use super::cover::{Cover, Kind, hash_all};
-use super::source::{GLOB, MACRO_USE, Reading, is_std_macro};
+use super::source::{GLOB, Imported, MACRO_USE, Reading, is_std_macro};
 
 /// What goes into one piece.
 #[derive(Default)]
@@ -110,7 +110,7 @@ impl Search<'_> {
         let needs_glob = self.invoked.iter().any(|it| !self.is_settled(it));
         for unit in self.units.clone() {
             let unit = &self.atlas.units[unit];
-            for (_, import) in &unit.imports {
+            for Imported { import, .. } in &unit.imports {
                 let is_followed = match import.name.as_str() {
                     GLOB => needs_glob,
                     MACRO_USE => !self.invoked.is_empty(),
@@ -173,13 +173,40 @@ impl Search<'_> {
         for name in &self.invoked {
             let definitions = BTreeSet::from_iter(self.definitions(name).map(|it| it.1));
             let units = self.units.iter().map(|it| &self.atlas.units[*it]);
-            let candidates = definitions.len() + self.found.libraries.len();
-            for (module, import) in units.clone().flat_map(|it| &it.imports) {
-                let is_rival = candidates > 1 && !is_std_macro(name);
-                let is_renamed = import.path.last() != Some(&import.name);
-                let is_near = *module == origin.module || definitions.len() > 1;
-                if import.name == *name && (is_renamed || (is_rival && is_near)) {
-                    choices.push(format!("{name} in {module} is {}", import.path.join("::")));
+            let libraries = self.found.libraries.len() * usize::from(!is_std_macro(name));
+            let candidates = definitions.len() + libraries;
+            for unit in units.clone() {
+                for Imported {
+                    import,
+                    module,
+                    condition,
+                } in &unit.imports
+                {
+                    let is_near = *module == origin.module;
+                    let decides = match import.name.as_str() {
+                        own if own == name => {
+                            (candidates > 1 && (is_near || definitions.len() > 1))
+                                || import.path.last() != Some(name)
+                                || (is_near && !condition.1.is_empty())
+                        }
+                        MACRO_USE => true,
+                        GLOB => is_near && candidates > 1,
+                        other => {
+                            (is_near && candidates > 1 || definitions.len() > 1)
+                                && self.segments.contains(other)
+                                && !self.invoked.contains(other)
+                        }
+                    };
+                    if decides {
+                        choices.push(format!(
+                            "{module} {} {} {}",
+                            import.name,
+                            import.path.join("::"),
+                            condition.0
+                        ));
+                        self.atlas
+                            .add_settings(&mut self.found.cover, unit, &condition.1);
+                    }
                 }
             }
             if definitions.len() > 1 {

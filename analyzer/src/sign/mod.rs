@@ -71,7 +71,11 @@ impl Review {
                 none => none.insert(Describer::new(Atlas::new(loaded)?)),
             };
             let signoff = Signoff {
-                changes: changes(&entry, cover(describer, requirements, places)?, loaded),
+                changes: changes(
+                    &entry,
+                    cover(describer, requirements, places)?,
+                    &describer.atlas,
+                ),
                 by: entry.by,
                 date: entry.date.to_string(),
                 reason: entry.reason.replace("\r\n", "\n"),
@@ -145,10 +149,10 @@ fn add_evidence(cover: &mut Cover, root: &Path, name: &str) -> io::Result<()> {
     Ok(())
 }
 
-fn changes(entry: &Entry, mut cover: Cover, loaded: &Loaded) -> Vec<String> {
+fn changes(entry: &Entry, mut cover: Cover, atlas: &Atlas<'_>) -> Vec<String> {
     let (mut changes, mut stored) = (Vec::new(), entry.covers.clone());
     if let Some(name) = &entry.evidence
-        && let Err(error) = add_evidence(&mut cover, &loaded.workspace_root, name)
+        && let Err(error) = add_evidence(&mut cover, &atlas.loaded.workspace_root, name)
     {
         stored.remove(&cover::key(Kind::Evidence, name));
         changes.push(match error.kind() {
@@ -156,7 +160,7 @@ fn changes(entry: &Entry, mut cover: Cover, loaded: &Loaded) -> Vec<String> {
             _ => format!("the evidence `{name}` cannot be read: {error}"),
         });
     }
-    let is_absent = |package: &str| !loaded.program.crates.iter().any(|it| it.package == package);
+    let is_absent = |label: &str| !atlas.units.iter().any(|it| it.label() == label);
     changes.extend(cover.changes(&stored, is_absent));
     changes
 }

@@ -6,6 +6,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::Context;
+use walkdir::{DirEntry, WalkDir};
 
 use super::atlas::{Atlas, Unit};
 use super::cover::{Cover, Kind, hash, hash_all};
@@ -13,6 +14,11 @@ use super::source::{ANY_SETTING, Included, Piece, Reading};
 
 /// A larger file is hashed as it is read, and so as it is.
 const MOST_TEXT_BYTES: u64 = 64 << 20;
+
+/// The extensions of the files that a build script may compile.
+const NATIVE: [&str; 12] = [
+    "S", "asm", "c", "cc", "cpp", "cxx", "h", "hh", "hpp", "inc", "m", "s",
+];
 
 /// The hash of a file, which for text is the same with any line endings and byte order mark.
 pub fn document(path: &Path) -> io::Result<String> {
@@ -72,11 +78,41 @@ impl Atlas<'_> {
             match library.package.split_once('+') {
                 // crates.io has one id by either protocol, and under any mirror.
                 Some(("registry" | "sparse", _)) => own.push(library.package.clone()),
-                _ => own.extend(self.sources(&library.inputs()?.files)?),
+                _ => {
+                    own.extend(self.sources(&library.inputs()?.files)?);
+                    own.extend(self.native(&library.directory)?);
+                }
             }
             facts.insert(hash_all(own));
         }
         Ok(hash_all(facts))
+    }
+
+    /// The build script of a package that has one, and the code in other languages beside that.
+    pub fn native(&self, package: &Path) -> anyhow::Result<BTreeSet<String>> {
+        let mut files = vec![package.join("build.rs")];
+        if !files[0].is_file() {
+            return Ok(BTreeSet::new());
+        }
+        let is_own = |entry: &DirEntry| {
+            let has = |name| entry.path().join(name).exists();
+            let is_hidden = entry.file_name().to_string_lossy().starts_with('.');
+            let is_output =
+                || has("CACHEDIR.TAG") || self.loaded.target_directory.starts_with(entry.path());
+            entry.depth() == 0 || !(is_hidden || has("Cargo.toml") || is_output())
+        };
+        for entry in WalkDir::new(package)
+            .follow_links(true)
+            .into_iter()
+            .filter_entry(is_own)
+            .flatten()
+        {
+            let extension = entry.path().extension().unwrap_or_default();
+            if entry.file_type().is_file() && NATIVE.iter().any(|it| extension == *it) {
+                files.push(entry.into_path());
+            }
+        }
+        self.sources(&files)
     }
 
     pub fn sources(&self, files: &[PathBuf]) -> anyhow::Result<BTreeSet<String>> {
@@ -89,15 +125,14 @@ impl Atlas<'_> {
                 }
                 _ => document(&path)?,
             };
-            // Two modules may trade files that have one name, such as `mod.rs`.
+            // The rest of the path belongs to one machine.
+            let length = if file.ends_with("mod.rs") { 2 } else { 1 };
             let names = file
                 .iter()
                 .rev()
-                .take_while(|it| *it != "src" && *it != "out");
-            let names = Vec::from_iter(names.take(2).map(|it| it.to_string_lossy()));
-            let count = if file.ends_with("mod.rs") { 2 } else { 1 };
-            let names = names.iter().take(count).map(|it| &**it);
-            Ok(hash_all(names.chain([&*content])))
+                .take(length)
+                .map(|it| it.as_encoded_bytes());
+            Ok(hash_all(names.chain([content.as_bytes()])))
         };
         files.iter().map(source).collect()
     }
@@ -110,16 +145,7 @@ impl Atlas<'_> {
         unit: &Unit<'_>,
         reading: &Reading,
     ) -> anyhow::Result<Vec<Piece>> {
-        let (name, set) = (&unit.content.name, &unit.survey.settings);
-        for setting in &reading.settings {
-            let value = match setting.as_str() {
-                // The compiler's own settings grow from one version to the next.
-                ANY_SETTING => hash_all(set.iter().filter(|it| is_lasting_setting(it))),
-                _ => set.contains(setting).to_string(),
-            };
-            let setting = setting.replace('"', "");
-            cover.add(Kind::Setting, &format!("{name}: {setting}"), value);
-        }
+        self.add_settings(cover, unit, &reading.settings);
         let root = self.loaded.workspace_root.to_string_lossy();
         for (variable, value) in &unit.inputs.variables {
             let is_read = (reading.variables.iter()).any(|it| match it {
@@ -138,7 +164,7 @@ impl Atlas<'_> {
                 let bytes = fs::read(&path).with_context(|| unreadable(&path))?;
                 match str::from_utf8(&bytes) {
                     Ok(text) if included.is_code => {
-                        let piece = Piece::of_file(text, name, &label);
+                        let piece = Piece::of_file(text, &unit.content.name, &label);
                         cover.add(Kind::File, &label, &piece.hash);
                         code.push(piece);
                     }
@@ -148,6 +174,19 @@ impl Atlas<'_> {
             }
         }
         Ok(code)
+    }
+
+    pub fn add_settings(&self, cover: &mut Cover, unit: &Unit<'_>, settings: &BTreeSet<String>) {
+        let (name, set) = (&unit.content.name, &unit.survey.settings);
+        for setting in settings {
+            let value = match setting.as_str() {
+                // The compiler's own settings grow from one version to the next.
+                ANY_SETTING => hash_all(set.iter().filter(|it| is_lasting_setting(it))),
+                _ => set.contains(setting).to_string(),
+            };
+            let setting = setting.replace('"', "");
+            cover.add(Kind::Setting, &format!("{name}: {setting}"), value);
+        }
     }
 
     /// Adds what decides the meaning of all code in a crate.

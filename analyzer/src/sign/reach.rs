@@ -98,11 +98,7 @@ pub fn cover<'r>(
         if !wider.pending.is_empty() {
             wider.visible.extend(further);
             wider.settle()?;
-            cover.add(
-                Kind::Dependent,
-                &dependent.content.package,
-                wider.cover.digest(),
-            );
+            cover.add(Kind::Dependent, &dependent.label(), wider.cover.digest());
         }
     }
     Ok(cover)
@@ -184,7 +180,7 @@ impl<'r> Reach<'r> {
         if item.owner.kind == OwnerKind::Trait {
             self.add_members(at, at);
         }
-        if item.owner.path.contains("::{extern#") {
+        if item.is_extern() {
             self.symbols.push(at);
         }
         for function in &item.functions {

@@ -26,6 +26,8 @@ pub struct Library {
     pub package: String,
     pub features: Vec<String>,
     pub is_macro: bool,
+    /// Where its package's manifest is.
+    pub directory: PathBuf,
     file: PathBuf,
 }
 
@@ -47,6 +49,7 @@ impl Inventory {
                 package: artifact.package_id.repr.clone(),
                 features: artifact.features.clone(),
                 is_macro: artifact.target.is_proc_macro(),
+                directory: artifact.manifest_path.with_file_name("").into(),
                 file: file.into(),
             };
             (library.name != names::RUNTIME).then_some((file.file_stem()?.to_owned(), library))

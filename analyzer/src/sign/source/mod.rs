@@ -7,12 +7,14 @@ mod reading;
 mod tests;
 mod tokens;
 
+use std::collections::BTreeSet;
+
 use proc_macro2::{LineColumn, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
-use syn::visit::Visit;
+
 use syn::visit_mut::VisitMut;
 use syn::{Attribute, ForeignItem, Ident, ImplItem, Item, Meta, TraitItem};
 
@@ -42,13 +44,21 @@ pub struct Piece {
     pub reading: Reading,
 }
 
+/// An import, and where it is.
+#[derive(Debug)]
+pub struct Imported {
+    pub import: Import,
+    pub module: String,
+    /// The hash of the attributes or the macro call that may leave it out, and what those test.
+    pub condition: (String, BTreeSet<String>),
+}
+
 /// One file.
 #[derive(Debug, Default)]
 pub struct Source {
     /// A trait or impl comes before its members.
     pub pieces: Vec<Piece>,
-    /// Each with the path of its module.
-    pub imports: Vec<(String, Import)>,
+    pub imports: Vec<Imported>,
     /// Where each `mod` is, its name, and whether it has `#[macro_use]`.
     pub modules: Vec<(LineColumn, String, bool)>,
 }
@@ -196,38 +206,6 @@ impl Place {
     }
 }
 
-/// Finds the imports within an item, those in the bodies of functions too.
-struct Imports(Vec<Import>);
-
-impl Visit<'_> for Imports {
-    fn visit_item_use(&mut self, item: &syn::ItemUse) {
-        self.0.extend(imports::of(item));
-    }
-
-    fn visit_item_extern_crate(&mut self, item: &syn::ItemExternCrate) {
-        self.0.extend(imports::of_crate(item));
-    }
-
-    // Such as those that `cfg_if!` chooses from.
-    fn visit_macro(&mut self, call: &syn::Macro) {
-        let mut pending = vec![call.tokens.clone()];
-        while let Some(tokens) = pending.pop() {
-            let tokens = Vec::from_iter(tokens);
-            for (at, token) in tokens.iter().enumerate() {
-                match token {
-                    TokenTree::Group(group) => pending.push(group.stream()),
-                    TokenTree::Ident(word) if word == "use" => {
-                        let rest = tokens[at..].split_inclusive(|it| tokens::is_punct(it, ';'));
-                        let item = syn::parse2(rest.take(1).flatten().cloned().collect());
-                        self.0.extend(item.iter().flat_map(imports::of));
-                    }
-                    _ => {}
-                }
-            }
-        }
-    }
-}
-
 impl Source {
     pub fn parse(text: &str, module: &str) -> Self {
         let mut source = Self::default();
@@ -241,10 +219,7 @@ impl Source {
     fn add_items(&mut self, items: Vec<Item>, place: &Place) {
         for item in items {
             let Item::Mod(module) = item else {
-                let mut imports = Imports(Vec::new());
-                imports.visit_item(&item);
-                let imports = imports.0.into_iter().map(|it| (place.module.clone(), it));
-                self.imports.extend(imports);
+                self.add_imports(&item, place);
                 self.add_item(item, place);
                 continue;
             };
@@ -257,6 +232,25 @@ impl Source {
             inner.module = format!("{}::{name}", place.module);
             self.add_items(module.content.unwrap_or_default().1, &inner);
         }
+    }
+
+    fn add_imports(&mut self, item: &Item, place: &Place) {
+        let imports = imports::within(item);
+        let condition = match item {
+            Item::Use(syn::ItemUse { attrs, .. })
+            | Item::ExternCrate(syn::ItemExternCrate { attrs, .. }) => quote!(#(#attrs)*),
+            Item::Macro(it) if !imports.is_empty() => it.to_token_stream(),
+            _ => TokenStream::new(),
+        };
+        let (condition, mut reading) = (clean(condition), Reading::default());
+        reading.add(condition.clone());
+        let condition = (hash(tokens::text(condition)), reading.settings);
+        self.imports
+            .extend(imports.into_iter().map(|import| Imported {
+                import,
+                module: place.module.clone(),
+                condition: condition.clone(),
+            }));
     }
 
     fn add_item(&mut self, mut item: Item, place: &Place) {
