@@ -68,8 +68,11 @@ fn choose(text: &str, [open, close]: [char; 2], is_after: bool) -> String {
 fn write(project: &Project, is_tidied: bool, is_changed: bool, line_end: &str) {
     for (file, text) in FILES {
         let text = choose(&choose(text, ['«', '»'], is_changed), ['‹', '›'], is_tidied);
-        let lines = Vec::from_iter(text.split('\n').map(str::trim_end));
-let text = lines.join(line_end);
+        let lines = Vec::from_iter(
+            text.split('\n')
+                .map(|it| it.split("//~").next().unwrap().trim_end()),
+        );
+        let text = lines.join(line_end);
         if fs::read_to_string(project.path(file)).ok().as_ref() != Some(&text) {
             project.write(file, &text);
         }
