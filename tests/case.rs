@@ -280,8 +280,8 @@ fn init_writes_a_file_that_passes_and_overwrites_none() {
         .map(|it| [&it["id"], &it["text"]].map(|it| it.as_str().unwrap()));
     let expected = [
         ["R2", r#"It is "high" enough \ always."#],
-        ["R3", "Each return of `started::limit` meets `at_most`."],
-        ["R4", "No input makes `started::limit` panic."],
+        ["R3", "Each function that owes `at_most` meets it."],
+        ["R4", "Each function that owes `no_panic` meets it."],
     ];
     assert_eq!(Vec::from_iter(written), expected);
 
@@ -302,4 +302,54 @@ fn without_fail_stop_the_theorem_does_not_hold() {
     };
     assert!(!holds(&run(&[]).exits(0)));
     run(&["--deny=warnings"]).exits(1);
+}
+
+#[test]
+fn a_sign_off_survives_init_and_follows_the_requirements_above_it() {
+    let source = r#"
+        orhalt::obligation!("logged", "It is in the log.");
+        #[orhalt::satisfies("logged")]
+        pub fn log(x: u8) {}
+        #[orhalt::defines("audit")]
+        fn audit(x: u8) -> bool { x < 9 }"#;
+    let project = Project::library("vouched", source);
+    let sign = |name| {
+        project
+            .run(&["sign", name, "--by=Tester", "--reason=Read it."])
+            .exits(0)
+    };
+    sign("logged");
+    project.run(&["init"]).exits(0);
+    assert!(holds(&project.json(&[]).exits(0)));
+
+    let file = requirements(&[
+        ("audit", "parts = ['A']"),
+        ("A", "obligations = ['logged']"),
+    ]);
+    let run = project.write(FILE, &file).json(&[]).exits(1);
+    assert_eq!(run.statuses(), ["log logged stale", "{split} audit open"]);
+    sign("logged");
+    sign("audit");
+    // Another requirement, which also moves these, is none of their concern.
+    let other = "format = 1\n[[requirement]]\nid = 'B'\ntext = 'Other.'\nparts = ['C']\n\
+                 [[requirement]]\nid = 'C'\ntext = 'Other.'\nobligations = ['no_panic']";
+    let more = format!("{source} #[orhalt::satisfies(\"no_panic\")] pub fn g() {{}}");
+    project.package("vouched", "", &more);
+    let run = project
+        .write(FILE, &file.replace("format = 1", other))
+        .json(&[])
+        .exits(0);
+    assert!(holds(&run));
+    assert_eq!(assumptions(&run.document(), "sign-off").len(), 2);
+
+    let run = project
+        .write(FILE, &file.replacen("Text.", "More.", 1))
+        .json(&[])
+        .exits(1);
+    let stale = [
+        "g no_panic proved",
+        "log logged stale",
+        "{split} audit stale",
+    ];
+    assert_eq!(run.statuses(), stale);
 }

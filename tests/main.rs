@@ -27,4 +27,6 @@ mod solver;
 mod splits;
 mod structs;
 mod traits;
+#[cfg(unix)]
+mod tutorial;
 mod workspaces;

@@ -12,9 +12,9 @@ use orhalt_frontend::Loaded;
 use orhalt_ir::{ClauseKind, DeclarationKind, Program};
 use toml_edit::Value;
 
-use super::names::{NO_PANIC, Names, Site};
+use super::Requirements;
+use super::names::{Names, Site};
 use super::packages::{Packages, Scope};
-use super::{Requirements, quoted};
 use crate::console::Console;
 
 const HEADER: &str = r#"# What the program must do, and which obligations see to it. Rewrite and regroup these:
@@ -98,7 +98,12 @@ fn starter(program: &Program, packages: &Packages, scope: &Scope) -> String {
     file
 }
 
-/// The obligation's own text, or else a sentence that names its functions.
+/// A text that adds nothing to its obligation, and so is nothing for a sign-off to depend on.
+pub fn placeholder(name: &str) -> String {
+    format!("Each function that owes `{name}` meets it.")
+}
+
+/// The obligation's own text, unless it has none or that would make a sign-off stale.
 fn text(names: &Names<'_>, name: &str, sites: &[&Site<'_>]) -> String {
     let obligation = &sites[0].clause.obligation;
     let declared = (names.declarations_of(obligation)).filter(|it| !it.text.trim().is_empty());
@@ -107,10 +112,9 @@ fn text(names: &Names<'_>, name: &str, sites: &[&Site<'_>]) -> String {
         DeclarationKind::Checker(_) => 1,
         DeclarationKind::Extra(_) => 2,
     });
-    let functions = quoted(sites.iter().map(|it| &it.function.path));
-    match best {
+    let mut all = names.sites[&*obligation.name].iter();
+    match best.filter(|_| !all.any(|it| it.clause.is_signed)) {
         Some(declaration) => declaration.text.trim().to_owned(),
-        None if obligation.name == NO_PANIC => format!("No input makes {functions} panic."),
-        None => format!("Each return of {functions} meets `{name}`."),
+        None => placeholder(name),
     }
 }

@@ -94,7 +94,8 @@ impl Requirements {
                         Some(split) => *split.location() == file.locate(&it.id),
                         None => is_claimed(it.id.get_ref()) || it.obligations.iter().any(covers),
                     };
-                if served[at] {
+                let mut names = it.obligations.iter().map(|it| &it.get_ref().name);
+                if served[at] && !names.any(|name| it.text == init::placeholder(name)) {
                     texts.insert((it.id.get_ref().clone(), it.text.clone()));
                 }
             }
