@@ -53,6 +53,8 @@ const SPLITS: &[(&str, &str, &str)] = &[
     ("unchanged", "obligations = ['added']", "refuted false"),
     ("generic", "obligations = ['filled']", "proved"),
     ("borrowed", "obligations = ['started']", "proved"),
+    ("never_back", "obligations = ['steps']", "proved"),
+    ("frozen", "obligations = ['steps']", "refuted false"),
     ("narrowed", "obligations = ['started']", "open split-types"),
 ];
 
@@ -120,6 +122,7 @@ fn a_definition_must_follow_from_the_obligations_and_parts() {
             .any(|it| it.contains(&format!(" of {id} hold")))
     };
     assert!(is_listed("like") && !is_listed("whole"), "{across:?}");
+    assert_eq!(assumptions(&report, "struct-writers").len(), 1);
     let argued = assumptions(&report, "split-by-argument");
     assert!(
         matches!(argued[..], [only] if only.starts_with("plain ")),

@@ -123,3 +123,27 @@ fn borrowed(result: &Vec<u8>) -> bool {
 fn narrowed(result: &[u8; 4]) -> bool {
     result.len() == 4
 }
+
+#[satisfies("steps" = |old_self, new_self| new_self.count >= old_self.count)]
+pub struct Counter {
+    count: u8,
+}
+
+/// Its own `self` cannot change, and is no `Counter`.
+pub struct Clerk;
+
+impl Clerk {
+    pub fn bump(&self, counter: &mut Counter) {
+        counter.count = counter.count.saturating_add(1);
+    }
+}
+
+#[defines("never_back")]
+fn never_back(old_self: &Counter, new_self: &Counter) -> bool {
+    new_self.count >= old_self.count / 2
+}
+
+#[defines("frozen")]
+fn frozen(old_self: &Counter, new_self: &Counter) -> bool {
+    new_self.count == old_self.count
+}

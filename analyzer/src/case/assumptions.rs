@@ -8,6 +8,9 @@ use orhalt_obligations::{Assumption, Location, Requirement, Row, RowId, Rows, Sp
 use super::outline::{Node, Outline};
 use super::quoted;
 
+const WRITERS: &str = "Only code that names its fields builds or changes a struct with obligations, \
+                       and a value that generic code replaces whole starts a new life.";
+
 /// What every theorem rests on.
 const GENERAL: [(&str, &str); 4] = [
     (
@@ -61,6 +64,7 @@ pub fn all(
     all.sort_by_key(|it| (it.code != "sign-off", it.code.clone()));
     let splits = outline.requirements.iter().zip(requirements);
     all.extend(splits.filter_map(|(node, it)| of_split(node, it)));
+    all.extend((outline.has_guards).then(|| assumption("struct-writers", WRITERS.into(), None)));
     let built = format!("The program is built {}.", outline.configuration);
     all.push(assumption("configuration", built, None));
     all.extend(GENERAL.map(|(code, text)| assumption(code, text.to_owned(), None)));

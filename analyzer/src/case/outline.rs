@@ -19,6 +19,8 @@ pub struct Outline {
     /// How the program is built, as a phrase.
     pub(super) configuration: String,
     pub(super) left_out: Vec<String>,
+    /// Whether some struct has obligations.
+    pub(super) has_guards: bool,
     /// The selected packages that have a file. The theorem is over every row of the others.
     pub(super) governed: BTreeSet<String>,
     /// Those of them in which a row that serves no requirement here serves none at all.
@@ -80,6 +82,8 @@ impl Outline {
     ) -> anyhow::Result<(Self, Vec<Implication>)> {
         let mut outline = Self {
             left_out: packages.left_out(),
+            has_guards: (program.crates.iter().flat_map(|it| &it.adts))
+                .any(|it| !it.guards.is_empty()),
             ..Self::default()
         };
         let (mut implications, mut doubtful) = (Vec::new(), BTreeSet::new());

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use orhalt_ir::{Generics, Input, Moment, Mutability, Path, Predicate, Program, Type};
+use orhalt_ir::{Function, Generics, Input, Moment, Mutability, Path, Predicate, Program, Type};
 
 use super::names::Site;
 use super::premises::{Claim, Form, Premise};
@@ -54,7 +54,7 @@ impl Variables {
                 });
             }
             let site = premise.site.filter(|_| premise.form == Form::InPlace);
-            scopes.extend(site.map(|it| &it.function.generics));
+            scopes.extend(site.map(|it| &origin(&it).0.generics));
         }
         let (mut all, mut conflict) = (Vec::new(), None);
         for (name, uses) in uses {
@@ -144,12 +144,26 @@ fn wanted(program: &Program, predicate: &Predicate, at: usize) -> Option<Type> {
     })
 }
 
+/// The function whose variables a clause reads, and the clause's position there. A struct's clause
+/// reads the struct, whatever the variables of its writer are.
+fn origin<'p>(site: &Site<'p>) -> (&'p Function, usize) {
+    let of_struct = || {
+        let writer = site.clause.writer.as_ref()?;
+        let mut structs = site.owner.adts.iter();
+        let guard = &structs.find(|it| it.name == writer.structure)?.guards[writer.guard];
+        let mut functions = site.owner.functions.iter();
+        Some((functions.find(|it| it.name == guard.holder)?, guard.clause))
+    };
+    of_struct().unwrap_or((site.function, site.at))
+}
+
 fn actual<'p>(site: &Site<'p>, input: &Input) -> Option<Actual<'p>> {
-    let (parameters, result) = site.function.contract.as_ref()?.variables_of(site.at);
+    let (function, clause) = origin(site);
+    let (parameters, result) = function.contract.as_ref()?.variables_of(clause);
     let parameters = (parameters.iter().zip(1..)).filter_map(|(it, at)| Some((it.as_ref()?, at)));
     let mut variables = parameters.chain([(result, 0)]);
     let (variable, local) = variables.find(|(it, _)| it.is_read_by(input))?;
-    let body = site.function.body.as_ref().ok();
+    let body = function.body.as_ref().ok();
     let declared = body.and_then(|it| it.locals.get(local)).map(|it| &it.ty);
     let (ty, is_mutable) = match (declared, variable.is_reference) {
         (Some(Type::Reference(kind, ty)), true) => ((**ty).clone(), *kind == Mutability::Mutable),
@@ -158,8 +172,8 @@ fn actual<'p>(site: &Site<'p>, input: &Input) -> Option<Actual<'p>> {
     };
     Some(Actual {
         ty,
-        may_change: local != 0 && (is_mutable || variable.output),
-        generics: &site.function.generics,
+        may_change: local != 0 && (is_mutable || variable.output || site.clause.writer.is_some()),
+        generics: &function.generics,
     })
 }
 
