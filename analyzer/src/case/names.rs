@@ -116,7 +116,8 @@ impl<'p> Names<'p> {
             known.or_default().push((unit, declaration));
         }
         for function in &owner.functions {
-            if function.contract.as_ref().is_some_and(|it| it.is_abstract) {
+            let is_abstract = function.contract.as_ref().is_some_and(|it| it.is_abstract);
+            if is_abstract || function.path.ends_with(super::split::FUNCTION) {
                 continue;
             }
             if matches!(function.kind, FunctionKind::Function | FunctionKind::Async) {
