@@ -121,12 +121,12 @@ fn run(arguments: &Arguments, console: &Console, read: &mut Vec<PathBuf>) -> any
     let is_built = matches!(arguments.command, Some(Command::Build(_) | Command::Run(_)));
     let as_read = is_built.then(|| Fingerprint::of(&loaded.program).hash);
     let requirements = Requirements::read(&loaded, &request, &options.build_flags())?;
+    requirements.extend(&mut loaded.program);
+    let review = sign::Review::of(&mut loaded, &requirements)?;
     if let Some(Command::Init(_)) = &arguments.command {
         case::init(&requirements, &loaded, console)?;
         return Ok(Exit::Success);
     }
-    requirements.extend(&mut loaded.program);
-    let review = sign::Review::of(&mut loaded, &requirements)?;
     if options.emit_ir {
         console.print(&loaded.program.to_string())?;
         return Ok(Exit::Success);
