@@ -278,6 +278,7 @@ fn stands(rows: &Rows, lemma: &Lemma, user: &Row) -> bool {
     let halts = row.finding.has_check() && row.finding.meaning.fail_stop;
     match lemma.basis {
         Check => premise || halts && row.status.is_met(),
+        Basis::Signoff => row.finding.is_signed(),
         Proof | Induction => row.status == Proved,
     }
 }

@@ -59,7 +59,7 @@ fn open(number: usize) -> Finding {
             ..Code::default()
         },
         signoff: None,
-        seal: Default::default(),
+        seal: None,
     }
 }
 
