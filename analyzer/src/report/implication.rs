@@ -24,9 +24,19 @@ pub struct Premise<'a> {
 impl<'a> Implication<'a> {
     /// What an open or stale row lacks, or what the sign-off of a signed one vouches for.
     pub fn of(report: &'a Report, goal: &'a Row) -> Option<Self> {
-        let available = goal.finding.available.iter();
-        let rows = available.filter_map(|id| report.rows.get(id));
-        matches!(goal.status, Status::Open | Status::Stale | Status::Signed).then(|| Self {
+        if !matches!(goal.status, Status::Open | Status::Stale | Status::Signed) {
+            return None;
+        }
+        // An obligation in prose never gets to the prover, but may assume the `requires` too.
+        let available = &goal.finding.available;
+        let required = report.rows.all().iter().filter(|Row { finding, .. }| {
+            finding.kind == Kind::Requires
+                && finding.id.function == goal.finding.id.function
+                && finding.has_check()
+                && !available.contains(&finding.id)
+        });
+        let rows = required.chain(report.find(available));
+        Some(Self {
             ground: words::ground(report, goal),
             lemmas: rows.filter_map(|row| premise(row, goal)).collect(),
             goal,
@@ -42,11 +52,16 @@ impl<'a> Implication<'a> {
         }
     }
 
-    /// A line for each term, with its text.
+    /// A line for each term, with its text or else the place of its predicate.
     pub fn lines(&self) -> Vec<String> {
-        let described = |term: String, row: &Row| match words::one_line(words::text(row)) {
-            text if text.is_empty() => term,
-            text => format!("{term}: {text}"),
+        let described = |term: String, row: &Row| {
+            let meaning = &row.finding.meaning;
+            let predicate = meaning.definition.as_ref().or(meaning.checker.as_ref());
+            match (words::one_line(words::text(row)), predicate) {
+                (text, _) if !text.is_empty() => format!("{term}: {text}"),
+                (_, Some(at)) => format!("{term}: see {}", words::position(at)),
+                (_, None) => term,
+            }
         };
         let mut lines = vec![format!("    {}", self.ground)];
         for lemma in &self.lemmas {

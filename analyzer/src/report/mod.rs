@@ -143,6 +143,7 @@ pub fn human(report: &Report, rows: &[&Row]) -> String {
     sections.extend(theorem::changes(report));
     sections.push(table::summary(rows) + &table::error_count(&report.errors));
     sections.extend((report.products.as_ref()).map(|it| built::built(&report.rows, it)));
+    sections.extend(theorem::outcome(report));
     sections.push(theorem::theorem(report));
     sections.join("\n\n") + "\n"
 }

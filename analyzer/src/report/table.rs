@@ -29,7 +29,10 @@ pub fn table(report: &Report, rows: &[&Row]) -> String {
             row.status.to_string(),
             printable(&row.finding.function),
             printable(&row.finding.obligation),
-            printable(&words::detail(report, row)),
+            printable(&match row.status {
+                Status::Proved => words::support(report, row, ""),
+                _ => words::detail(report, row),
+            }),
         ];
         lines.push((style(row.status), Style::new(), cells));
     }

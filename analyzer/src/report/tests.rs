@@ -2,7 +2,9 @@
 
 mod door;
 mod formats;
+mod markdown;
 mod page;
+mod terminal;
 
 use std::fs;
 

@@ -67,6 +67,17 @@ pub fn changes(report: &Report) -> Option<String> {
     Some(lines.join("\n"))
 }
 
+/// Says how the run ends, where the theorem would suggest the opposite.
+pub fn outcome(report: &Report) -> Option<String> {
+    match (report.passes(), report.case.holds) {
+        (true, false) => Some("The run passes, although the theorem is not shown.".to_owned()),
+        (false, true) => Some(format!(
+            "{ERROR}The run fails{ERROR:#}, although the theorem holds."
+        )),
+        _ => None,
+    }
+}
+
 /// The theorem, whether it holds, and every assumption.
 pub fn theorem(report: &Report) -> String {
     let case = &report.case;

@@ -41,14 +41,20 @@ pub fn detail(report: &Report, row: &Row) -> String {
         (Status::Stale, Some(signoff), _) => signoff.changes.join("; "),
         (_, _, Some(reason)) => reason.message.clone(),
         _ if row.finding.kind == Kind::Requires => "required on entry".to_owned(),
-        _ => support(report, row),
+        _ => support(report, row, "`"),
     }
 }
 
-fn support(report: &Report, row: &Row) -> String {
+/// What a proof rests on, with `mark` around each name.
+pub fn support(report: &Report, row: &Row, mark: &str) -> String {
+    let marked = |name: &str| format!("{mark}{name}{mark}");
     let short = |lemma: &Row| match lemma.finding.id.function == row.finding.id.function {
-        true => lemma.finding.obligation.clone(),
-        false => format!("{} of {}", lemma.finding.obligation, lemma.finding.function),
+        true => marked(&lemma.finding.obligation),
+        false => format!(
+            "{} of {}",
+            marked(&lemma.finding.obligation),
+            marked(&lemma.finding.function)
+        ),
     };
     let direct = (report.rows.lemmas_of(row))
         .filter(|(lemma, basis)| lemma.finding.id != row.finding.id && *basis != Basis::Signoff)

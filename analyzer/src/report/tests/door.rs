@@ -55,6 +55,12 @@ pub fn selected(report: &Report) -> Vec<&Row> {
     report.rows.selected().collect()
 }
 
+/// The report of one module, with `prefix` before each piece of users' text.
+pub fn render(renderer: fn(&Report, &[&Row]) -> String, prefix: &str) -> String {
+    let (_root, report) = door(1, prefix);
+    renderer(&report, &selected(&report))
+}
+
 /// Of each module's rows `no_panic` is refuted, `audible` stale and `prompt` open; a baseline
 /// forgives the last. Requirement 2 has an obligation that nothing satisfies.
 pub fn door(modules: usize, prefix: &str) -> (TempDir, Report) {

@@ -3,21 +3,13 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use cargo_metadata::Message;
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
-use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::{Value, json};
 
-use super::door::{HOSTILE, ROWS, door, selected};
-use crate::report::implication::{Implication, sign_command};
-use crate::report::{self, Report, is_invisible, plain, printable, words};
-
-fn render(renderer: fn(&Report, &[&orhalt_obligations::Row]) -> String, prefix: &str) -> String {
-    let (_root, report) = door(1, prefix);
-    renderer(&report, &selected(&report))
-}
+use super::door::{HOSTILE, ROWS, door, render, selected};
+use crate::report::{self, is_invisible, printable};
 
 fn violation(schema: &Value, document: &Value) -> Option<String> {
     let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
@@ -43,73 +35,6 @@ fn close(schema: &mut Value) {
             }
         }
         _ => {}
-    }
-}
-
-#[test]
-fn the_case_for_people() {
-    insta::assert_snapshot!(plain(&render(report::human, "")));
-}
-
-#[test]
-fn hostile_text_starts_no_line_and_moves_no_cursor_in_a_terminal() {
-    for renderer in [report::human, report::explain] {
-        let styled = render(renderer, HOSTILE);
-        assert!(!styled.contains("\u{1b}[2J") && !styled.contains(['\u{7}', '\r', '\u{202e}']));
-        let text = plain(&styled);
-        assert!(text.lines().all(|it| !it.trim_start().starts_with("::")));
-    }
-}
-
-#[test]
-fn only_rows_that_stand_are_offered_as_lemmas() {
-    let (_root, mut report) = door(1, "");
-    let statements = |report: &Report| {
-        let implication = Implication::of(report, selected(report)[4]).unwrap();
-        Vec::from_iter(implication.lemmas.into_iter().map(|it| it.statement))
-    };
-    let expected = [
-        "(`authorised` of `door::unlock` or halt)",
-        "`logged` of `door::unlock`",
-        "`locked`",
-        "`secure` of `door::Door`",
-    ];
-    assert_eq!(statements(&report), expected);
-    let mut findings = Vec::from_iter(report.rows.all().iter().map(|it| it.finding.clone()));
-    findings[1].meaning.fail_stop = false;
-    report.rows = orhalt_obligations::decide(findings);
-    assert_eq!(statements(&report), expected[1..]);
-    assert!(Implication::of(&report, selected(&report)[3]).is_none());
-}
-
-#[test]
-fn an_open_split_is_to_be_shown_from_its_parts() {
-    let (_root, mut report) = door(1, "");
-    let mut findings = Vec::from_iter(report.rows.all().iter().map(|it| it.finding.clone()));
-    findings[9].outcome = findings[4].outcome.clone();
-    report.rows = orhalt_obligations::decide(findings);
-    let implication = Implication::of(&report, selected(&report)[9]).unwrap();
-    assert_eq!(implication.ground, "`R1.1` and `R1.2`, of the same values");
-}
-
-#[test]
-#[cfg(unix)]
-fn a_shell_reads_the_sign_command_word_for_word() {
-    for prefix in ["<T as Tr<'a>>::$HOME `pwd` \"*\" ", "-"] {
-        let (_root, mut report) = door(1, prefix);
-        report.selection = vec!["--features".to_owned(), "a b".to_owned()];
-        let row = selected(&report)[4];
-        let command = sign_command(&report, row).unwrap();
-        let script = format!("printf '%s\\n' {command}");
-        let output = Command::new("sh").args(["-c", &script]).output().unwrap();
-        let text = String::from_utf8(output.stdout).unwrap();
-        let (function, name) = (&*row.finding.function, &*row.finding.obligation);
-        let mut expected = vec!["--function", function, "--features", "a b", "--reason", ""];
-        match prefix {
-            "-" => expected.extend(["--", name]),
-            _ => expected.insert(0, name),
-        }
-        assert_eq!(Vec::from_iter(text.lines().skip(3)), expected);
     }
 }
 
@@ -264,49 +189,6 @@ fn paths_for_github_start_at_the_repository() {
     for renderer in [report::github, report::sarif] {
         assert!(renderer(&report, &selected(&report)).contains("firmware/door.rs"));
     }
-}
-
-/// The blocks of a document, its HTML but for `code`, and its text.
-fn parse_markdown(text: &str) -> (Vec<String>, String) {
-    let (mut structure, mut words) = (Vec::new(), String::new());
-    for event in Parser::new_ext(text, Options::all() - Options::ENABLE_SMART_PUNCTUATION) {
-        match event {
-            Event::Text(text) | Event::Code(text) => words += &text,
-            Event::InlineHtml(tag) if ["<code>", "</code>"].contains(&&*tag) => {}
-            Event::Start(Tag::Table(columns)) => structure.push(format!("{}", columns.len())),
-            other => structure.push(format!("{other:?}")),
-        }
-    }
-    (structure, words.replace('\u{2060}', ""))
-}
-
-#[test]
-fn the_summary_in_markdown() {
-    insta::assert_snapshot!(render(report::markdown, ""));
-}
-
-#[test]
-fn hostile_text_adds_no_markup_to_markdown() {
-    let (expected, _) = parse_markdown(&render(report::markdown, ""));
-    for prefix in [HOSTILE, "`a|b` `<i>` ", "1. ", "- ", "    ", "\\", "`` "] {
-        let (structure, text) = parse_markdown(&render(report::markdown, prefix));
-        assert_eq!(structure, expected, "{prefix}");
-        let name = words::one_line(&format!("{prefix}door::close"));
-        assert!(text.contains(&name), "{name} in {text}");
-    }
-}
-
-#[test]
-fn a_long_summary_fits_github_and_says_what_it_leaves_out() {
-    let (_root, report) = door(200, HOSTILE);
-    let text = report::markdown(&report, &selected(&report));
-    assert!((50_000..65_536).contains(&text.len()), "{}", text.len());
-    assert!(text.contains("Rows that fail the run (400)") && text.contains("more are left out"));
-    assert!(text.contains("The compiler and the solver are correct"));
-    assert_eq!(
-        text.matches("<details>").count(),
-        text.matches("</details>").count()
-    );
 }
 
 fn records(text: &str, delimiter: u8) -> Vec<csv::StringRecord> {
