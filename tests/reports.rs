@@ -115,6 +115,22 @@ fn one_run_writes_every_format_as_it_would_print_it() {
 }
 
 #[test]
+fn merged_shards_give_the_same_page_with_a_struct_s_invariant_as_a_lemma() {
+    let source = r#"#[orhalt::satisfies("low" = |new_self| new_self.level < 10)]
+        pub struct Tank { level: u8 }
+        impl Tank {
+            pub fn new() -> Self { Self { level: 0 } }
+            #[orhalt::satisfies("no_panic")]
+            pub fn room(&self) -> u8 { 10 - self.level }
+        }"#;
+    let project = Project::library("tank", source);
+    let whole = project.run(&["--format=html"]).exits(0);
+    project.write("shard", &project.run(&["--shard=1/1"]).exits(0).stdout);
+    let merged = project.run(&["merge", "shard", "--format=html"]);
+    merged.equals(&whole).prints("Lemmas outside the matrix");
+}
+
+#[test]
 fn flags_that_could_not_be_obeyed_are_refused() {
     let project = Project::empty();
     project.write("signoffs.toml", "kept").write("file", "");

@@ -85,5 +85,9 @@ fn rename(analysis: &mut Analysis, ids: &HashMap<&str, &str>) {
         if let Outcome::Holds(lemmas) = &mut finding.outcome {
             lemmas.iter_mut().for_each(|lemma| rename(&mut lemma.row));
         }
+        if let Some(seal) = &mut finding.seal {
+            rename(&mut seal.invariant);
+            (seal.proof.iter_mut().flatten()).for_each(|lemma| rename(&mut lemma.row));
+        }
     }
 }
