@@ -364,3 +364,40 @@ fn a_split_and_an_inherited_clause_can_be_signed() {
         [predicate, "the function `derived::hidden` changed"]
     );
 }
+
+#[test]
+fn the_row_of_a_function_that_writes_a_struct_can_be_signed() {
+    let source = r#"
+        const fn limit() -> u8 { 10 }
+        #[orhalt::satisfies("no_panic")]
+        fn digit(x: u8) -> u8 { unsafe { *&raw const x % 10 } }
+        #[orhalt::satisfies("low" = |new_self| new_self.0 < limit())]
+        pub struct Level(u8);
+        impl Level {
+            pub fn set(&mut self, x: u8) { self.0 = digit(x); }
+            #[orhalt::satisfies("no_panic")]
+            pub fn scaled(&self) -> u8 { self.0 * 20 }
+        }
+        orhalt::obligation!("fine", "It is fine.");
+        #[orhalt::satisfies("fine")]
+        pub fn show(_: &Level) {}
+    "#;
+    let project = Project::library("levelled", source);
+    sign(&project, &["no_panic", "--function", "digit"]).exits(0);
+    sign(&project, &["low"]).exits(0);
+    sign(&project, &["fine"]).exits(0);
+    let row = project.json(&[]).exits(0).row("scaled", "no_panic");
+    assert!(
+        row["signed_lemmas"]
+            .to_string()
+            .contains("levelled::Level::set")
+    );
+
+    project.package("levelled", "", &source.replace("{ 10 }", "{ 11 }"));
+    let run = project.json(&[]).exits(1);
+    assert_eq!(run.row("scaled", "no_panic")["status"], "open");
+    for (function, obligation) in [("set", "low"), ("show", "fine")] {
+        let changes = changes(&run.row(function, obligation));
+        assert_eq!(changes, ["the function `levelled::limit` changed"]);
+    }
+}

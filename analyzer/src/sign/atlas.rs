@@ -45,7 +45,7 @@ pub struct Item<'a> {
     /// What it may have been made from. Empty only if that is unknown.
     pub pieces: Vec<usize>,
     pub members: Vec<usize>,
-    /// It and its closures, where they have contracts.
+    /// It and its closures, where they have contracts. For a struct, what holds its contract.
     pub functions: Vec<&'a Function>,
 }
 
@@ -81,6 +81,13 @@ pub fn lasting(path: &str) -> String {
     lasting.extend(parts.next());
     lasting.extend(parts.map(|it| it.trim_start_matches(|it: char| it.is_ascii_digit())));
     lasting
+}
+
+pub fn start(span: &Span) -> LineColumn {
+    LineColumn {
+        line: span.line as usize,
+        column: (span.column as usize).saturating_sub(1),
+    }
 }
 
 pub fn crate_name(path: &str) -> &str {
@@ -128,6 +135,15 @@ impl<'a> Atlas<'a> {
         for function in functions.filter(|it| it.contract.is_some()) {
             for at in atlas.holders(&function.name).to_vec() {
                 atlas.items[at].functions.push(function);
+            }
+        }
+        // A struct's obligations may be assumed wherever there is a value of it.
+        for adt in loaded.program.crates.iter().flat_map(|it| &it.adts) {
+            let holders = adt.guards.iter().flat_map(|it| atlas.holders(&it.holder));
+            let functions =
+                Vec::from_iter(holders.flat_map(|it| atlas.items[*it].functions.clone()));
+            for at in atlas.holders(&adt.name).to_vec() {
+                atlas.items[at].functions.extend(&functions);
             }
         }
         Ok(atlas)
@@ -220,10 +236,7 @@ impl<'a> Atlas<'a> {
 
     /// The innermost pieces around the start of a span: one for each module that its file holds.
     pub fn around(&self, unit: usize, span: &Span) -> Vec<usize> {
-        let start = LineColumn {
-            line: span.line as usize,
-            column: (span.column as usize).saturating_sub(1),
-        };
+        let start = start(span);
         let files = self.units[unit].files.iter();
         let innermost = |file: &File| {
             let pieces = &self.pieces[file.pieces.clone()];

@@ -2,11 +2,12 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use orhalt_frontend::{Mention, OwnerKind, Target};
 
-use super::atlas::{Atlas, Item, crate_name, lasting};
+use super::atlas::{Atlas, Item, crate_name, lasting, start};
 use super::cover::{Cover, Kind, hash_all};
 use super::expansion::Expansion;
 
@@ -19,6 +20,8 @@ pub struct Description {
 
 pub struct Describer<'a> {
     pub atlas: Atlas<'a>,
+    /// Each file of each crate that was read.
+    files: BTreeSet<PathBuf>,
     items: RefCell<HashMap<usize, Rc<Description>>>,
     expansions: RefCell<HashMap<usize, Rc<Expansion>>>,
     dependencies: RefCell<HashMap<String, String>>,
@@ -26,7 +29,9 @@ pub struct Describer<'a> {
 
 impl<'a> Describer<'a> {
     pub fn new(atlas: Atlas<'a>) -> Self {
+        let files = atlas.units.iter().flat_map(|it| it.inputs.files.clone());
         Self {
+            files: files.collect(),
             atlas,
             items: RefCell::default(),
             expansions: RefCell::default(),
@@ -84,7 +89,9 @@ impl<'a> Describer<'a> {
             // What a derive names follows from the type, and differs between compilers.
             if !atlas.is_derived(at)
                 && self.is_written(item, mention, &found.words)
-                && let Some(meaning) = self.meaning(at, &mention.target)
+                && let Some(meaning) = self
+                    .spelled_out(item, mention)
+                    .or_else(|| self.meaning(at, &mention.target))
             {
                 let fact = format!("{} is {meaning}", mention.written.join("::"));
                 found.cover.add_meaning(kind, &name, fact);
@@ -107,26 +114,63 @@ impl<'a> Describer<'a> {
         first.unwrap_or_else(|| (Kind::Invocation, lasting(&item.owner.path)))
     }
 
-    /// False for the names in std that the compiler adds, as for `?`, which vary with its version.
-    pub fn is_written(&self, item: &Item<'_>, mention: &Mention, words: &BTreeSet<String>) -> bool {
+    /// False for the names that the compiler adds, as for `?`, or that std's macros do. Those vary
+    /// with its version.
+    fn is_written(&self, item: &Item<'_>, mention: &Mention, words: &BTreeSet<String>) -> bool {
+        let Some(span) = &mention.span else {
+            return false;
+        };
+        if let Target::Item(_) = mention.target {
+            return self.files.contains(Path::new(&*span.file));
+        }
         let is_in_macro = || {
-            let spans = mention.span.iter();
-            let mut around = spans.flat_map(|it| self.atlas.around(item.unit, it));
+            let mut around = self.atlas.around(item.unit, span).into_iter();
             around.all(|it| self.atlas.pieces[it].reading.words.contains("macro_rules"))
         };
         let mut segments = mention
             .written
             .iter()
             .filter(|it| !it.starts_with(['{', '$']));
-        matches!(mention.target, Target::Item(_))
-            || (segments.all(|it| words.contains(it)) && (!mention.is_expanded || is_in_macro()))
+        segments.all(|it| words.contains(it)) && (!mention.is_expanded || is_in_macro())
+    }
+
+    /// The path into std as the source spells it out. Unlike the place where std defines the item,
+    /// that lasts through upgrades. `None` if it may go through a glob, a `cfg` or a re-export.
+    fn spelled_out(&self, item: &Item<'_>, mention: &Mention) -> Option<String> {
+        let (Target::Std(defined), [piece]) = (&mention.target, &item.pieces[..]) else {
+            return None;
+        };
+        let (unit, at) = (&self.atlas.units[item.unit], start(mention.span.as_ref()?));
+        let mut path = Vec::from_iter(mention.written.iter().filter(|it| !it.starts_with('{')));
+        let mut imports = unit.imports.iter().filter(|it| {
+            path.first() == Some(&&it.import.name)
+                && it.module == self.atlas.pieces[*piece].module
+                && it.scope.is_none_or(|(from, to)| from <= at && at < to)
+        });
+        match (imports.next(), imports.next()) {
+            (None, _) => {}
+            (Some(only), None) if only.condition.1.is_empty() => {
+                path.splice(..1, only.import.path.iter().filter(|it| !it.is_empty()));
+            }
+            _ => return None,
+        }
+        let (root, rest) = path.split_first()?;
+        let mut modules = unit.files.iter().flat_map(|it| &it.modules);
+        let is_std = ["alloc", "core", "std"].contains(&root.as_str())
+            && !modules.any(|it| it.1 == **root)
+            && defined.rsplit("::").next() == rest.last().map(|it| it.as_str());
+        is_std.then(|| {
+            rest.iter()
+                .fold("std".to_owned(), |path, it| path + "::" + it)
+        })
     }
 
     /// A name for what an item mentions that lasts when things move. `None` within the item itself.
     fn meaning(&self, user: usize, target: &Target) -> Option<String> {
         let (Target::Std(path) | Target::Item(path)) = target;
         let Some(&at) = self.atlas.targets(target).first() else {
-            return Some(lasting(path));
+            // A variant's constructor has no name of its own.
+            return Some(lasting(path).replace("::{constructor#}", ""));
         };
         let item = &self.atlas.items[at];
         let is_own = at == user || Some(at) == self.atlas.items[user].owner.parent;

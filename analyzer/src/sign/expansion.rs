@@ -180,6 +180,7 @@ impl Search<'_> {
                     import,
                     module,
                     condition,
+                    ..
                 } in &unit.imports
                 {
                     let is_near = *module == origin.module;

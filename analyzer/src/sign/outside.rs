@@ -193,10 +193,11 @@ impl Atlas<'_> {
     pub fn add_build(&self, cover: &mut Cover, unit: &Unit<'_>) {
         let (content, target) = (unit.content, self.loaded.program.target);
         let facts = format!(
-            "edition {}, overflow checks {}, fail-stop {}, {} bits, big-endian {}",
+            "edition {}, overflow checks {}, fail-stop {}, unwinds {}, {} bits, big-endian {}",
             unit.survey.edition,
             content.overflow_checks,
             content.fail_stop,
+            content.unwinds,
             target.pointer_bits,
             target.big_endian
         );

@@ -110,19 +110,11 @@ fn below(atlas: &Atlas<'_>, unit: usize) -> BTreeSet<usize> {
     stems.filter_map(|it| atlas.unit_of(it)).collect()
 }
 
-fn qualified(obligation: &Obligation) -> String {
-    format!(
-        "{}::{}",
-        crate_name(obligation.owner.as_str()),
-        obligation.name
-    )
-}
-
 /// The obligations of a requirement's split are numbered, and the numbers may shift.
 fn label(clause: &Clause) -> String {
     match &clause.obligation.name {
         name if name == "no_panic" || name.contains("::") => clause.written.clone(),
-        _ => qualified(&clause.obligation),
+        name => format!("{}::{name}", crate_name(clause.obligation.owner.as_str())),
     }
 }
 
@@ -185,22 +177,6 @@ impl<'r> Reach<'r> {
         }
         for function in &item.functions {
             self.add_contract(function)?;
-        }
-        // A struct's obligations may be assumed of any value of it.
-        let pieces = item.pieces.iter().map(|it| &atlas.pieces[*it]);
-        for name in pieces
-            .filter(|it| it.kind == Kind::Type)
-            .flat_map(|it| &it.obligations)
-        {
-            let units = below(atlas, item.unit).into_iter();
-            for declaration in units.flat_map(|it| &atlas.units[it].content.declarations) {
-                if name.rsplit("::").next() == Some(&declaration.obligation.name) {
-                    self.add_obligation(
-                        &declaration.obligation,
-                        &qualified(&declaration.obligation),
-                    )?;
-                }
-            }
         }
         Ok(())
     }
@@ -348,7 +324,7 @@ impl<'r> Reach<'r> {
             let kind = match (clause.kind, clause.origin) {
                 (ClauseKind::Requires, Origin::Skipped) => "assumes",
                 (ClauseKind::Requires, _) => "requires",
-                (ClauseKind::Satisfies, Origin::Skipped) => "owes",
+                (ClauseKind::Satisfies, Origin::Skipped | Origin::Struct) => "owes",
                 (ClauseKind::Satisfies, _) => "satisfies",
             };
             let fact = format!("{kind} {}", label(clause));

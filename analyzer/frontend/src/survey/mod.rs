@@ -203,11 +203,17 @@ impl Survey {
                 add(path.owner, to, &path.segments, &path.span, how);
             }
         }
-        // Methods and associated items are resolved only with types. Std's impls have no lasting
-        // names, and that one is meant shows in that no trait's method is.
+        // Methods and associated items are resolved only with types. Of std's, those of traits are
+        // enough: its impls have no lasting names, and that one is meant shows in that no trait is.
         for body in &printouts.bodies {
             for it in &body.uses {
-                if !(names.is_std(&it.definition) && it.definition.is_in_impl()) {
+                let holder = it
+                    .definition
+                    .parent()
+                    .rsplit("::")
+                    .next()
+                    .unwrap_or_default();
+                if !names.is_std(&it.definition) || holder.starts_with(char::is_uppercase) {
                     let written = [it.definition.name().to_owned()];
                     add(
                         body.owner,

@@ -9,14 +9,14 @@ mod tokens;
 
 use std::collections::BTreeSet;
 
-use proc_macro2::{LineColumn, TokenStream, TokenTree};
+use proc_macro2::{LineColumn, TokenStream};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
 
 use syn::visit_mut::VisitMut;
-use syn::{Attribute, ForeignItem, Ident, ImplItem, Item, Meta, TraitItem};
+use syn::{Attribute, ForeignItem, Ident, ImplItem, Item, TraitItem};
 
 pub use imports::{GLOB, Import, MACRO_USE};
 use normalise::Normaliser;
@@ -39,8 +39,6 @@ pub struct Piece {
     pub hash: String,
     /// The hash of its `requires` and `satisfies`.
     pub contract: Option<String>,
-    /// The strings in those, among which are the names of its obligations.
-    pub obligations: Vec<String>,
     pub reading: Reading,
 }
 
@@ -51,6 +49,8 @@ pub struct Imported {
     pub module: String,
     /// The hash of the attributes or the macro call that may leave it out, and what those test.
     pub condition: (String, BTreeSet<String>),
+    /// The item that it is within, if it is not one of the module's own.
+    pub scope: Option<Extent>,
 }
 
 /// One file.
@@ -73,7 +73,7 @@ struct Place {
     around: TokenStream,
 }
 
-type Extent = (LineColumn, LineColumn);
+pub type Extent = (LineColumn, LineColumn);
 
 const EVERYWHERE: Extent = (
     LineColumn { line: 0, column: 0 },
@@ -135,11 +135,6 @@ impl Piece {
         let is_predicate = (attributes.iter()).any(|it| is_named(it, &["checks", "defines"]));
         let (clauses, others): (Vec<_>, Vec<_>) =
             (attributes.iter()).partition(|it| is_named(it, &["requires", "satisfies"]));
-        let lists = clauses.iter().filter_map(|it| match &it.meta {
-            Meta::List(list) => Some(list.tokens.clone()),
-            _ => None,
-        });
-        let obligations = (lists.flatten()).filter_map(|it: TokenTree| tokens::string(&it));
         let around = &place.around;
         let code = clean(quote!(#around #(#others)* #rest));
         let contract = clean(quote!(#(#clauses)*));
@@ -152,7 +147,7 @@ impl Piece {
             extent,
             hash: hash(tokens::text(code)),
             contract: (!contract.is_empty()).then(|| hash(tokens::text(contract))),
-            obligations: obligations.collect(),
+
             reading,
         }
     }
@@ -242,6 +237,8 @@ impl Source {
             Item::Macro(it) if !imports.is_empty() => it.to_token_stream(),
             _ => TokenStream::new(),
         };
+        let is_own = matches!(item, Item::Use(_) | Item::ExternCrate(_) | Item::Macro(_));
+        let scope = (!is_own && !imports.is_empty()).then(|| extent(item));
         let (condition, mut reading) = (clean(condition), Reading::default());
         reading.add(condition.clone());
         let condition = (hash(tokens::text(condition)), reading.settings);
@@ -250,6 +247,7 @@ impl Source {
                 import,
                 module: place.module.clone(),
                 condition: condition.clone(),
+                scope,
             }));
     }
 
