@@ -85,3 +85,43 @@ fn an_invariant_is_a_lemma_in_other_crates_if_no_panic_can_expose_it() {
     assert_eq!(run.statuses(), ["gap zero proved"]);
     assert_eq!(lemmas(&run.row("gap", "zero")), ["Pair equal proved"]);
 }
+
+#[test]
+fn a_check_of_self_does_not_cover_what_else_unread_code_does() {
+    let source = r#"
+        #[orhalt::satisfies("even")]
+        pub struct Even(u8);
+
+        #[orhalt::checks("even")]
+        fn even(new_self: &Even) -> bool { new_self.0 % 2 == 0 }
+
+        impl Even {
+            #[orhalt::satisfies("even")]
+            pub async fn own(&mut self, value: u8) { self.0 = value }
+
+            #[orhalt::satisfies("even")]
+            pub async fn other(&mut self, other: &mut Self) { other.0 = 9 }
+
+            #[orhalt::satisfies("even")]
+            pub fn builds(&mut self, rest: Option<u8>) -> Option<Self> { rest.map(Self) }
+        }
+
+        #[orhalt::satisfies("ordered" = |new_self| new_self.0 <= new_self.1)]
+        pub struct Span(u8, u8);
+
+        pub fn discards(low: u8, high: u8) -> Option<Span> { (low <= high).then_some(Span(low, high)) }
+
+        #[orhalt::satisfies("no_panic")]
+        pub fn indexed(all: &[Span]) -> u8 { if all.is_empty() { 0 } else { all[0].1 - all[0].0 } }
+    "#;
+    assert_eq!(
+        Project::library("uncovered", source).json(&[]).statuses(),
+        [
+            "builds even open",
+            "discards ordered open",
+            "indexed no_panic open",
+            "other even open",
+            "own even checked"
+        ]
+    );
+}

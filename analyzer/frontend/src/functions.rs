@@ -9,6 +9,7 @@ use orhalt_ir::{
 
 use crate::Error;
 use crate::descriptors::Annotations;
+use crate::guard::Touched;
 use crate::hir::{Item, Lowering};
 use crate::mir::{self, Dump};
 use crate::printed::{Dialect, Reader};
@@ -228,27 +229,39 @@ impl<'a> Family<'a> {
         function: &Function,
         in_mir: &[Access],
     ) -> Vec<Access> {
-        // MIR's text may show a type as another, so what THIR has must be there too.
-        let shown = function.body.is_ok().then_some(in_mir);
+        // MIR's text may show a type as another, so each write that THIR has must be there too.
         let is_shown = |name: &Name, kind| {
             let is_same =
                 |it: &Access| it.kind == kind && it.ty.arguments_of(name.as_str()).is_some();
-            shown.is_some_and(|all| kind == AccessKind::Build || all.iter().any(is_same))
+            function.body.is_ok()
+                && (matches!(kind, AccessKind::Build | AccessKind::Share(_))
+                    || in_mir.iter().any(is_same))
         };
         let accesses = facts.touches.iter().filter_map(|touch| {
-            let ty = match self.reader.thir_type(&touch.ty) {
-                Type::Adt(name, _) if !name.is_std() && !is_shown(&name, touch.kind) => {
-                    Type::Adt(name, Vec::new())
+            let ty = match &touch.of {
+                Touched::Type(text) => match self.reader.thir_type(text) {
+                    Type::Unknown(_) => Type::Unknown(text.split('<').next()?.into()),
+                    ty => ty,
+                },
+                Touched::Constructor(it) => {
+                    let name = self.reader.names.of(it);
+                    Type::Adt(Name::new(name.as_str().rsplit_once("::")?.0), Vec::new())
                 }
-                Type::Unknown(_) => Type::Unknown(touch.ty.split('<').next()?.into()),
-                _ => return None,
+            };
+            let is_wanted = match &ty {
+                Type::Adt(name, _) => !name.is_std() && !is_shown(name, touch.kind),
+                other => matches!(other, Type::Unknown(_)),
             };
             let span = touch
                 .span
                 .as_ref()
                 .filter(|it| self.context.sources.is_own(it));
-            let (kind, span) = (touch.kind, span.unwrap_or(&function.span).clone());
-            Some(Access { ty, kind, span })
+            is_wanted.then(|| Access {
+                ty,
+                kind: touch.kind,
+                is_of_self: touch.is_of_self,
+                span: span.unwrap_or(&function.span).clone(),
+            })
         });
         accesses.collect()
     }

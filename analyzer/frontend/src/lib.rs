@@ -35,7 +35,6 @@ mod sources;
 mod survey;
 mod text;
 mod thir;
-mod touches;
 mod unit;
 mod version;
 mod workspace;

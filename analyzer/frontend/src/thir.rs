@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use orhalt_ir::Span;
 
+use crate::guard::{Touch, touches};
 use crate::names::RUNTIME;
 use crate::sites::Nesting;
 use crate::text::{self, Cursor, Definition, Node};
-use crate::touches::{Touch, touches};
 
 /// What MIR's text does not tell about one body.
 #[derive(Clone, Debug, Default)]

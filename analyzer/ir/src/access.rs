@@ -28,6 +28,8 @@ pub struct Access {
     /// A [`Type::Adt`] or a [`Type::Unknown`].
     pub ty: Type,
     pub kind: AccessKind,
+    /// Whether the value is `*self`.
+    pub is_of_self: bool,
     pub span: Span,
 }
 
@@ -36,7 +38,7 @@ pub enum AccessKind {
     Build,
     /// Assigns to this field or to a part of it, or borrows that mutably.
     Write(u32),
-    /// Borrows this field or a part of it, shared.
+    /// Reads this field or a part of it, or borrows that shared.
     Share(u32),
     /// Puts another value in its place, which is more than a local.
     Replace,
@@ -182,7 +184,17 @@ impl Body {
         let mut add = |place: Place, ty: &Type, kind| {
             if matches!(ty, Type::Adt(..)) {
                 let (ty, span) = (ty.clone(), block.span_of(step).clone());
-                accesses.push((place, Access { ty, kind, span }));
+                let name = self.locals[place.local.0 as usize].name.as_deref();
+                let is_of_self = name == Some("self") && place.projections == [Projection::Deref];
+                accesses.push((
+                    place,
+                    Access {
+                        ty,
+                        kind,
+                        is_of_self,
+                        span,
+                    },
+                ));
             }
         };
         let replaces = match block.callee(step) {
@@ -202,6 +214,7 @@ impl Body {
                     add(place, target, AccessKind::Replace);
                     continue;
                 }
+                (Usage::Take, _) => AccessKind::Share,
                 _ => continue,
             };
             for (count, projection) in place.projections.iter().enumerate() {

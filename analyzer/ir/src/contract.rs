@@ -92,6 +92,9 @@ pub struct Guard {
     pub is_invariant: bool,
     /// The fields that its predicate may read.
     pub reads: Vec<u32>,
+    /// The predicate, if a function may call it on a value that is broken: no obligation of any
+    /// function can then come to be about that value.
+    pub test: Option<Name>,
 }
 
 /// Ties the clause of a function that builds a struct, or can write it, to the struct's.
@@ -102,6 +105,10 @@ pub struct Writer {
     pub guard: usize,
     /// Something that it does to the struct, and that its body does not show.
     pub unfollowed: Option<Unsupported>,
+    /// Whether the only value that it touches is `*self`.
+    pub is_of_self: bool,
+    /// Whether it only writes fields that an invariant does not read.
+    pub is_harmless: bool,
 }
 
 /// Where a clause is written, and so where its check runs.

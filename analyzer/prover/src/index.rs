@@ -19,6 +19,8 @@ pub struct Index<'p> {
     /// Whether any struct has an invariant.
     pub has_invariants: bool,
     crates: FxHashSet<&'p Name>,
+    /// The predicates that may be called on a broken value of their struct.
+    tests: FxHashSet<&'p Name>,
     functions: FxHashMap<&'p Name, Item<'p>>,
     /// The models that stand for each function of std.
     models: FxHashMap<&'p str, Vec<Item<'p>>>,
@@ -56,6 +58,11 @@ impl<'p> Item<'p> {
         self.clauses().iter().any(|it| it.origin != Origin::Struct)
     }
 
+    /// Whether it builds or writes a struct that has obligations.
+    pub fn is_writer(&self) -> bool {
+        self.clauses().iter().any(|it| it.writer.is_some())
+    }
+
     pub fn has_rows(&self) -> bool {
         (self.function.contract.as_ref()).is_some_and(|it| !it.is_abstract)
     }
@@ -77,6 +84,7 @@ impl<'p> Index<'p> {
         let mut index = Self {
             target: program.target,
             has_invariants: false,
+            tests: FxHashSet::default(),
             crates: program.crates.iter().map(|it| &it.id).collect(),
             functions: FxHashMap::default(),
             models: FxHashMap::default(),
@@ -101,6 +109,7 @@ impl<'p> Index<'p> {
         }
         (self.adts).extend(owner.adts.iter().map(|it| (&it.name, it)));
         let mut guards = owner.adts.iter().flat_map(|it| &it.guards);
+        self.tests.extend(guards.clone().flat_map(|it| &it.test));
         self.has_invariants |= guards.any(|it| it.is_invariant);
         (self.traits).extend(owner.traits.iter().map(|it| (&it.name, it)));
         for found in &owner.impls {
@@ -123,6 +132,10 @@ impl<'p> Index<'p> {
 
     pub fn adt(&self, name: &Name) -> Option<&'p Adt> {
         self.adts.get(name).copied()
+    }
+
+    pub fn is_test(&self, function: &Name) -> bool {
+        self.tests.contains(function)
     }
 
     pub fn guard(&self, writer: &Writer) -> &'p Guard {

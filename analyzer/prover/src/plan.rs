@@ -88,8 +88,7 @@ pub fn steps<'p>(program: &'p Program, index: &'p Index<'p>) -> Vec<Step<'p>> {
     let user = calls.add_node(items.len());
     for (at, Survey { callees, .. }) in surveys.iter().enumerate() {
         // An invariant is a lemma only once every writer of its struct is settled.
-        let is_writer = items[at].clauses().iter().any(|it| it.writer.is_some());
-        if items[at].owner.role == Role::Selected || is_writer {
+        if items[at].owner.role == Role::Selected || items[at].is_writer() {
             calls.add_edge(user, at, ());
         }
         // The order of names differs between machines, and that of positions does not.

@@ -61,7 +61,7 @@ fn help(code: &str) -> Option<&'static str> {
             "change the struct only in ways that keep its obligation, or through a method that checks it"
         }
         "unproved-write" | "unfollowed-write" => {
-            "make the change in a method that takes `&mut self` and names the obligation in its own `#[satisfies]`, and give that a checker"
+            "change it only in a method that takes `&mut self` and has a checker of the obligation, and `assert!` the predicate on a value that is new"
         }
         "leak" => "give out a shared reference, and offer a method that makes the change",
         "exposed" => {

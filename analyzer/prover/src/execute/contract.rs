@@ -48,8 +48,7 @@ impl<'p> Machine<'_, 'p> {
             && !is_shared
             || is_no_panic(&item.clauses()[clause]);
         // A predicate may be given a value that breaks an invariant, which such a proof may assume.
-        let may_be_broken = self.is_guarding || (self.watched.is_some() && self.predicates > 0);
-        let standing = standing.filter(|_| is_same_code && !may_be_broken);
+        let standing = standing.filter(|_| is_same_code && !self.is_guarding);
         // Induction is over the calls that a body makes, not those of a predicate about it.
         standing.filter(|it| self.is_proof() && (*it != Standing::Supposed || self.predicates == 0))
     }

@@ -33,8 +33,14 @@ impl<'p> Machine<'_, 'p> {
             return Ok(());
         }
         if self.has_drop(&ty) {
-            let value = self.locate(frame, state, place)?.read(state)?;
-            self.drop_value(state, &value, &ty)?;
+            let located = self.locate(frame, state, place)?;
+            let (value, outer) = (located.read(state)?, self.overwritten.len());
+            if self.watch.is_some() && !place.projections.is_empty() {
+                self.overwritten.push(located.borrow_mutably(ty.clone())?);
+            }
+            let dropped = self.drop_value(state, &value, &ty);
+            self.overwritten.truncate(outer);
+            dropped?;
         }
         self.vacate(frame, state, place)
     }

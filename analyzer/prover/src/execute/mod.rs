@@ -172,8 +172,10 @@ pub struct Machine<'a, 'p> {
     /// The root's clause for whose struct its body is watched.
     pub watched: Option<usize>,
     watch: Option<Rc<guard::Watch<'p>>>,
-    /// Whether the predicate of a struct is being evaluated.
+    /// Whether a predicate of a struct, or of a function that writes one, is being evaluated.
     is_guarding: bool,
+    /// The places whose values are being dropped before they are assigned.
+    overwritten: Vec<Value>,
     stack: Vec<Activation<'p>>,
     /// How many predicates are being evaluated, one inside another.
     predicates: usize,
@@ -252,6 +254,7 @@ impl<'a, 'p> Machine<'a, 'p> {
             watched: None,
             watch: None,
             is_guarding: false,
+            overwritten: Vec::new(),
             stack: Vec::new(),
             predicates: 0,
             cells: 0,

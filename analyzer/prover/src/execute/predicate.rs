@@ -55,10 +55,12 @@ impl<'p> Machine<'_, 'p> {
     ) -> Judgement {
         let (first_event, mode, mut inside) = (self.trace.events.len(), self.mode, state.clone());
         self.mode.overflow_panics |= capacity == Capacity::Meaning;
+        let was_guarding = self.is_guarding;
+        self.is_guarding |= variables.item.is_writer() || variables.is_of_struct;
         self.predicates += 1;
         let truth = self.truth(&mut inside, variables, predicate, capacity);
         self.predicates -= 1;
-        self.mode = mode;
+        (self.mode, self.is_guarding) = (mode, was_guarding);
         let (holds, fails) = match truth {
             Ok(truth) => {
                 let returns = inside.path.since(state.path.conditions.len());

@@ -22,6 +22,7 @@ pub struct Variables<'p> {
     result: Option<&'p orhalt_ir::Variable>,
     /// The same values under the names that the trait's method gives them.
     inherited: Option<Box<Self>>,
+    pub(super) is_of_struct: bool,
 }
 
 struct Variable<'p> {
@@ -83,6 +84,7 @@ impl<'p> Variables<'p> {
                 kept: Vec::new(),
                 result,
                 inherited: None,
+                is_of_struct: false,
             })
         };
         let Some(contract) = &item.function.contract else {
@@ -119,6 +121,7 @@ impl<'p> Variables<'p> {
             kept: Vec::new(),
             result: None,
             inherited: None,
+            is_of_struct: true,
         })
     }
 

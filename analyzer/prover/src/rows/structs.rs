@@ -37,9 +37,20 @@ pub(super) fn settle(subject: Subject<'_, '_>, oracle: &mut Oracle<'_>, verdicts
                 let is_invariant = subject.typing.index.guard(writer).is_invariant;
                 is_invariant.then(|| watched.seal(oracle, verdict))
             }
+            // It keeps the invariant, if that held before.
+            Err(_) if writer.is_harmless => {
+                if let Outcome::Holds(lemmas) = &mut verdict.outcome {
+                    let (row, basis) = (invariant_id(writer), Basis::Induction);
+                    lemmas.push(Lemma { row, basis });
+                }
+                Some(Ok(Vec::new()))
+            }
             Err(reason) => {
-                if matches!(verdict.outcome, Outcome::Holds(_)) {
-                    verdict.outcome = Outcome::Undecided(reason.clone());
+                verdict.is_uncovered = !(writer.is_of_self && subject.checks_self(row));
+                match verdict.outcome {
+                    Outcome::Broken(_) => {}
+                    Outcome::Halts(_) | Outcome::Undecided(_) if !verdict.is_uncovered => {}
+                    _ => verdict.outcome = Outcome::Undecided(reason.clone()),
                 }
                 Some(Err(reason))
             }

@@ -6,20 +6,43 @@
 
 mod watch;
 
-use orhalt_ir::{Guard, Name, Type};
+use orhalt_ir::{Guard, Moment, Name, Origin, Type};
 use orhalt_obligations::Basis;
 
 use super::place::Located;
 use super::predicate::Capacity;
 use super::variables::Variables;
-use super::{Flow, Judgement, Machine};
+use super::{Flow, Judgement, Machine, Subject};
 use crate::memory::{State, Value};
 use crate::term::Term;
 
 pub use watch::{Breach, Watch};
 
+/// The longest array of whose elements a proof assumes invariants.
+const LONGEST_ASSUMED: usize = 16;
+
 /// A value inside another, with the condition under which it is there.
 type Part = (Term, Value, Type);
+
+impl Subject<'_, '_> {
+    /// Whether the function's own clause says of `*self` just what the struct's clause does.
+    pub fn checks_self(&self, row: usize) -> bool {
+        let clause = &self.item.clauses()[row];
+        let (Some(contract), Some(writer)) = (&self.item.function.contract, &clause.writer) else {
+            return false;
+        };
+        let (meaning, is_invariant) = (
+            self.meaning(row),
+            self.typing.index.guard(writer).is_invariant,
+        );
+        let predicates = meaning.definition.iter().chain(&meaning.checker);
+        let mut inputs = predicates.flat_map(|it| &it.inputs);
+        clause.origin != Origin::Struct
+            && matches!(contract.variables_of(row).0, [Some(it), ..] if it.name == "self")
+            && inputs
+                .all(|it| it.variable == "self" && (!is_invariant || it.moment == Moment::Exit))
+    }
+}
 
 impl<'p> Machine<'_, 'p> {
     /// Evaluates a struct's predicate on two values of it, which for an invariant are the same.
@@ -35,13 +58,10 @@ impl<'p> Machine<'_, 'p> {
         let predicate = meaning.definition.or(meaning.checker)?;
         let variables =
             Variables::of_struct(holder, ty, state.freeze(old).ok()?, state.freeze(new).ok()?)?;
-        let was_guarding = std::mem::replace(&mut self.is_guarding, true);
-        let judgement = self.judge(state, &variables, predicate, Capacity::Meaning);
-        self.is_guarding = was_guarding;
-        Some(judgement)
+        Some(self.judge(state, &variables, predicate, Capacity::Meaning))
     }
 
-    /// Assumes the invariant of each struct in a value, or behind it. Sequences are left out: an
+    /// Assumes the invariant of each struct in a value, or behind it. Long sequences are left out: an
     /// element gets its lemma when a call returns it.
     pub(super) fn assume_invariants(
         &mut self,
@@ -49,7 +69,12 @@ impl<'p> Machine<'_, 'p> {
         value: &Value,
         ty: &Type,
     ) -> Flow<()> {
-        if !self.typing.index.has_invariants || self.predicates > 0 {
+        let is_testing = || {
+            self.stack
+                .iter()
+                .any(|it| self.typing.index.is_test(&it.item.function.name))
+        };
+        if !self.typing.index.has_invariants || self.predicates > 0 || is_testing() {
             return Ok(());
         }
         let mut pending = vec![(Term::TRUE, value.clone(), ty.clone())];
@@ -83,6 +108,17 @@ impl<'p> Machine<'_, 'p> {
         switch.implies(judgement.map_or(Term::TRUE, |it| it.lemma()))
     }
 
+    /// Those of a short sequence. A counterexample may have no element that cannot exist.
+    fn elements(&self, value: &Value, ty: &Type) -> Option<Vec<Part>> {
+        let element = self.typing.element(ty).filter(|it| self.kind(it).is_none())?;
+        let length = usize::try_from(value.length().ok()?.as_int()?).ok()?;
+        if length > LONGEST_ASSUMED && (self.is_proof() || !matches!(value, Value::List(..))) {
+            return None;
+        }
+        let items = (0..length as u64).map(|at| value.element(Term::int(at)).ok());
+        items.map(|it| Some((Term::TRUE, it?, element.clone()))).collect()
+    }
+
     fn parts(&self, state: &State, value: &Value, ty: &Type) -> Vec<Part> {
         let fields = |condition: Term, value: &Value, variant| match (
             value,
@@ -103,6 +139,7 @@ impl<'p> Machine<'_, 'p> {
                     .flat_map(|(at, condition)| fields(condition, &variants[at], at))
                     .collect();
             }
+            Value::List(..) | Value::Sequence(_) => return self.elements(value, ty).unwrap_or_default(),
             Value::Boxed(inner) => Some((**inner).clone()),
             Value::Shared(_) | Value::Pointer(_) => {
                 Located::behind(value).and_then(|it| it.read(state)).ok()

@@ -21,7 +21,7 @@ use std::rc::Rc;
 
 use orhalt_ir::{
     AccessKind, Block, BlockId, Body, Guard, Local, Mutability, Name, Path, Place, Projection,
-    Span, Terminator, TraitRef, Type, Usage,
+    Rvalue, Span, Statement, Terminator, TraitRef, Type, Usage,
 };
 
 use self::flow::Point;
@@ -57,10 +57,10 @@ pub struct Watch<'p> {
     owned: Vec<(Place, Option<Cell>)>,
     /// With a cell for a pointer to it and its earlier value, which is filled while it is written.
     borrowed: Vec<(Place, Cell)>,
-    /// The entry value of the one parameter that is a struct like the result.
+    /// For a rule, the first parameter that is the struct by value. What is built comes from that.
     consumed: Option<Value>,
     joins: BTreeSet<BlockId>,
-    /// Whether just one step writes, so that no value between two writes is ever judged.
+    /// Whether at most one step writes, so that no value between two writes is ever judged.
     writes_once: bool,
     latest_write: std::cell::Cell<Option<&'p Span>>,
     /// What the call that is running was given.
@@ -74,6 +74,8 @@ struct Pinned {
     /// False if it is only known to be a `&mut` to the struct.
     is_written: bool,
     is_repeated: bool,
+    /// The function is its destructor, after which nothing sees it.
+    is_dying: bool,
 }
 
 impl Watch<'_> {
@@ -136,6 +138,28 @@ impl Watch<'_> {
                 || flow::onwards(body, point, |_, _| false)
                     .into_iter()
                     .any(copies))
+    }
+
+    /// Whether the borrow that a step makes goes nowhere but to the obligation's own predicate.
+    fn only_tests(&self, (id, first): Point) -> bool {
+        let block = &self.body().blocks[id.0 as usize];
+        let last = block.statements.len();
+        let mut held = None;
+        for step in first..last {
+            match block.usages(step)[..] {
+                [(from, _), (to, Usage::Assign)]
+                    if held.is_none_or(|it| it == from.local)
+                        && to.projections.is_empty()
+                        && self.body().locals[to.local.0 as usize].name.is_none()
+                        && to.local != Local(0) =>
+                {
+                    held = Some(to.local)
+                }
+                _ => return false,
+            }
+        }
+        matches!(block.callee(last), Some(Path::Item(name, _)) if Some(name) == self.guard.test.as_ref())
+            && block.usages(last).iter().any(|it| Some(it.0.local) == held)
     }
 
     fn cause(&self, code: &'static str, message: String) -> Rc<Cause> {
@@ -328,20 +352,17 @@ impl<'p> Machine<'_, 'p> {
         self.let_go(watch, state, point, pointer, Some(old), breach)
     }
 
-    /// Whether a value that is broken at this point stays so.
+    /// Whether a value that is broken at this point stays so. A callee may repair or discard it.
     fn finality(&self, watch: &Watch<'p>, point: Point, is_from_entry: bool) -> Breach {
         let body = watch.body();
         let may_repair = |(block, step): (&Block, usize)| {
             let writes = watch.writes(block, step);
-            let is_foreign =
-                matches!(block.callee(step), Some(Path::Item(name, _)) if name.is_std());
             let mut taken = block
                 .usages(step)
                 .into_iter()
                 .filter(|it| it.1 == Usage::Take);
             writes.iter().any(|it| it.1 != AccessKind::Build)
                 || (block.callee(step).is_some()
-                    && !is_foreign
                     && taken.any(|it| {
                         flow::may_hold(self.typing.index, &body.type_of(it.0), watch.structure)
                     }))
@@ -367,6 +388,7 @@ impl<'p> Machine<'_, 'p> {
         );
         for (base, cell) in &watch.owned {
             let old = cell.map(|it| state.cells.get(&it).cloned().unwrap_or(Value::Unknown));
+            let old = old.or_else(|| watch.consumed.clone());
             all.extend(
                 self.find(watch, state, base)
                     .map(|(pointer, _)| (pointer, old)),
@@ -390,20 +412,30 @@ impl<'p> Machine<'_, 'p> {
             usage,
             Usage::Take | Usage::Drop | Usage::Borrow(Mutability::Shared)
         );
-        if !is_whole || !flow::may_hold(index, &ty, watch.structure) {
+        if !is_whole
+            || (usage != Usage::Take && watch.only_tests(point))
+            || !flow::may_hold(index, &ty, watch.structure)
+        {
             return Ok(());
         }
         let Some((whole, value)) = self.find(watch, state, place) else {
             return Ok(());
         };
-        // A `&mut` shows nothing until it is passed on.
-        let is_call = point.1 == block.statements.len()
-            && matches!(block.terminator, Terminator::Call { .. });
-        let behind = match usage == Usage::Take && !is_call {
+        let statement = block.statements.get(point.1);
+        let behind = match statement.is_none() && matches!(block.terminator, Terminator::Return) {
             true => Vec::new(),
             false => reachable(state, [&value]),
         };
-        let keeps = usage == Usage::Take && watch.may_take_away(index, block);
+        let keeps = usage == Usage::Take
+            && match statement {
+                // The execution loses sight of a `&mut` that is cast, or is stored in a sequence.
+                Some(Statement::Assign(destination, rvalue, _)) => {
+                    matches!(rvalue, Rvalue::Cast(..))
+                        || !destination.projections.is_empty()
+                        || matches!(body.type_of(destination), Type::Array(..))
+                }
+                _ => watch.may_take_away(index, block),
+            };
         for (pointer, old) in self.in_hand(watch, state) {
             let is_lent = behind.iter().any(|it| may_enclose(it, &pointer, 0));
             let is_inside = may_enclose(&whole, &pointer, 0);
@@ -433,7 +465,7 @@ impl<'p> Machine<'_, 'p> {
     }
 
     fn watch_return(&mut self, watch: &Watch<'p>, state: &State, point: Point) -> Flow<()> {
-        for pinned in &watch.pinned {
+        for pinned in watch.pinned.iter().filter(|it| !it.is_dying) {
             let breach = if pinned.is_repeated {
                 Breach::Repeated
             } else {
@@ -454,6 +486,7 @@ impl<'p> Machine<'_, 'p> {
         self.observe(watch, state, point, &result, Usage::Take)?;
         if let (Some(old), Some((pointer, new))) =
             (&watch.consumed, self.find(watch, state, &result))
+            && pointer.ty.arguments_of(watch.structure.as_str()).is_some()
         {
             self.require(watch, state, &pointer.ty, Some(old), &new, Breach::Certain);
         }

@@ -1,8 +1,6 @@
 //! Finds the places that a body builds or writes, and sorts them by where their values lie.
 
-use orhalt_ir::{
-    AccessKind, Block, Guard, Local, Moment, Mutability, Origin, Place, Projection, Type, Usage,
-};
+use orhalt_ir::{AccessKind, Block, Local, Mutability, Place, Projection, Type, Usage};
 
 use super::{Pinned, Watch, flow, is_parameter};
 use crate::execute::frame::Frame;
@@ -46,7 +44,7 @@ impl<'p> Machine<'_, 'p> {
             body.steps()
                 .flat_map(|(block, step)| watch.writes(block, step)),
         );
-        watch.writes_once = writes.iter().filter(|it| it.1 != AccessKind::Build).count() == 1;
+        watch.writes_once = writes.iter().filter(|it| it.1 != AccessKind::Build).count() <= 1;
         for (place, _) in &writes {
             let is_known = watch.owned.iter().any(|it| it.0 == *place)
                 || watch.borrowed.iter().any(|it| it.0 == *place);
@@ -83,16 +81,12 @@ impl<'p> Machine<'_, 'p> {
         }
         self.pin(&mut watch, state, row);
         let is_own = |ty: &Type| ty.arguments_of(writer.structure.as_str()).is_some();
-        let by_value = Vec::from_iter(
-            (1..)
-                .map(Local)
-                .zip(body.parameters())
-                .filter(|it| is_own(&it.1.ty)),
-        );
-        if let ([(local, parameter)], false) = (&by_value[..], watch.guard.is_invariant)
-            && parameter.ty == *body.result_type()
-        {
-            watch.consumed = state.cells.get(&frame.cell(*local)).cloned();
+        let by_value = (1..)
+            .map(Local)
+            .zip(body.parameters())
+            .find(|it| is_own(&it.1.ty));
+        if let (Some((local, _)), false) = (by_value, watch.guard.is_invariant) {
+            watch.consumed = state.cells.get(&frame.cell(local)).cloned();
         }
         for number in 1..=body.parameter_count {
             self.remember(&watch, state, &Local(number).into());
@@ -125,33 +119,20 @@ impl<'p> Machine<'_, 'p> {
                 continue;
             };
             if !watch.pinned.iter().any(|it| it.pointer == pointer) {
-                let is_repeated = self.repeats(row, &place, watch.guard);
+                let is_receiver =
+                    place.local == Local(1) && place.projections == [Projection::Deref];
+                let is_repeated = is_receiver && self.subject().checks_self(row);
+                let destructor = self.typing.destructor(&pointer.ty).ok().flatten();
+                let is_dying = is_receiver
+                    && destructor.is_some_and(|it| it.0.function.name == self.root.function.name);
                 watch.pinned.push(Pinned {
                     pointer,
                     entry,
                     is_written,
                     is_repeated,
+                    is_dying,
                 });
             }
         }
-    }
-
-    /// Whether the function's own clause says of this place just what the struct's does.
-    fn repeats(&self, row: usize, place: &Place, guard: &Guard) -> bool {
-        let (Some(contract), meaning) = (&self.root.function.contract, self.subject().meaning(row))
-        else {
-            return false;
-        };
-        let variable = contract.variables_of(row).0.get(place.local.0 as usize - 1);
-        let inputs = meaning
-            .definition
-            .iter()
-            .chain(&meaning.checker)
-            .flat_map(|it| &it.inputs);
-        self.root.clauses()[row].origin != Origin::Struct
-            && place.projections == [Projection::Deref]
-            && matches!(variable, Some(Some(it)) if it.name == "self")
-            && inputs.clone().all(|it| it.variable == "self")
-            && (!guard.is_invariant || { inputs }.all(|it| it.moment == Moment::Exit))
     }
 }

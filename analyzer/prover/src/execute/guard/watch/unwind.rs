@@ -1,8 +1,8 @@
 //! Judges the values that a panic would leave behind.
 
-use orhalt_ir::{Place, Type};
+use orhalt_ir::Type;
 
-use super::{Breach, may_enclose, reachable};
+use super::{Breach, flow, may_enclose, reachable};
 use crate::execute::Machine;
 use crate::memory::{Lifetime, State, Value};
 use crate::term::Term;
@@ -23,26 +23,50 @@ impl<'p> Machine<'_, 'p> {
         let (Some(watch), Some(mut state)) = (watch, state.given(condition)) else {
             return;
         };
-        // What lies in a local is seen only by a destructor.
-        let is_seen = |(base, _): &&(Place, _)| {
-            !base.projections.is_empty()
-                || !matches!(
-                    self.typing.destructor(&self.place_type(&watch.frame, base)),
-                    Ok(None)
-                )
+        // These outlast the panic: destructors run as it unwinds, an assignment still stores its new
+        // value, and the caller has what the parameters lead to.
+        let dropped = state
+            .cells
+            .iter()
+            .filter(|it| it.0.lifetime == Lifetime::Dropped);
+        let lasting = dropped
+            .map(|it| it.1)
+            .chain(&self.overwritten)
+            .chain(&self.stack[0].values);
+        let mut borrows = reachable(&state, lasting);
+        // A model need not be in the state that std would be.
+        let interrupted = match is_unknown {
+            true => self.stack.len(),
+            false => self
+                .stack
+                .iter()
+                .rposition(|it| !it.item.is_model())
+                .unwrap_or(0),
         };
-        let owned = Vec::from_iter(watch.owned.iter().filter(is_seen));
-        let mut all = Vec::from_iter(
-            watch
-                .pinned
-                .iter()
-                .map(|it| (it.pointer.clone(), Some(&it.entry))),
-        );
-        all.extend(
-            owned
-                .iter()
-                .filter_map(|it| Some((self.find(&watch, &state, &it.0)?.0, None))),
-        );
+        let models = self.stack[..interrupted]
+            .iter()
+            .filter(|it| it.item.is_model());
+        borrows.extend(reachable(&state, models.flat_map(|it| &it.values)));
+
+        let pinned = watch.pinned.iter().filter(|it| !it.is_dying);
+        let mut all = Vec::from_iter(pinned.map(|it| (it.pointer.clone(), Some(&it.entry))));
+        for (base, _) in &watch.owned {
+            let Some((pointer, _)) = self.find(&watch, &state, base) else {
+                continue;
+            };
+            // What lies in a local is otherwise seen by nothing.
+            if !base.projections.is_empty()
+                || !matches!(self.typing.destructor(&pointer.ty), Ok(None))
+                || borrows.iter().any(|it| may_enclose(it, &pointer, 0))
+                || self
+                    .overwritten
+                    .iter()
+                    .flat_map(Value::pointers)
+                    .any(|it| flow::contains(self.typing.index, &it.ty, watch.structure))
+            {
+                all.push((pointer, None));
+            }
+        }
         let noted = watch
             .borrowed
             .iter()
@@ -61,29 +85,7 @@ impl<'p> Machine<'_, 'p> {
                 .any(|it| may_enclose(it, pointer, 0))
         });
 
-        // Destructors run as it unwinds, and a model need not be in the state that std would be.
-        let interrupted = match is_unknown {
-            true => self.stack.len(),
-            false => self
-                .stack
-                .iter()
-                .rposition(|it| !it.item.is_model())
-                .unwrap_or(0),
-        };
-        let models = self.stack[..interrupted]
-            .iter()
-            .filter(|it| it.item.is_model());
-        let dropped = state
-            .cells
-            .iter()
-            .filter(|it| it.0.lifetime == Lifetime::Dropped);
-        let writers = reachable(
-            &state,
-            models
-                .flat_map(|it| &it.values)
-                .chain(dropped.map(|it| it.1)),
-        );
-        for writer in writers
+        for writer in borrows
             .into_iter()
             .filter(|it| all.iter().any(|(base, _)| may_enclose(base, it, 1)))
         {

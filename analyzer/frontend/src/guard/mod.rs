@@ -1,29 +1,31 @@
 //! Gives a struct's clauses to each function that builds it or can write its fields, once every
 //! crate is read.
 
-use std::collections::HashMap;
+mod reach;
+mod touches;
+
+use std::collections::BTreeSet;
 
 use orhalt_ir::{
-    Access, AccessKind, Adt, Body, Clause, ClauseKind, Contract, Crate, DeclarationKind, Function,
-    Guard, Moment, Name, Operand, Origin, Path, Predicate, Projection, Type, Unsupported, Variable,
-    Writer,
+    Access, AccessKind, Body, Clause, ClauseKind, Contract, Crate, DeclarationKind, Function,
+    Guard, Moment, Name, Operand, Origin, Path, Predicate, Type, Unsupported, Variable, Writer,
 };
+
+use reach::{Items, Reach, name_of};
+pub(crate) use touches::{Touch, Touched, touches};
 
 /// Starts the name of the hidden method that has a struct's clauses.
 const HOLDER: &str = "__orhalt_struct_";
 
-/// A type from outside the workspace with one of these in its name may change behind a `&`.
-const CELLS: [&str; 4] = ["Cell", "Mutex", "Lock", "Atomic"];
-
 /// One clause of a struct.
 struct Guarded {
     structure: Name,
-    /// Its position in [`Adt::guards`].
+    /// Its position in [`Adt::guards`](orhalt_ir::Adt::guards).
     position: usize,
     guard: Guard,
     clause: Clause,
-    /// The function or closure that says what it means.
-    predicate: Option<Name>,
+    /// The functions and closures that say what it means.
+    predicate: BTreeSet<Name>,
     /// The fields that the predicate reads, and that may change behind a shared reference.
     cells: Vec<u32>,
 }
@@ -48,12 +50,15 @@ pub(crate) fn link(crates: &mut [Crate]) {
 fn collect(crates: &[Crate]) -> Vec<Guarded> {
     let functions = || crates.iter().flat_map(|it| &it.functions);
     let adts = crates.iter().flat_map(|it| &it.adts);
-    let adts: HashMap<_, _> = adts.map(|it| (&it.name, it)).collect();
+    let items = Items {
+        functions: functions().map(|it| (&it.name, it)).collect(),
+        adts: adts.map(|it| (&it.name, it)).collect(),
+    };
     let mut all: Vec<Guarded> = Vec::new();
     for holder in functions().filter(|it| it.name.last().starts_with(HOLDER)) {
         let receiver = holder.body.iter().flat_map(Body::parameters).next();
         let adt = match receiver.and_then(|it| it.ty.pointee()) {
-            Some(Type::Adt(name, _)) => adts.get(name),
+            Some(Type::Adt(name, _)) => items.adts.get(name),
             _ => None,
         };
         let (Some(adt), Some(contract)) = (adt, &holder.contract) else {
@@ -61,32 +66,25 @@ fn collect(crates: &[Crate]) -> Vec<Guarded> {
         };
         for (at, clause) in contract.clauses.iter().enumerate() {
             let meaning = meaning(crates, clause);
-            let predicate = meaning.and_then(|it| name_of(&it.callable));
-            let body = functions().find(|it| Some(&it.name) == predicate);
-            let body = body.and_then(|it| it.body.as_ref().ok());
-            let is_plain = |it: &Predicate| it.inputs.iter().all(|it| it.snapshot.is_none());
-            let reads = reads(adt, body.filter(|_| meaning.is_some_and(is_plain)));
+            let reach = Reach::of(meaning, adt, &items);
             let lacks =
                 |moment| meaning.is_some_and(|it| it.inputs.iter().all(|it| it.moment != moment));
-            let is_cell = |field: &u32| {
-                has_cell(
-                    &adt.variants[0].fields[*field as usize].ty,
-                    &adts,
-                    &mut Vec::new(),
-                )
-            };
+            let test = meaning.and_then(|it| name_of(&it.callable));
             all.push(Guarded {
                 structure: adt.name.clone(),
                 position: all.iter().filter(|it| it.structure == adt.name).count(),
                 clause: clause.clone(),
-                predicate: predicate.cloned(),
-                cells: reads.iter().copied().filter(is_cell).collect(),
+                cells: reach.cells(adt, &items),
                 guard: Guard {
                     holder: holder.name.clone(),
                     clause: at,
                     is_invariant: lacks(Moment::Entry) || lacks(Moment::Exit),
-                    reads,
+                    reads: reach.fields.into_iter().collect(),
+                    test: test
+                        .filter(|_| !reach.is_open && !reach.has_contracts)
+                        .cloned(),
                 },
+                predicate: reach.functions,
             });
         }
     }
@@ -105,63 +103,6 @@ fn meaning<'a>(crates: &'a [Crate], clause: &'a Clause) -> Option<&'a Predicate>
         }
     }
     checker
-}
-
-fn name_of(callable: &Type) -> Option<&Name> {
-    match callable {
-        Type::Closure(name, _) => Some(name),
-        Type::Function(path) => match &**path {
-            Path::Item(name, _) => Some(name),
-            _ => None,
-        },
-        _ => None,
-    }
-}
-
-/// The fields that a predicate may read: all, unless it uses the struct only to select fields.
-fn reads(adt: &Adt, predicate: Option<&Body>) -> Vec<u32> {
-    let all = || (0..adt.variants[0].fields.len() as u32).collect();
-    let Some(body) = predicate else {
-        return all();
-    };
-    let is_own = |ty: &Type| matches!(ty, Type::Adt(name, _) if *name == adt.name);
-    let is_vague = |ty: &Type| is_own(ty) || matches!(ty, Type::Parameter(..) | Type::Unknown(_));
-    let mut fields = Vec::new();
-    for (place, _) in body.steps().flat_map(|(block, step)| block.usages(step)) {
-        let types = body.types_along(place);
-        if types[place.projections.len()].contains(&is_vague) {
-            return all();
-        }
-        for (projection, outer) in place.projections.iter().zip(&types) {
-            if let (Projection::Field(field, _), true) = (projection, is_own(outer)) {
-                fields.push(*field);
-            }
-        }
-    }
-    fields.sort_unstable();
-    fields.dedup();
-    fields
-}
-
-fn has_cell(ty: &Type, adts: &HashMap<&Name, &Adt>, around: &mut Vec<Name>) -> bool {
-    let mut found = false;
-    if let Type::Adt(name, _) = ty
-        && !around.contains(name)
-    {
-        around.push(name.clone());
-        found = match adts.get(name).filter(|_| !name.is_std()) {
-            Some(adt) => {
-                let mut fields = adt.variants.iter().flat_map(|it| &it.fields);
-                fields.any(|it| has_cell(&it.ty, adts, around))
-            }
-            None => CELLS.iter().any(|word| name.last().contains(word)),
-        };
-    }
-    ty.map(&mut |inner| {
-        found = found || has_cell(inner, adts, around);
-        Type::Never
-    });
-    found
 }
 
 /// A holder has no rows. If its struct is unknown it keeps them, unproved, so that none is lost.
@@ -200,7 +141,7 @@ impl Guarded {
                 AccessKind::Build | AccessKind::Write(_) => true,
                 AccessKind::Replace => !self.guard.is_invariant,
                 AccessKind::Share(field) => {
-                    self.cells.contains(&field) && self.predicate.as_ref() != Some(&function.name)
+                    self.cells.contains(&field) && !self.predicate.contains(&function.name)
                 }
             }
     }
@@ -227,7 +168,12 @@ impl Guarded {
                     let (ty, kind, span) =
                         (ty.clone(), AccessKind::Build, block.span_of(step).clone());
                     found.push((
-                        Access { ty, kind, span },
+                        Access {
+                            ty,
+                            kind,
+                            is_of_self: false,
+                            span,
+                        },
                         Some("a constructor that is used as a function"),
                     ));
                 }
@@ -257,6 +203,8 @@ impl Guarded {
             structure: self.structure.clone(),
             guard: self.position,
             unfollowed,
+            is_of_self: accesses.iter().all(|it| it.0.is_of_self),
+            is_harmless: self.guard.is_invariant && accesses.iter().all(|it| rank(&it).0),
         });
         let contract = function.contract.get_or_insert_with(|| Contract {
             parameters: Vec::new(),
