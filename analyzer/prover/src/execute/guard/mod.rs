@@ -109,14 +109,19 @@ impl<'p> Machine<'_, 'p> {
     }
 
     /// Those of a short sequence. A counterexample may have no element that cannot exist.
-    fn elements(&self, value: &Value, ty: &Type) -> Option<Vec<Part>> {
-        let element = self.typing.element(ty).filter(|it| self.kind(it).is_none())?;
+    fn element_parts(&self, value: &Value, ty: &Type) -> Option<Vec<Part>> {
+        let element = self
+            .typing
+            .element(ty)
+            .filter(|it| self.kind(it).is_none())?;
         let length = usize::try_from(value.length().ok()?.as_int()?).ok()?;
         if length > LONGEST_ASSUMED && (self.is_proof() || !matches!(value, Value::List(..))) {
             return None;
         }
         let items = (0..length as u64).map(|at| value.element(Term::int(at)).ok());
-        items.map(|it| Some((Term::TRUE, it?, element.clone()))).collect()
+        items
+            .map(|it| Some((Term::TRUE, it?, element.clone())))
+            .collect()
     }
 
     fn parts(&self, state: &State, value: &Value, ty: &Type) -> Vec<Part> {
@@ -139,7 +144,9 @@ impl<'p> Machine<'_, 'p> {
                     .flat_map(|(at, condition)| fields(condition, &variants[at], at))
                     .collect();
             }
-            Value::List(..) | Value::Sequence(_) => return self.elements(value, ty).unwrap_or_default(),
+            Value::List(..) | Value::Sequence(_) => {
+                return self.element_parts(value, ty).unwrap_or_default();
+            }
             Value::Boxed(inner) => Some((**inner).clone()),
             Value::Shared(_) | Value::Pointer(_) => {
                 Located::behind(value).and_then(|it| it.read(state)).ok()
