@@ -333,3 +333,24 @@ fn a_generic_function_of_another_package_may_have_lost_its_overflow_checks() {
         ]
     );
 }
+
+#[test]
+fn a_row_in_prose_or_in_unread_code_is_offered_its_lemmas() {
+    let source = r#"
+        orhalt::obligation!("fair", "No caller is favoured.");
+
+        #[orhalt::satisfies("drawn" = |result| *result < 6)]
+        fn draw() -> u32 { std::process::id() }
+
+        #[orhalt::satisfies("fair", "odd" = |result| *result % 2 == 1)]
+        pub fn pick() -> u32 { draw() }
+
+        #[orhalt::satisfies("fair", "even" = |result| *result % 2 == 0)]
+        pub async fn pick_later() -> u32 { 2 }
+    "#;
+    let project = Project::library("in_prose", source);
+    let left = |function| project.run(&["explain", "fair", function]);
+    let run = left("pick").prints("`drawn` of `in_prose::draw`");
+    run.prints("`odd` of `in_prose::pick`");
+    left("pick_later").prints("`even` of `in_prose::pick_later`");
+}

@@ -10,6 +10,7 @@ use orhalt_ir::{ClauseKind, Origin};
 use orhalt_obligations::{Basis, Lemma, Outcome, Remark};
 
 use super::attempt::{Attempt, Case};
+use super::finding::row_id;
 use super::proof::{Depth, Gap, Lemmas, Proof};
 use super::{Verdict, Verdicts};
 use crate::execute::{Standing, Subject};
@@ -36,11 +37,11 @@ pub(super) fn settle(
     rows: &[usize],
 ) -> Verdicts {
     let mut verdicts = Verdicts::new();
-    let (mut rows, in_prose): (Vec<usize>, _) = rows.iter().partition(|row| {
+    let (mut rows, in_prose): (Vec<usize>, Vec<usize>) = rows.iter().partition(|row| {
         let meaning = subject.meaning(**row);
         meaning.definition.or(meaning.checker).is_some()
     });
-    for row in in_prose {
+    for &row in &in_prose {
         let reason = remark(
             "prose",
             "it has no definition or checker to prove",
@@ -55,6 +56,12 @@ pub(super) fn settle(
                 rows.iter()
                     .map(|row| (*row, Outcome::Undecided(reason.clone()).into())),
             );
+            // Whoever argues a row by hand may still use the function's checks.
+            for (row, verdict) in &mut verdicts {
+                let all = 0..subject.item.clauses().len();
+                let checks = all.filter(|at| at != row && subject.meaning(*at).checker.is_some());
+                verdict.available = checks.map(|at| row_id(subject.item, at)).collect();
+            }
             return verdicts;
         }
     };
@@ -73,6 +80,10 @@ pub(super) fn settle(
     rows.sort_by_key(|row| subject.meaning(*row).checker.is_some());
     rows.iter()
         .for_each(|row| settler.try_with_others(oracle, *row));
+    for row in in_prose {
+        let lemmas = settler.modular.lemmas(|it| settler.admits(row, it, true));
+        settler.offered.insert(row, lemmas);
+    }
     for (row, offered) in settler.offered {
         let available = offered.into_iter().map(|it| it.row).collect();
         settler
