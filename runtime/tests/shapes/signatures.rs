@@ -95,7 +95,7 @@ case!(conditional_parameters, "configured", |good| configured(
     1, 2, good
 ));
 
-#[satisfies("shows_one" = |value, result| format!("{value}") == format!("{result}"))]
+#[satisfies("shows_one" = |value, result| format!("{value}!") == format!("{result}!"))]
 fn shown(value: &impl Display, good: bool) -> impl Display + 'static {
     if good {
         value.to_string()
