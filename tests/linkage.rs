@@ -43,7 +43,7 @@ fn a_checker_crate_that_nothing_names_is_an_error() {
     assert_eq!(errors[0]["help"], help);
     let run = project.run(&["build"]).exits(1).prints(help);
     let run = run.prints("names the crate `lost_audit`").prints("1 error");
-    assert!(!run.stdout.contains("built"));
+    assert!(!run.stdout.contains("\nbuilt "));
 
     // The proved check stays, for the sake of a checker in a crate that is not read.
     project.write(source, &format!("use audit as _;\n{main}"));

@@ -401,3 +401,54 @@ fn the_row_of_a_function_that_writes_a_struct_can_be_signed() {
         assert_eq!(changes, ["the function `levelled::limit` changed"]);
     }
 }
+
+#[test]
+fn a_sign_off_falls_with_a_lemma_that_its_signer_was_offered() {
+    let source = r#"
+        use orhalt::{defines, satisfies};
+
+        #[satisfies("digit" = |new_self| new_self.0 < 10)]
+        pub struct Digit(u8);
+
+        #[defines("narrow")]
+        fn narrow(result: usize) -> bool { result < 2 }
+
+        #[satisfies("narrow")]
+        pub fn width(digit: &Digit) -> usize { format!("{}", digit.0).len() }
+
+        #[satisfies("narrow")]
+        pub fn padded(digit: &Digit) -> usize { format!("{:1$}", "", width(digit)).len() }
+
+        pub fn shown(digit: &mut Digit) { digit.0 = 2; width(digit); digit.0 = 1; }
+
+        #[satisfies("even" = |new_self| new_self.0 % 2 == 0)]
+        pub struct Even(u8);
+    "#;
+    let (project, file) = (
+        Project::library("offered", source),
+        "crates/offered/src/lib.rs",
+    );
+    project.write("review.md", "Read twice.");
+    sign(&project, &["narrow", "--function=width"]).exits(0);
+    sign(
+        &project,
+        &["narrow", "--function=padded", "--evidence=review.md"],
+    )
+    .exits(0);
+    project.json(&[]).exits(0);
+
+    // A report replaces nothing that a run depends on.
+    (project.run(&["--output=markdown=review.md"])).refuses("the evidence of a sign-off");
+    project.json(&["--output=json=base.json"]).exits(0);
+    (project.run(&["--baseline=base.json", "--output=json=./base.json"])).refuses("the baseline");
+    assert_eq!(fs::read(project.path("review.md")).unwrap(), b"Read twice.");
+
+    // Neither signed function reaches the one that changes.
+    let leak = "pub fn slot(even: &mut Even) -> &mut u8 { &mut even.0 }";
+    project.write(file, &(source.replace("= 2;", "= 200;") + leak));
+    let run = project.json(&[]).exits(1);
+    let lost = "the lemma `digit of offered::Digit` is no longer met";
+    assert_eq!(changes(&run.row("width", "narrow")), [lost]);
+    assert_eq!(run.row("padded", "narrow")["status"], "stale");
+    sign(&project, &["even"]).refuses("depends on every caller");
+}

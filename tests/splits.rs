@@ -54,6 +54,8 @@ const SPLITS: &[(&str, &str, &str)] = &[
     ("generic", "obligations = ['filled']", "proved"),
     ("borrowed", "obligations = ['started']", "proved"),
     ("never_back", "obligations = ['steps']", "proved"),
+    // A constructor owes no rule.
+    ("always", "obligations = ['steps']", "open split-premise"),
     ("frozen", "obligations = ['steps']", "refuted false"),
     ("narrowed", "obligations = ['started']", "open split-types"),
 ];

@@ -51,7 +51,7 @@ fn main() -> ExitCode {
     let options = &arguments.options;
     let start = || {
         arguments.validate()?;
-        output::prepare(&options.outputs)?;
+        output::prepare(&options.outputs, options.gate.baseline.as_deref())?;
         if options.watch {
             match watch::watch(options, &console, |read| {
                 attempt(&arguments, &console, read);

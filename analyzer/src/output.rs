@@ -11,6 +11,7 @@ use orhalt_frontend::Request;
 use crate::cargo;
 use crate::console::Console;
 use crate::report::{self, Report};
+use crate::watch::is_input;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -54,7 +55,7 @@ impl Output {
 }
 
 /// Fails before a long analysis where it can, and changes no file that exists.
-pub fn prepare(outputs: &[Output]) -> anyhow::Result<()> {
+pub fn prepare(outputs: &[Output], baseline: Option<&Path>) -> anyhow::Result<()> {
     for (at, output) in outputs.iter().enumerate() {
         let check = || {
             let file = &output.file;
@@ -62,8 +63,12 @@ pub fn prepare(outputs: &[Output]) -> anyhow::Result<()> {
             ensure!(!is_repeated, "`--output` names it twice");
             ensure!(!file.is_dir(), "it is a directory");
             ensure!(
-                !crate::watch::is_input(file),
+                !is_input(file) && !fs::canonicalize(file).is_ok_and(|it| is_input(&it)),
                 "it is an input of the analysis"
+            );
+            ensure!(
+                !baseline.is_some_and(|it| is_same(it, file)),
+                "it is the baseline, which would then forgive whatever this run finds"
             );
             Ok(fs::create_dir_all(file.parent().unwrap_or(Path::new("")))?)
         };
@@ -72,7 +77,20 @@ pub fn prepare(outputs: &[Output]) -> anyhow::Result<()> {
     Ok(())
 }
 
+/// Whether two paths lead to one file that exists.
+fn is_same(one: &Path, other: &Path) -> bool {
+    matches!([one, other].map(fs::canonicalize), [Ok(one), Ok(other)] if one == other)
+}
+
 pub fn save(outputs: &[Output], report: &Report, request: &Request) -> anyhow::Result<()> {
+    for output in outputs {
+        let is_evidence = report.evidence().any(|it| is_same(&it, &output.file));
+        ensure!(
+            !is_evidence,
+            "{}: it is the evidence of a sign-off",
+            output.context()
+        );
+    }
     for output in outputs {
         let mut text = render(output.format, report, request);
         if output.format == Format::Human {

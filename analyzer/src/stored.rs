@@ -68,7 +68,18 @@ impl Stored {
             let wrong = words
                 .next()
                 .filter(|_| error.message().starts_with("unknown "));
-            let help = wrong.and_then(|wrong| suggest(wrong, words));
+            let start = error.span().and_then(|it| self.text.get(it.start..));
+            let help = match start.unwrap_or_default() {
+                _ if self.text.lines().any(|it| it.starts_with("<<<<<<< ")) => {
+                    Some("the file has a merge conflict; resolve that first".to_owned())
+                }
+                rest if rest.starts_with('[')
+                    && error.message().ends_with("map, expected a sequence") =>
+                {
+                    Some("write the header in double brackets".to_owned())
+                }
+                _ => wrong.and_then(|wrong| suggest(wrong, words)),
+            };
             self.fault(
                 error.span().unwrap_or(0..0),
                 error.message(),
@@ -109,4 +120,33 @@ pub fn suggest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
         .map(|it| (strsim::osa_distance(wrong, it), it));
     let (distance, nearest) = distances.min()?;
     (distance <= wrong.chars().count().div_ceil(3)).then(|| format!("did you mean `{nearest}`?"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Debug, Deserialize)]
+    struct List {
+        #[serde(rename = "item")]
+        _items: Vec<toml::Table>,
+    }
+
+    #[test]
+    fn common_slips_get_their_own_help() {
+        for (text, help) in [
+            ("format = 1\n[item]\n", "double brackets"),
+            ("format = 1\n<<<<<<< HEAD\n", "merge conflict"),
+        ] {
+            let (name, text) = ("list.toml".to_owned(), text.to_owned());
+            let error = Stored { name, text }
+                .parse::<List>()
+                .unwrap_err()
+                .to_string();
+            assert!(
+                error.starts_with("list.toml:2:") && error.contains(help),
+                "{error}"
+            );
+        }
+    }
 }

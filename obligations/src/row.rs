@@ -74,6 +74,11 @@ pub struct Row {
 }
 
 impl Row {
+    /// False if what is left to show is about the function's callers, which no sign-off covers.
+    pub fn can_be_signed(&self) -> bool {
+        self.reason.as_ref().is_none_or(|it| it.code != "leak")
+    }
+
     /// The execution that refutes it, or on which its checker halts.
     pub fn counterexample(&self) -> Option<&Counterexample> {
         match &self.finding.outcome {

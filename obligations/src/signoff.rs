@@ -17,6 +17,9 @@ pub struct Signoff {
     pub evidence: Option<String>,
     /// Its entry in the file of sign-offs.
     pub location: Location,
+    /// The names of the rows that its signer could assume.
+    #[serde(default)]
+    pub lemmas: Vec<String>,
     /// A phrase for each thing that has changed since, such as "the function `demo::f` changed".
     pub changes: Vec<String>,
 }
@@ -68,7 +71,7 @@ pub(crate) fn trace(rows: &mut [Row], positions: &BTreeMap<RowId, usize>) {
     }
 }
 
-/// No entry says which lemmas its signer used. So the rows of a function have a fixed order, and
+/// An entry says which lemmas were on offer, not which were used. The rows of a function have a fixed order, and
 /// each may rest only on the sign-offs of those before it, in whatever order they are signed.
 fn may_assume(row: &Row, lemma: &Row, rows: &[Row], positions: &BTreeMap<RowId, usize>) -> bool {
     let rank = |it: &Row| (it.finding.kind == Kind::NoPanic, it.finding.id.clause);

@@ -93,6 +93,7 @@ fn checked(mut finding: Finding) -> Finding {
 
 fn signed(mut finding: Finding) -> Finding {
     finding.signoff = Some(Signoff {
+        lemmas: Vec::new(),
         by: "reviewer".to_owned(),
         date: "2026-01-01T00:00:00Z".to_owned(),
         reason: "read".to_owned(),

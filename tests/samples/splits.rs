@@ -143,6 +143,11 @@ fn never_back(old_self: &Counter, new_self: &Counter) -> bool {
     new_self.count >= old_self.count / 2
 }
 
+#[defines("always")]
+fn always(new_self: &Counter) -> bool {
+    new_self.count > 0
+}
+
 #[defines("frozen")]
 fn frozen(old_self: &Counter, new_self: &Counter) -> bool {
     new_self.count == old_self.count

@@ -69,10 +69,12 @@ fn a_command_that_is_killed_while_it_writes_loses_no_entry() {
             // SAFETY: the pointer is to a live value.
             unsafe { libc::setrlimit(resource, &limit) };
         }
+        // SAFETY: the default action runs no code. A parent may have had the signal ignored.
+        unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_DFL) };
         Ok(())
     };
     let mut command = signing(&project, &["second"]);
-    // SAFETY: `setrlimit` may be called between `fork` and `exec`.
+    // SAFETY: `setrlimit` and `signal` may be called between `fork` and `exec`.
     let status = unsafe { command.pre_exec(limit) }.output().unwrap().status;
     assert_eq!(status.signal(), Some(libc::SIGXFSZ));
     let draft = project.path(".signoffs.toml.new");

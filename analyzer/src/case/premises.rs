@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use orhalt_ir::{Declaration, DeclarationKind, Obligation, Predicate, Program, Role};
+use orhalt_ir::{Declaration, DeclarationKind, Moment, Obligation, Predicate, Program, Role};
 
 use super::names::{Declared, NO_PANIC, Names, Site};
 use super::packages::Scope;
@@ -92,7 +92,17 @@ pub fn of<'p>(
                 continue;
             }
             claim.owed.push(sites.clone());
+            let is_of_struct = sites.iter().any(|it| it.clause.writer.is_some());
             match gives_premises.then(|| shared_meaning(names, name, sites)) {
+                // A new value is no change, so a rule says nothing of it.
+                Some(Ok(premise))
+                    if is_of_struct
+                        && is_about_change(premise.predicate)
+                        && !is_about_change(claim.goal.predicate) =>
+                {
+                    let why = "is about changes, and says nothing of a value that is new";
+                    claim.unusable.push(format!("`{name}` {why}"));
+                }
                 Some(Ok(premise)) => claim.premises.push(premise),
                 Some(Err(why)) => claim.unusable.push(format!("`{name}` {why}")),
                 None => {}
@@ -100,6 +110,11 @@ pub fn of<'p>(
         }
     }
     Some(claim)
+}
+
+fn is_about_change(predicate: &Predicate) -> bool {
+    let reads = |moment| predicate.inputs.iter().any(|it| it.moment == moment);
+    reads(Moment::Entry) && reads(Moment::Exit)
 }
 
 fn defined<'p>(requirement: &Resolved<'p>) -> Option<Premise<'p>> {

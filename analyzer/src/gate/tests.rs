@@ -66,6 +66,7 @@ fn finding(clause: usize, state: &str) -> Finding {
         code: Code::default(),
         seal: None,
         signoff: matches!(state, "signed" | "stale").then(|| Signoff {
+            lemmas: Vec::new(),
             by: String::new(),
             date: String::new(),
             reason: String::new(),

@@ -110,7 +110,7 @@ fn premise<'a>(row: &'a Row, goal: &Row) -> Option<Premise<'a>> {
 ///
 /// The reason is empty, so that pasting the command unread signs nothing.
 pub fn sign_command(report: &Report, row: &Row) -> Option<String> {
-    if !matches!(row.status, Status::Open | Status::Stale) {
+    if !matches!(row.status, Status::Open | Status::Stale) || !row.can_be_signed() {
         return None;
     }
     let obligation = row.finding.obligation.as_str();

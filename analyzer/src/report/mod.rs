@@ -32,6 +32,7 @@ use crate::gate::Gate;
 pub use explain::explain;
 pub use github::github;
 pub use html::html;
+pub use implication::Implication;
 pub use json::json;
 pub use junit::junit;
 pub use markdown::markdown;
@@ -67,7 +68,7 @@ impl Report {
         errors.sort_by_cached_key(|it| format!("{it:?}"));
         errors.dedup();
         Self {
-            rows: orhalt_obligations::decide(analysis.findings),
+            rows: crate::sign::decide(analysis.findings),
             warnings: analysis.warnings,
             errors,
             case: Case::default(),

@@ -15,7 +15,7 @@ use orhalt_obligations::{Row, Status};
 use super::atlas::Atlas;
 use super::describe::Describer;
 use super::file::{Entry, NAME, Subject, printable};
-use super::{outside, subject_of, write};
+use super::{lemmas, outside, subject_of, write};
 use crate::case::Requirements;
 use crate::console::Console;
 use crate::report::{self, Report};
@@ -89,6 +89,7 @@ pub fn run(
         date: now.to_string().parse()?,
         reason: arguments.reason.clone(),
         evidence,
+        lemmas: lemmas::offered(report, &subject),
         covers: cover.stored().into_iter().collect(),
     };
     let place = match write::record(root, &entry, console)? {
@@ -148,6 +149,11 @@ fn choose(arguments: &Arguments, report: &Report) -> anyhow::Result<Subject> {
                     failure.unwrap_or_default()
                 )
             }
+            _ if !row.can_be_signed() => bail!(
+                "{subject} gives out a `&mut` to a field, and cannot be signed: whether it holds \
+                 depends on every caller\n\
+                 help: give out a shared reference, and offer a method that makes the change"
+            ),
             (Status::Open | Status::Stale | Status::Signed, _) => {}
         }
     }

@@ -34,6 +34,8 @@ pub struct Entry {
     pub reason: String,
     pub evidence: Option<String>,
     #[serde(default)]
+    pub lemmas: Vec<String>,
+    #[serde(default)]
     pub covers: BTreeMap<String, String>,
 }
 

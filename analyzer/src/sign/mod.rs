@@ -10,6 +10,7 @@ mod cover;
 mod describe;
 mod expansion;
 mod file;
+mod lemmas;
 mod outside;
 mod reach;
 mod source;
@@ -32,6 +33,7 @@ pub use command::{Arguments, run};
 use cover::{Cover, Kind};
 use describe::Describer;
 use file::{Entry, Subject};
+pub use lemmas::decide;
 
 const UNUSED: &str = "unused-sign-off";
 
@@ -80,6 +82,7 @@ impl Review {
                 date: entry.date.to_string(),
                 reason: entry.reason.replace("\r\n", "\n"),
                 evidence: entry.evidence,
+                lemmas: entry.lemmas,
                 location,
             };
             compared.extend(places.iter().map(|place| (*place, signoff.clone())));

@@ -128,6 +128,10 @@ fn fill(table: &mut Table, entry: &Entry) {
         Some(evidence) => set(table, "evidence", evidence),
         None => remove(table, |key| key == "evidence"),
     }
+    match entry.lemmas.is_empty() {
+        true => remove(table, |key| key == "lemmas"),
+        false => set(table, "lemmas", Value::from_iter(&entry.lemmas)),
+    }
     if !table.get("covers").is_some_and(Item::is_table) {
         table.insert("covers", toml_edit::table());
     }

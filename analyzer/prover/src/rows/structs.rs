@@ -1,6 +1,6 @@
 //! Settles the rows that a function has because it builds or writes a struct.
 
-use orhalt_ir::{Origin, Program, Writer};
+use orhalt_ir::{Origin, Program, Type, Writer};
 use orhalt_obligations::{Basis, Finding, Lemma, Outcome, Remark, RowId, Seal};
 
 use super::attempt::{Attempt, Case};
@@ -201,7 +201,10 @@ impl<'a, 'p> Watched<'a, 'p> {
         let (kinds, lemma) = match verdict.outcome {
             Outcome::Holds(_) => (&[Breach::Exposure][..], own(Basis::Proof)),
             _ if is_checked => (&[Breach::Exposure, Breach::Repeated][..], own(Basis::Check)),
-            _ if item.clauses()[row].is_signed => (&[Breach::Exposure][..], own(Basis::Signoff)),
+            // Nobody can vouch for what the callers do with a borrow that it gives out.
+            _ if item.clauses()[row].is_signed && !self.may_lend() => {
+                (&[Breach::Exposure][..], own(Basis::Signoff))
+            }
             // This lemma does not stand, and so says which row to settle.
             _ => return Ok(vec![own(Basis::Proof)]),
         };
@@ -222,6 +225,12 @@ impl<'a, 'p> Watched<'a, 'p> {
                 Err(reason)
             }
         }
+    }
+
+    fn may_lend(&self) -> bool {
+        let attempt = &self.attempts[0];
+        let targets = attempt.inputs.types.iter().filter_map(Type::pointee);
+        (targets.chain([&attempt.run.result_type])).any(|ty| self.subject.typing.may_borrow(ty))
     }
 
     /// Points at the write, whatever it is that could not be followed.

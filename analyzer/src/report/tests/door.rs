@@ -159,6 +159,7 @@ impl Builder<'_> {
 
     fn signoff(&self, reason: &str, changes: &[&str]) -> Option<Signoff> {
         Some(Signoff {
+            lemmas: Vec::new(),
             by: self.text("Tester <tester@example.org>"),
             date: "2026-03-04T05:06:07Z".to_owned(),
             reason: self.text(reason),

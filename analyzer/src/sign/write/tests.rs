@@ -4,6 +4,7 @@ use super::{Entry, NAME, Stored, file, replace, with_entry};
 
 fn entry(function: &str, evidence: Option<&str>, covered: &str) -> Entry {
     Entry {
+        lemmas: Vec::new(),
         package: "demo".to_owned(),
         function: function.to_owned(),
         obligation: "a".to_owned(),
