@@ -103,6 +103,12 @@ fn a_check_of_self_does_not_cover_what_else_unread_code_does() {
             pub async fn other(&mut self, other: &mut Self) { other.0 = 9 }
 
             #[orhalt::satisfies("even")]
+            pub async fn swaps(&mut self, other: &mut Self) { self.0 = 9; std::mem::swap(self, other) }
+
+            #[orhalt::satisfies("even")]
+            pub async fn renames(&mut self, other: &mut Self) { let __self = other; __self.0 = 9 }
+
+            #[orhalt::satisfies("even")]
             pub fn builds(&mut self, rest: Option<u8>) -> Option<Self> { rest.map(Self) }
         }
 
@@ -121,7 +127,9 @@ fn a_check_of_self_does_not_cover_what_else_unread_code_does() {
             "discards ordered open",
             "indexed no_panic open",
             "other even open",
-            "own even checked"
+            "own even checked",
+            "renames even open",
+            "swaps even open"
         ]
     );
 }

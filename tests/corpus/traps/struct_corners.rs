@@ -306,3 +306,85 @@ pub fn any_free(all: &Vec<Stock>) -> u8 {
         all[0].total - all[0].used
     }
 }
+
+pub trait Valid {
+    fn is_valid(&self) -> bool;
+}
+
+/// The predicate reads its fields through a wrapper.
+#[satisfies("viewed" = |new_self| View(new_self).is_valid())]
+pub struct Viewed(u8);
+
+struct View<'a>(&'a Viewed);
+
+impl Valid for View<'_> {
+    fn is_valid(&self) -> bool {
+        self.0.0 < 5
+    }
+}
+
+//= behind_a_view viewed unproved
+pub async fn behind_a_view(it: &mut Viewed) {
+    it.0 = 9
+}
+
+/// The same, through generic code.
+#[satisfies("passed" = |new_self| all(Some(new_self)))]
+pub struct Passed(u8);
+
+fn all<T: Valid>(it: Option<&T>) -> bool {
+    it.is_some_and(T::is_valid)
+}
+
+impl Valid for Passed {
+    fn is_valid(&self) -> bool {
+        self.0 < 5
+    }
+}
+
+//= behind_a_bound passed unproved
+pub async fn behind_a_bound(it: &mut Passed) {
+    it.0 = 9
+}
+
+/// Testing a broken value would run a function whose own row assumes the invariant.
+#[satisfies("tested")]
+pub struct Tested(u8, u8);
+
+#[satisfies("zero" = |new_self| new_self.0 == 0)]
+pub struct Zero(u8);
+
+#[defines("tested")]
+fn tested(new_self: &Tested) -> bool {
+    difference(new_self).0 == 0
+}
+
+//= difference zero unproved
+fn difference(it: &Tested) -> Zero {
+    Zero(it.0 ^ it.1)
+}
+
+//= make tested proved
+pub fn make(left: u8) -> Tested {
+    let it = Tested(left, 0);
+    assert!(tested(&it));
+    it
+}
+
+#[satisfies("later" = |old_self, new_self| old_self.0 <= new_self.0)]
+pub struct Ticks<T: PartialOrd>(T);
+
+//= by_argument later unproved
+pub fn by_argument(ticks: &Ticks<Cell<u8>>) {
+    ticks.0.set(0)
+}
+
+#[satisfies("reached" = |new_self| new_self.cell().get() < 5)]
+pub struct Reached(Cell<u8>);
+
+impl Reached {
+    //= cell reached unproved
+    pub fn cell(&self) -> &Cell<u8> {
+        &self.0
+    }
+}

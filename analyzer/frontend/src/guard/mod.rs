@@ -11,7 +11,7 @@ use orhalt_ir::{
     Guard, Moment, Name, Operand, Origin, Path, Predicate, Type, Unsupported, Variable, Writer,
 };
 
-use reach::{Items, Reach, name_of};
+use reach::{Items, Reach, name_of, names_cell};
 pub(crate) use touches::{Touch, Touched, touches};
 
 /// Starts the name of the hidden method that has a struct's clauses.
@@ -26,25 +26,37 @@ struct Guarded {
     clause: Clause,
     /// The functions and closures that say what it means.
     predicate: BTreeSet<Name>,
+    /// The predicate itself.
+    root: Option<Name>,
     /// The fields that the predicate reads, and that may change behind a shared reference.
     cells: Vec<u32>,
 }
 
 pub(crate) fn link(crates: &mut [Crate]) {
-    let all = collect(crates);
-    for owner in crates {
-        for adt in &mut owner.adts {
-            let own = all.iter().filter(|it| it.structure == adt.name);
-            adt.guards = own.map(|it| it.guard.clone()).collect();
+    let mut all = collect(crates);
+    let mut with_rows = BTreeSet::new();
+    for function in crates.iter_mut().flat_map(|it| &mut it.functions) {
+        match is_holder(function) {
+            true => retire(function, &all),
+            false => all.iter().for_each(|guarded| guarded.impose(function)),
         }
-        for function in &mut owner.functions {
-            if function.name.last().starts_with(HOLDER) {
-                retire(function, &all);
-            } else {
-                all.iter().for_each(|guarded| guarded.impose(function));
-            }
-        }
+        with_rows.extend(function.contract.as_ref().map(|_| function.name.clone()));
     }
+    // The proof of any row may assume the invariant of what its function is given.
+    for guarded in all
+        .iter_mut()
+        .filter(|it| !it.predicate.is_disjoint(&with_rows))
+    {
+        guarded.guard.test = None;
+    }
+    for adt in crates.iter_mut().flat_map(|it| &mut it.adts) {
+        let own = all.iter().filter(|it| it.structure == adt.name);
+        adt.guards = own.map(|it| it.guard.clone()).collect();
+    }
+}
+
+fn is_holder(function: &Function) -> bool {
+    function.name.last().starts_with(HOLDER)
 }
 
 fn collect(crates: &[Crate]) -> Vec<Guarded> {
@@ -55,7 +67,7 @@ fn collect(crates: &[Crate]) -> Vec<Guarded> {
         adts: adts.map(|it| (&it.name, it)).collect(),
     };
     let mut all: Vec<Guarded> = Vec::new();
-    for holder in functions().filter(|it| it.name.last().starts_with(HOLDER)) {
+    for holder in functions().filter(|it| is_holder(it)) {
         let receiver = holder.body.iter().flat_map(Body::parameters).next();
         let adt = match receiver.and_then(|it| it.ty.pointee()) {
             Some(Type::Adt(name, _)) => items.adts.get(name),
@@ -80,11 +92,10 @@ fn collect(crates: &[Crate]) -> Vec<Guarded> {
                     clause: at,
                     is_invariant: lacks(Moment::Entry) || lacks(Moment::Exit),
                     reads: reach.fields.into_iter().collect(),
-                    test: test
-                        .filter(|_| !reach.is_open && !reach.has_contracts)
-                        .cloned(),
+                    test: test.filter(|_| !reach.is_open).cloned(),
                 },
                 predicate: reach.functions,
+                root: test.cloned(),
             });
         }
     }
@@ -141,7 +152,10 @@ impl Guarded {
                 AccessKind::Build | AccessKind::Write(_) => true,
                 AccessKind::Replace => !self.guard.is_invariant,
                 AccessKind::Share(field) => {
-                    self.cells.contains(&field) && !self.predicate.contains(&function.name)
+                    let has_cell = matches!(&access.ty, Type::Adt(_, arguments) if arguments.iter().any(names_cell));
+                    let is_cell = self.cells.contains(&field)
+                        || (has_cell && self.guard.reads.contains(&field));
+                    is_cell && self.root.as_ref() != Some(&function.name)
                 }
             }
     }
@@ -199,11 +213,19 @@ impl Guarded {
                 span: access.span.clone(),
             })
         });
+        // A borrow of a cell may outlast the check, and a value that is swapped out escapes it.
+        let is_covered = |it: &Access| it.is_of_self && !matches!(it.kind, AccessKind::Share(_));
+        let unread = function.unread_accesses.iter();
+        let replaced = unread.filter(|it| it.kind == AccessKind::Replace && self.is_own(&it.ty));
         let writer = Some(Writer {
             structure: self.structure.clone(),
             guard: self.position,
             unfollowed,
-            is_of_self: accesses.iter().all(|it| it.0.is_of_self),
+            is_of_self: accesses
+                .iter()
+                .map(|it| &it.0)
+                .chain(replaced)
+                .all(is_covered),
             is_harmless: self.guard.is_invariant && accesses.iter().all(|it| rank(&it).0),
         });
         let contract = function.contract.get_or_insert_with(|| Contract {

@@ -21,8 +21,6 @@ pub(super) struct Reach {
     pub functions: BTreeSet<Name>,
     /// Whether the whole struct may get to code that is not among those.
     pub is_open: bool,
-    /// Whether one of those has obligations, whose proofs may assume the struct's.
-    pub has_contracts: bool,
     /// Whether it calls a method that a type parameter has from a trait outside std.
     calls_parameter: bool,
 }
@@ -47,7 +45,8 @@ impl Reach {
         let inputs = predicate.iter().flat_map(|it| &it.inputs);
         let starts = (predicate.map(|it| &it.callable).into_iter())
             .chain(inputs.flat_map(|it| &it.snapshot));
-        let mut pending = Vec::from_iter(starts.map(|it| name_of(it).cloned()));
+        let starts = Vec::from_iter(starts.map(|it| name_of(it).cloned()));
+        let mut pending = starts.clone();
         while let Some(name) = pending.pop() {
             let function = name.and_then(|it| items.functions.get(&it));
             let Some((function, Ok(body))) = function.map(|it| (it, &it.body)) else {
@@ -55,7 +54,10 @@ impl Reach {
                 continue;
             };
             if reach.functions.insert(function.name.clone()) {
-                reach.has_contracts |= function.contract.is_some();
+                // A predicate that is generic over the struct does not name it.
+                let is_bare = |ty: &Type| matches!(ty.pointee().unwrap_or(ty), Type::Parameter(..));
+                let is_start = starts.contains(&Some(function.name.clone()));
+                reach.is_open |= is_start && body.parameters().iter().any(|it| is_bare(&it.ty));
                 pending.extend(reach.add(body, adt, items).into_iter().map(Some));
             }
         }
@@ -72,12 +74,8 @@ impl Reach {
         let closures = body.locals.iter().filter_map(|it| name_of(&it.ty));
         let mut named = Vec::from_iter(closures.filter(is_read).cloned());
         for (block, step) in body.steps() {
-            // A bare type parameter may be the struct itself, in a generic predicate.
-            let is_whole = |ty: &Type| {
-                let target = ty.pointee().unwrap_or(ty);
-                ty.contains(&|it| is_own(it) || matches!(it, Type::Unknown(_)))
-                    || matches!(target, Type::Parameter(..))
-            };
+            let is_whole =
+                |ty: &Type| ty.contains(&|it| is_own(it) || matches!(it, Type::Unknown(_)));
             let (callee, mut passes_whole) = (block.callee(step), false);
             for (place, _) in block.usages(step) {
                 let types = body.types_along(place);
@@ -90,14 +88,18 @@ impl Reach {
             }
             for operand in block.operands(step) {
                 if let Operand::Constant(_, ty) = operand {
+                    // Generic code could do anything with it, under another name.
+                    self.is_open |= ty.contains(&is_own);
                     named.extend(name_of(ty).filter(is_read).cloned());
                 }
             }
             let stays = match callee {
                 Some(Path::Item(name, _)) => is_read(&name),
                 Some(_) => false,
-                // An assignment keeps the value's type, and so keeps it in sight, unless it casts.
-                None => matches!(block.statements.get(step), Some(it) if !is_cast(it)),
+                None => block
+                    .statements
+                    .get(step)
+                    .is_some_and(|it| !hides(body, it)),
             };
             self.is_open |= passes_whole && !stays;
             if let Some(Path::Trait(owner, ..)) = callee {
@@ -145,6 +147,18 @@ impl Reach {
     }
 }
 
-fn is_cast(statement: &Statement) -> bool {
-    matches!(statement, Statement::Assign(_, Rvalue::Cast(..), _))
+/// Whether the statement puts a value where its type no longer shows.
+fn hides(body: &Body, statement: &Statement) -> bool {
+    match statement {
+        Statement::Assign(_, Rvalue::Cast(..), _) => true,
+        Statement::Assign(place, Rvalue::Aggregate(_) | Rvalue::Variant(..), _) => {
+            matches!(body.type_of(place), Type::Adt(..))
+        }
+        _ => false,
+    }
+}
+
+/// Whether a type says by its name, or by that of an argument, that it is a cell.
+pub(super) fn names_cell(ty: &Type) -> bool {
+    ty.contains(&|it| matches!(it, Type::Adt(name, _) if CELLS.iter().any(|word| name.last().contains(word))))
 }

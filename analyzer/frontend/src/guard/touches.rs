@@ -41,13 +41,17 @@ pub(crate) fn touches(tree: &Node<'_>) -> Vec<Touch> {
         receivers: Vec::new(),
         found: Vec::new(),
     };
-    tree.walk(&mut |node| {
-        // `async_trait` renames it. One that is `mut` may come to point elsewhere.
-        let is_receiver = matches!(node.field("name").text, "\"self\"" | "\"__self\"");
-        if node.head == "Binding" && is_receiver && node.field("mode").at(1).text == "Not" {
-            finder.receivers.push(node.field("var").text);
-        }
-    });
+    // `async_trait` renames it. One that is `mut` may come to point elsewhere.
+    for name in ["\"self\"", "\"__self\""] {
+        let is_wanted = finder.receivers.is_empty();
+        tree.walk(&mut |node| {
+            let is_receiver =
+                is_wanted && node.head == "Binding" && node.field("name").text == name;
+            if is_receiver && node.field("mode").at(1).text == "Not" {
+                finder.receivers.push(node.field("var").text);
+            }
+        });
+    }
     for expression in &tree.field("exprs").children {
         finder.expression(expression, tree.field("arms"));
     }
