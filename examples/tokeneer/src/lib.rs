@@ -8,6 +8,7 @@ pub mod audit;
 pub mod controller;
 pub mod devices;
 pub mod documents;
+pub mod link;
 pub mod signature;
 pub mod station;
 pub mod storage;
