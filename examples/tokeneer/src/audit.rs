@@ -4,7 +4,7 @@ use std::io;
 
 use serde::{Deserialize, Serialize};
 
-use crate::station::ledger::Ledger;
+use crate::station::ledger::{Ledger, Place};
 use crate::station::{Event, Kind, Time};
 use crate::storage::LogFiles;
 
@@ -23,6 +23,8 @@ pub struct Entry {
 pub struct AuditLog {
     files: Box<dyn LogFiles + Send>,
     ledger: Ledger,
+    /// The number of the newest file.
+    current: u64,
     /// The number of entries at which the alarm is set.
     pub threshold: u32,
     /// The archive that is yet to be read back.
@@ -58,6 +60,7 @@ impl AuditLog {
         Ok(Self {
             files,
             ledger,
+            current: numbers.last().copied().unwrap_or(oldest),
             threshold,
             archive: None,
             cause: String::new(),
@@ -88,9 +91,8 @@ impl AuditLog {
     fn add(&mut self, time: Time, mut event: Event) {
         let was_alarming = self.is_alarming();
         let place = self.ledger.add(self.threshold);
-        if let Some(file) = place.dropped {
-            let deleted = self.files.delete(file);
-            self.report(deleted);
+        if place.file != self.current && !self.begin_file(place) {
+            return;
         }
         while event.text.len() > LONGEST_TEXT {
             event.text.pop();
@@ -104,6 +106,25 @@ impl AuditLog {
         }
         if self.is_alarming() && !was_alarming {
             self.add(time, Event::new(Kind::AuditAlarmRaised, None, ""));
+        }
+    }
+
+    /// After a fault no file is begun. It might be one too many, and the log would not open again.
+    fn begin_file(&mut self, place: Place) -> bool {
+        self.delete(place.dropped);
+        if !self.ledger.has_fault() {
+            self.current = place.file;
+        }
+        self.current == place.file
+    }
+
+    /// Stops at a fault, so that the files that are left have no gap.
+    fn delete(&mut self, files: impl IntoIterator<Item = u64>) {
+        for file in files {
+            if !self.ledger.has_fault() {
+                let deleted = self.files.delete(file);
+                self.report(deleted);
+            }
         }
     }
 
@@ -129,9 +150,9 @@ impl AuditLog {
         let was_alarming = self.is_alarming();
         let files = self.ledger.finish_archive(&written, read, self.threshold);
         let files = files.ok_or("the floppy does not hold what was written")?;
-        for file in files.numbers() {
-            let deleted = self.files.delete(file);
-            self.report(deleted);
+        self.delete(files.numbers());
+        if let Some(cause) = self.fault() {
+            return Err(cause.to_owned());
         }
         if was_alarming && !self.is_alarming() {
             self.record(time, vec![Event::new(Kind::AuditAlarmSilenced, None, "")]);

@@ -29,7 +29,8 @@ pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
     }
     let text = str::from_utf8(bytes).map_err(|error| format!("the file is not UTF-8: {error}"))?;
     toml::from_str(text).map_err(|error| match error.span() {
-        Some(span) if !span.is_empty() => {
+        // A fault of the whole document, such as a missing key, comes with the span `0..0`.
+        Some(span) if span.end > 0 => {
             let before = text.bytes().take(span.start);
             let line = 1 + before.filter(|byte| *byte == b'\n').count();
             format!("line {line}: {}", error.message())
@@ -38,7 +39,11 @@ pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
     })
 }
 
+/// It fails rather than give what [`parse`] would refuse for its length.
 pub fn print<T: Serialize>(document: &T) -> Result<Vec<u8>, String> {
     let text = toml::to_string(document).map_err(|error| error.to_string())?;
+    if text.len() > LONGEST {
+        return Err(format!("the file would be longer than {LONGEST} bytes"));
+    }
     Ok(text.into_bytes())
 }

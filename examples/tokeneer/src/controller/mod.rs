@@ -1,5 +1,6 @@
 //! The main loop: polls the devices, steps the station, logs, and drives the devices.
 
+mod poll;
 mod serve;
 mod start;
 
@@ -8,11 +9,11 @@ use orhalt::{Deadline, satisfies};
 use crate::audit::AuditLog;
 use crate::devices::{Clock, DeviceError, Devices};
 use crate::signature::PrivateKey;
-use crate::station::{Effects, Event, Kind, Mode, Outputs, Position, Sensors, Station, Stop};
+use crate::station::{Effects, Event, Kind, Mode, Outputs, Station, Stop, Time};
 use crate::storage::{LogFiles, Store};
 
-/// After this many refused polls in a row the door is taken to be open, so that its alarm sounds.
-const MOST_REFUSED_POLLS: u32 = 10;
+/// A device that gives this many malformed answers in a row is taken to be broken.
+const MOST_REFUSALS: u32 = 10;
 
 /// All that a controller is made of.
 pub struct Parts {
@@ -40,6 +41,8 @@ pub struct Controller {
     /// What the devices are known to show.
     pub(crate) driven: Option<Outputs>,
     refused_polls: u32,
+    /// What the clock last said. The station is ahead of it once the clock has been set back.
+    reading: Time,
 }
 
 impl Controller {
@@ -50,52 +53,25 @@ impl Controller {
     /// Goes round the loop once. If the station has stopped, the result says why.
     pub fn cycle(&mut self) -> Option<Stop> {
         self.poll();
-        self.drive();
+        self.update_outputs();
         self.step();
-        if let Some(cause) = self.log.fault().map(str::to_owned) {
-            self.fail(Stop::AuditFault, &cause);
-        }
-        self.drive();
+        self.update_outputs();
         let Mode::Stopped(stop) = self.station.mode() else {
             return None;
         };
         // If that failed, the station has only now asked for its safe state.
-        self.drive();
+        self.update_outputs();
         Some(stop)
     }
 
-    /// Stops for good, with the latch locked.
+    /// Stops for good, with the latch locked. A door's fault has the last word, since it alone
+    /// sounds the siren.
     fn fail(&mut self, stop: Stop, cause: &str) {
-        if self.station.mode() != Mode::Stopped(Stop::DoorFault) {
+        let mode = self.station.mode();
+        if mode != Mode::Stopped(Stop::DoorFault) && mode != Mode::Stopped(stop) {
             let effects = self.station.fail(stop, cause);
             self.apply(effects);
         }
-    }
-
-    fn poll(&mut self) {
-        let now = self.clock.now();
-        let now = self.accept(now).unwrap_or(self.station.now);
-        let sensors = self.devices.poll();
-        let sensors = match self.accept(sensors) {
-            Some(sensors) => {
-                self.refused_polls = 0;
-                sensors
-            }
-            None => self.guess_sensors(),
-        };
-        let effects = self.station.observe(now, sensors);
-        self.apply(effects);
-    }
-
-    /// Time must go on, and the latch lock, even while the devices make no sense.
-    fn guess_sensors(&mut self) -> Sensors {
-        self.refused_polls = self.refused_polls.saturating_add(1);
-        let mut sensors = self.station.sensors.clone();
-        sensors.keyed = None;
-        if self.refused_polls >= MOST_REFUSED_POLLS {
-            sensors.door = Position::Open;
-        }
-        sensors
     }
 
     /// The log has the step's events before the latch can move.
@@ -107,27 +83,45 @@ impl Controller {
         self.apply(effects);
     }
 
-    #[satisfies("secure_in_time")]
-    fn drive(&mut self) {
+    fn update_outputs(&mut self) {
         let outputs = self.station.outputs(self.log.is_alarming());
         if self.driven != Some(outputs) {
-            let outcome = self.devices.drive(&outputs);
-            self.driven = self.accept(outcome).map(|()| outputs);
+            self.drive();
         }
     }
 
-    /// Takes what a device answered that the station cannot do without.
-    fn accept<T>(&mut self, answer: Result<T, DeviceError>) -> Option<T> {
-        match &answer {
-            Ok(_) => {}
-            Err(DeviceError::Failed(cause)) => self.fail(Stop::DoorFault, cause),
-            Err(refused) => self.warn(&refused.to_string()),
-        }
-        answer.ok()
+    #[satisfies("secure_in_time")]
+    fn drive(&mut self) {
+        self.driven = self.insist(|this| {
+            // Logging a refusal may have raised the audit alarm, or stopped the station.
+            let outputs = this.station.outputs(this.log.is_alarming());
+            this.devices.drive(&outputs).map(|()| outputs)
+        });
     }
 
+    /// Asks until the answer makes sense, or stops the station. This is for the clock and the
+    /// latch: if either waited for the next cycle, the door might stay unlocked meanwhile.
+    fn insist<T>(&mut self, ask: impl Fn(&mut Self) -> Result<T, DeviceError>) -> Option<T> {
+        for _ in 0..MOST_REFUSALS {
+            match ask(self) {
+                Ok(answer) => return Some(answer),
+                Err(DeviceError::Failed(cause)) => {
+                    self.fail(Stop::DoorFault, &cause);
+                    return None;
+                }
+                Err(refused) => self.warn(&refused.to_string()),
+            }
+        }
+        self.fail(Stop::DoorFault, "a device gives only malformed answers");
+        None
+    }
+
+    /// If the events cannot be logged, the station stops, and what it ordered is not done.
     fn apply(&mut self, effects: Effects) {
         self.log.record(self.station.now, effects.events);
+        if let Some(cause) = self.log.fault().map(str::to_owned) {
+            return self.fail(Stop::AuditFault, &cause);
+        }
         for order in effects.orders {
             if let Err(cause) = self.obey(order) {
                 self.warn(&cause);
@@ -136,7 +130,9 @@ impl Controller {
     }
 
     fn warn(&mut self, cause: &str) {
-        let event = Event::new(Kind::SystemFault, None, cause);
-        self.log.record(self.station.now, vec![event]);
+        self.apply(Effects {
+            events: vec![Event::new(Kind::SystemFault, None, cause)],
+            orders: Vec::new(),
+        });
     }
 }

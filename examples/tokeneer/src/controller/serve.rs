@@ -24,7 +24,11 @@ impl Controller {
                 matches: told(devices.match_finger(&template, far))?,
             },
             Request::WriteUserCard(number, draft) => {
-                told(devices.write_card(number, &told(self.key.sign(draft))?))?;
+                // Saved first, so that no crash can leave this serial both on a card and to come.
+                let next = draft.id.serial.saturating_add(1);
+                self.save(Document::Serial, &Serial { next })?;
+                let certificate = told(self.key.sign(draft))?;
+                told(self.devices.write_card(number, &certificate))?;
                 Reply::Done
             }
             Request::ReadEnrolment => Reply::Enrolment(self.read_floppy::<Enrolment>()?.identity),
@@ -44,7 +48,6 @@ impl Controller {
     pub(super) fn obey(&mut self, order: Order) -> Result<(), String> {
         match order {
             Order::FlushFinger => told(self.devices.flush_finger()),
-            Order::SaveSerial(next) => self.save(Document::Serial, &Serial { next }),
             Order::SaveSettings(settings) => self.save(Document::Settings, &settings),
             Order::SaveEnrolment(identity) => {
                 self.save(Document::Enrolment, &Enrolment { identity })

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use super::{Controller, Parts};
 use crate::audit::AuditLog;
 use crate::documents::{self, Enrolment, Serial};
-use crate::station::{Config, Event, KeyStore, Kind, Sensors, Settings, Station};
+use crate::station::{Config, Event, KeyStore, Kind, Sensors, Settings, Station, Time};
 use crate::storage::{Document, Store};
 
 impl Controller {
@@ -44,9 +44,9 @@ impl Controller {
             deadline: parts.deadline,
             driven: None,
             refused_polls: 0,
+            reading: Time::default(),
         };
-        let now = controller.clock.now();
-        let now = controller.accept(now).unwrap_or_default();
+        let now = controller.read_clock();
         let mut effects = controller.station.observe(now, Sensors::default());
         effects.events.splice(..0, events);
         controller.apply(effects);

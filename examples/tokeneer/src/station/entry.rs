@@ -220,7 +220,6 @@ impl UserEntry {
         match (reply, self.serial.checked_add(1)) {
             (Reply::Done, Some(next)) => {
                 self.serial = next;
-                context.effects.orders.push(Order::SaveSerial(next));
                 self.log(context, Kind::AuthorisationWritten, "");
             }
             (_, next) => {

@@ -60,7 +60,6 @@ pub enum Reply {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Order {
     FlushFinger,
-    SaveSerial(u32),
     SaveSettings(Settings),
     SaveEnrolment(Vec<Certificate<Identity>>),
     EraseEnrolment,
