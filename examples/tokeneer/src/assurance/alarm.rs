@@ -6,7 +6,7 @@ use orhalt::spec::implies;
 use orhalt::{checks, defines};
 
 use crate::controller::Controller;
-use crate::station::{Latch, Mode, Outputs, Position, Sensors, Station, Stop, Time};
+use crate::station::{Door, Latch, Mode, Outputs, Position, Sensors, Station, Stop, Time};
 
 /// How late the devices may be, in real time, before the program halts.
 const GRACE: Duration = Duration::from_secs(5);
@@ -77,13 +77,14 @@ fn stops_locked(new_self: &Station, stop: Stop) -> bool {
 /// sounding, within the unlock duration, the silent duration and five seconds.
 #[checks("secure_in_time")]
 fn secure_in_time(
-    #[req_var("self", snapshot = |it: &Controller| it.station.door.latch_timeout)] timeout: Time,
+    #[req_var("self", snapshot = |it: &Controller| it.station.door.clone())] door: Door,
     new_self: &Controller,
 ) -> bool {
     let (station, deadline) = (&new_self.station, &new_self.deadline);
     let is_closed = station.door.position == Position::Closed;
     let is_secure = |it: Outputs| it.latch == Latch::Locked && (is_closed || it.siren);
-    if !is_locked(station) && station.door.latch_timeout != timeout {
+    // An unlock that lasts no time still puts the alarm off.
+    if station.door != door && station.now < station.door.alarm_timeout {
         let tenths = station.config.latch_unlock.0 + station.config.alarm_silent.0;
         deadline.arm(Duration::from_millis(100) * tenths + GRACE);
     } else if is_locked(station) && new_self.driven.is_some_and(is_secure) {
