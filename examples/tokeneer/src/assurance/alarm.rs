@@ -77,14 +77,14 @@ fn stops_locked(new_self: &Station, stop: Stop) -> bool {
 /// sounding, within the unlock duration, the silent duration and five seconds.
 #[checks("secure_in_time")]
 fn secure_in_time(
-    #[req_var("self", snapshot = |it: &Controller| it.station.door.clone())] door: Door,
+    #[req_var("self", snapshot = |it: &Controller| it.station.door.clone())] door: &Door,
     new_self: &Controller,
 ) -> bool {
     let (station, deadline) = (&new_self.station, &new_self.deadline);
     let is_closed = station.door.position == Position::Closed;
     let is_secure = |it: Outputs| it.latch == Latch::Locked && (is_closed || it.siren);
     // An unlock that lasts no time still puts the alarm off.
-    if station.door != door && station.now < station.door.alarm_timeout {
+    if station.door != *door && station.now < station.door.alarm_timeout {
         let tenths = station.config.latch_unlock.0 + station.config.alarm_silent.0;
         deadline.arm(Duration::from_millis(100) * tenths + GRACE);
     } else if is_locked(station) && new_self.driven.is_some_and(is_secure) {
