@@ -5,8 +5,10 @@
 
 mod assurance;
 pub mod audit;
+pub mod clock;
 pub mod controller;
 pub mod devices;
+pub mod disk;
 pub mod documents;
 pub mod link;
 pub mod signature;

@@ -50,6 +50,11 @@ impl Controller {
         &self.station
     }
 
+    /// What the devices are known to show.
+    pub fn driven(&self) -> Option<Outputs> {
+        self.driven
+    }
+
     /// Goes round the loop once. If the station has stopped, the result says why.
     pub fn cycle(&mut self) -> Option<Stop> {
         self.poll();
@@ -66,7 +71,7 @@ impl Controller {
 
     /// Stops for good, with the latch locked. A door's fault has the last word, since it alone
     /// sounds the siren.
-    fn fail(&mut self, stop: Stop, cause: &str) {
+    pub fn fail(&mut self, stop: Stop, cause: &str) {
         let mode = self.station.mode();
         if mode != Mode::Stopped(Stop::DoorFault) && mode != Mode::Stopped(stop) {
             let effects = self.station.fail(stop, cause);
@@ -129,7 +134,8 @@ impl Controller {
         }
     }
 
-    fn warn(&mut self, cause: &str) {
+    /// Logs a fault that does not stop the station.
+    pub fn warn(&mut self, cause: &str) {
         self.apply(Effects {
             events: vec![Event::new(Kind::SystemFault, None, cause)],
             orders: Vec::new(),

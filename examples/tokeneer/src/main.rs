@@ -1,0 +1,9 @@
+//! The `tokeneer` command.
+
+mod daemon;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    daemon::main()
+}
