@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 /// `unix:PATH` or `tcp:IP:PORT`. The link is not authenticated, so it must not leave the machine.
@@ -27,6 +27,14 @@ pub enum AddressError {
 impl Address {
     pub fn unix(path: impl Into<PathBuf>) -> Self {
         Self(Place::Unix(path.into()))
+    }
+
+    /// The file of a Unix socket.
+    pub fn path(&self) -> Option<&Path> {
+        match &self.0 {
+            Place::Unix(path) => Some(path),
+            Place::Loopback(_) => None,
+        }
     }
 }
 
