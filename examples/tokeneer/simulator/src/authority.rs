@@ -115,10 +115,18 @@ impl Design {
             ..RawCard::default()
         };
         let part = Part::Privilege;
-        let claim = Privilege { holder: holder(part), role, class };
+        let claim = Privilege {
+            holder: holder(part),
+            role,
+            class,
+        };
         card.privilege = self.certify(part, id(part, issuer, number + 2_000_000), now, claim)?;
         let part = Part::Biometric;
-        let claim = Biometric { holder: holder(part), template: name.into(), far: self.far };
+        let claim = Biometric {
+            holder: holder(part),
+            template: name.into(),
+            far: self.far,
+        };
         card.biometric = self.certify(part, id(part, issuer, number + 3_000_000), now, claim)?;
 
         // Only the station can make a good one, so each of these is bad in some way.
@@ -128,7 +136,11 @@ impl Design {
                 true => SECOND_ISSUER,
                 false => STATION,
             };
-            let claim = Authorisation { holder: holder(part), role, class };
+            let claim = Authorisation {
+                holder: holder(part),
+                role,
+                class,
+            };
             card.authorisation = self.certify(part, id(part, issuer, number), now, claim)?;
         }
         Ok(card)
@@ -138,15 +150,31 @@ impl Design {
         self.flaws.contains(&(part, flaw))
     }
 
-    fn certify<C: Claim>(&self, part: Part, id: CertificateId, now: Time, claim: C) -> Result<Value> {
+    fn certify<C: Claim>(
+        &self,
+        part: Part,
+        id: CertificateId,
+        now: Time,
+        claim: C,
+    ) -> Result<Value> {
         let validity = if self.has(part, Flaw::Expired) {
-            Period { not_before: Time(0), not_after: Time(now.0.saturating_sub(1)) }
+            Period {
+                not_before: Time(0),
+                not_after: Time(now.0.saturating_sub(1)),
+            }
         } else if self.has(part, Flaw::NotYetValid) {
             Period::lasting(now.after(Tenths(DAY)), self.lasts)
         } else {
             Period::lasting(now, self.lasts)
         };
-        let certificate = sign(Draft { id, validity, claim }, self.has(part, Flaw::Forged))?;
+        let certificate = sign(
+            Draft {
+                id,
+                validity,
+                claim,
+            },
+            self.has(part, Flaw::Forged),
+        )?;
         Ok(if self.has(part, Flaw::Missing) {
             Value::Null
         } else if self.has(part, Flaw::Unreadable) {
@@ -163,19 +191,41 @@ pub fn enrolment(station: PublicKey, fault: Option<EnrolmentFault>) -> Result<Ve
     let has = |it| fault == Some(it);
     let certify = |issuer, claim: Identity, forgery| {
         let id = certificate_id(issuer, claim.subject.0);
-        let validity = Period { not_before: Time(0), not_after: Time(i64::MAX as u64) };
-        sign(Draft { id, validity, claim }, has(forgery))
+        let validity = Period {
+            not_before: Time(0),
+            not_after: Time(i64::MAX as u64),
+        };
+        sign(
+            Draft {
+                id,
+                validity,
+                claim,
+            },
+            has(forgery),
+        )
     };
     let issuer = |party, name| identity_of(party, name, key_of(party).public());
     let station = match has(Fault::OtherStation) {
         true => issuer(STATION, "station"),
         false => identity_of(STATION, "station", station),
     };
-    let voucher = if has(Fault::UnknownIssuer) { STRANGER } else { AUTHORITY };
+    let voucher = if has(Fault::UnknownIssuer) {
+        STRANGER
+    } else {
+        AUTHORITY
+    };
     let mut identity = vec![
-        certify(AUTHORITY, issuer(AUTHORITY, "authority"), Fault::ForgedAuthority)?,
+        certify(
+            AUTHORITY,
+            issuer(AUTHORITY, "authority"),
+            Fault::ForgedAuthority,
+        )?,
         certify(AUTHORITY, station, Fault::ForgedStation)?,
-        certify(voucher, issuer(SECOND_ISSUER, "second issuer"), Fault::ForgedIssuer)?,
+        certify(
+            voucher,
+            issuer(SECOND_ISSUER, "second issuer"),
+            Fault::ForgedIssuer,
+        )?,
     ];
     match fault {
         Some(Fault::NoStation) => identity.truncate(1),

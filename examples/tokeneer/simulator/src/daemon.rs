@@ -27,10 +27,17 @@ pub struct Ending {
 impl Daemon {
     /// Asks for the station's public key, which is made if there is none.
     pub fn key(program: &Path, state: &Path) -> Result<PublicKey> {
-        let output = Command::new(program).args(["key", "--state"]).arg(state).output();
+        let output = Command::new(program)
+            .args(["key", "--state"])
+            .arg(state)
+            .output();
         let output = output.with_context(|| format!("cannot run {}", program.display()))?;
         let cause = String::from_utf8_lossy(&output.stderr);
-        ensure!(output.status.success(), "the daemon gave no key: {}", cause.trim());
+        ensure!(
+            output.status.success(),
+            "the daemon gave no key: {}",
+            cause.trim()
+        );
         let mut key = [0; 32];
         hex::decode_to_slice(output.stdout.trim_ascii(), &mut key)
             .context("the daemon's key is not 64 hexadecimal digits")?;

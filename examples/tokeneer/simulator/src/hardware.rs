@@ -68,7 +68,13 @@ impl Hardware {
             statistics: Statistics::default(),
         };
         Self {
-            view: View { time, door: Position::Closed, outputs, outside: None, inside: None },
+            view: View {
+                time,
+                door: Position::Closed,
+                outputs,
+                outside: None,
+                inside: None,
+            },
             cards: BTreeMap::new(),
             finger: None,
             floppy: None,
@@ -112,9 +118,15 @@ impl Hardware {
             }
             Request::Drive { outputs } => self.drive(outputs, is_secured),
             Request::Secure => self.drive(self.view.outputs, true),
-            Request::WriteCard { number, authorisation } => {
+            Request::WriteCard {
+                number,
+                authorisation,
+            } => {
                 let card = self.card_in(Reader::User)?;
-                ensure!(card.contents.number == number, "another card is in the reader");
+                ensure!(
+                    card.contents.number == number,
+                    "another card is in the reader"
+                );
                 ensure!(!card.is_unwritable, "the card cannot be written");
                 card.contents.authorisation = json!(authorisation);
             }

@@ -117,7 +117,12 @@ fn misuse(word: &str) -> anyhow::Error {
 }
 
 fn expectation(words: &[&str]) -> Result<Expectation> {
-    let patterns = || words[1..].iter().map(|it| pattern(it)).collect::<Result<_>>();
+    let patterns = || {
+        words[1..]
+            .iter()
+            .map(|it| pattern(it))
+            .collect::<Result<_>>()
+    };
     Ok(match *words {
         ["display", name] => Expectation::Display(named(name)?),
         ["screen", name] => Expectation::Screen(named(name)?),
@@ -239,9 +244,14 @@ fn duration(word: &str) -> Result<Duration> {
 fn tenths(word: &str) -> Result<Tenths> {
     const TENTH: u128 = 100_000_000;
     let nanoseconds = duration(word)?.as_nanos();
-    ensure!(nanoseconds % TENTH == 0, "`{word}` is not in whole tenths of a second");
+    ensure!(
+        nanoseconds % TENTH == 0,
+        "`{word}` is not in whole tenths of a second"
+    );
     let tenths = u32::try_from(nanoseconds / TENTH).ok();
-    Ok(Tenths(tenths.with_context(|| format!("`{word}` is over 13 years"))?))
+    Ok(Tenths(
+        tenths.with_context(|| format!("`{word}` is over 13 years"))?,
+    ))
 }
 
 fn time_of_day(word: &str) -> Result<Tenths> {

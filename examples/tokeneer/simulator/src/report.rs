@@ -56,7 +56,9 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.transcript.iter().try_for_each(|note| writeln!(f, "{note}"))?;
+        self.transcript
+            .iter()
+            .try_for_each(|note| writeln!(f, "{note}"))?;
         self.failures().try_for_each(|check| writeln!(f, "{check}"))
     }
 }
@@ -64,6 +66,9 @@ impl fmt::Display for Report {
 impl fmt::Display for Check {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let outcome = self.failure.as_deref().unwrap_or("held");
-        f.write_str(&printable(&format!("{}: {}: {outcome}", self.place, self.text)))
+        f.write_str(&printable(&format!(
+            "{}: {}: {outcome}",
+            self.place, self.text
+        )))
     }
 }

@@ -48,7 +48,11 @@ impl Scenario {
         if !errors.is_empty() {
             bail!(errors.join("\n"));
         }
-        ensure!(!steps.is_empty(), "{} has no commands", path.as_ref().display());
+        ensure!(
+            !steps.is_empty(),
+            "{} has no commands",
+            path.as_ref().display()
+        );
         Ok(Self { steps })
     }
 }
@@ -78,6 +82,10 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
         .and_then(|file| file.take(LONGEST_FILE + 1).read_to_end(&mut bytes))
         .with_context(|| format!("cannot read {}", path.display()))?;
     let is_short = bytes.len() as u64 <= LONGEST_FILE;
-    ensure!(is_short, "{} is longer than {LONGEST_FILE} bytes", path.display());
+    ensure!(
+        is_short,
+        "{} is longer than {LONGEST_FILE} bytes",
+        path.display()
+    );
     Ok(bytes)
 }

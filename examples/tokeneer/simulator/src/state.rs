@@ -60,7 +60,10 @@ pub fn fill_log(state: &Path, entries: u32, time: Time) -> Result<Cursor> {
     let mut end = Cursor::default();
     for (file, first) in (0..).zip((0..entries).step_by(FILE_ENTRIES as usize)) {
         let lines = (entries - first).min(FILE_ENTRIES) as usize;
-        fs::write(state.join(format!("log/{file:020}.jsonl")), line.repeat(lines))?;
+        fs::write(
+            state.join(format!("log/{file:08}.jsonl")),
+            line.repeat(lines),
+        )?;
         end = Cursor { file, lines };
     }
     Ok(end)
@@ -76,7 +79,9 @@ pub fn log_files(state: &Path) -> Result<Vec<(u64, PathBuf)>> {
     for entry in listing {
         let entry = entry?;
         let name = entry.file_name();
-        let number = name.to_str().and_then(|it| it.strip_suffix(".jsonl")?.parse().ok());
+        let number = name
+            .to_str()
+            .and_then(|it| it.strip_suffix(".jsonl")?.parse().ok());
         files.extend(number.map(|number| (number, entry.path())));
     }
     files.sort();
@@ -86,7 +91,10 @@ pub fn log_files(state: &Path) -> Result<Vec<(u64, PathBuf)>> {
 /// The entries after `start`, each with the place that follows it.
 pub fn read_log(state: &Path, start: Cursor) -> Result<Vec<(Cursor, Entry)>> {
     let mut entries = Vec::new();
-    for (file, path) in log_files(state)?.into_iter().filter(|it| it.0 >= start.file) {
+    for (file, path) in log_files(state)?
+        .into_iter()
+        .filter(|it| it.0 >= start.file)
+    {
         let text = fs::read_to_string(&path).with_context(|| path.display().to_string())?;
         for (lines, line) in (1..).zip(text.lines()) {
             let cursor = Cursor { file, lines };

@@ -32,7 +32,10 @@ pub enum Happening {
 impl Happening {
     pub(crate) fn between(old: &View, new: &View) -> Vec<Self> {
         let pairs = Self::all_of(old).into_iter().zip(Self::all_of(new));
-        pairs.filter(|(old, new)| old != new).map(|it| it.1).collect()
+        pairs
+            .filter(|(old, new)| old != new)
+            .map(|it| it.1)
+            .collect()
     }
 
     /// The door, latch, alarm, display and screen.

@@ -39,7 +39,10 @@ impl Simulator {
 
     pub(super) fn issue(&mut self, name: &str, design: &Design) -> Result<()> {
         let cards = &self.hardware.cards;
-        ensure!(!cards.contains_key(name), "there is a card `{name}` already");
+        ensure!(
+            !cards.contains_key(name),
+            "there is a card `{name}` already"
+        );
         ensure!(name != "stranger", "a stranger has no card");
         let number = FIRST_CARD + u32::try_from(cards.len())?;
         let mut contents = design.issue(name, number, self.view().time)?;
@@ -47,7 +50,13 @@ impl Simulator {
             contents.authorisation = self.hardware.card(other)?.contents.authorisation.clone();
         }
         let is_unwritable = design.is_unwritable;
-        (self.hardware.cards).insert(name.into(), Card { contents, is_unwritable });
+        (self.hardware.cards).insert(
+            name.into(),
+            Card {
+                contents,
+                is_unwritable,
+            },
+        );
         Ok(())
     }
 
@@ -69,11 +78,17 @@ impl Simulator {
                     hardware.card(whose)?;
                 }
                 let template = whose.as_bytes().to_vec();
-                hardware.finger = Some(Sample { template, far: *far });
+                hardware.finger = Some(Sample {
+                    template,
+                    far: *far,
+                });
             }
             Action::OpenDoor => {
                 let is_unlocked = hardware.view.outputs.latch == Latch::Unlocked;
-                ensure!(is_unlocked, "the latch is locked: only `door force` opens it");
+                ensure!(
+                    is_unlocked,
+                    "the latch is locked: only `door force` opens it"
+                );
                 hardware.view.door = Position::Open;
             }
             Action::ForceDoor => hardware.view.door = Position::Open,
@@ -81,14 +96,20 @@ impl Simulator {
             Action::Type(line) => hardware.typed.push_back(line.clone()),
             Action::InsertFloppy(contents, medium) => {
                 let contents = self.bytes(contents)?;
-                self.hardware.floppy = Some(Floppy { contents, medium: *medium });
+                self.hardware.floppy = Some(Floppy {
+                    contents,
+                    medium: *medium,
+                });
             }
             Action::RemoveFloppy => {
                 hardware.floppy.take().context("the drive is empty")?;
             }
             Action::Enrol => {
                 ensure!(!self.is_paused, "the daemon is paused: `resume` first");
-                self.act(&Action::InsertFloppy(Contents::Enrolment(None), Medium::Sound))?;
+                self.act(&Action::InsertFloppy(
+                    Contents::Enrolment(None),
+                    Medium::Sound,
+                ))?;
                 self.hardware.floppy = None;
             }
             Action::Authorise(name) => self.authorise(name)?,
@@ -116,7 +137,8 @@ impl Simulator {
     /// that the latch stays locked and no time passes.
     fn authorise(&mut self, name: &str) -> Result<()> {
         ensure!(!self.is_paused, "the daemon is paused: `resume` first");
-        let on_card = |it: &Self| anyhow::Ok(it.hardware.card(name)?.contents.authorisation.clone());
+        let on_card =
+            |it: &Self| anyhow::Ok(it.hardware.card(name)?.contents.authorisation.clone());
         let before = on_card(self)?;
         self.act(&Action::Insert(name.into(), Reader::User))?;
         let template = name.into();
@@ -124,12 +146,19 @@ impl Simulator {
         // The finger is detected, it is matched, and the card is written.
         (0..3).try_for_each(|_| self.cycle().map(drop))?;
         self.act(&Action::Remove(Reader::User))?;
-        ensure!(on_card(self)? != before, "the station wrote no new authorisation");
+        ensure!(
+            on_card(self)? != before,
+            "the station wrote no new authorisation"
+        );
         Ok(())
     }
 
     fn kill(&mut self) -> Result<()> {
-        (self.daemon.as_mut().context("no daemon of the simulator's is running")?).kill();
+        (self
+            .daemon
+            .as_mut()
+            .context("no daemon of the simulator's is running")?)
+        .kill();
         while self.is_running() {
             self.cycle()?;
         }

@@ -31,7 +31,10 @@ impl Simulator {
             Expectation::Authorisation(card, it) => {
                 let found = self.hardware.card(card)?.contents.decode().authorisation;
                 let found = found.map(|it| it.content);
-                same(it, &found.map(|it| (it.claim.role, it.claim.class, it.id.serial)))
+                same(
+                    it,
+                    &found.map(|it| (it.claim.role, it.claim.class, it.id.serial)),
+                )
             }
             Expectation::Logged(patterns) => self.expect_logged(patterns),
             Expectation::Unlogged(patterns) => {
@@ -43,8 +46,15 @@ impl Simulator {
             }
             Expectation::LogFiles(it) => same(it, &state::log_files(self.state()?)?.len()),
             Expectation::FloppyLines(it) => {
-                let floppy = self.hardware.floppy.as_ref().context("the drive is empty")?;
-                same(it, &floppy.contents.iter().filter(|it| **it == b'\n').count())
+                let floppy = self
+                    .hardware
+                    .floppy
+                    .as_ref()
+                    .context("the drive is empty")?;
+                same(
+                    it,
+                    &floppy.contents.iter().filter(|it| **it == b'\n').count(),
+                )
             }
             Expectation::Exit(code) => {
                 let ending = self.take_ending()?;
@@ -63,7 +73,11 @@ impl Simulator {
             let Some(index) = rest.iter().position(|it| pattern.matches(&it.1.event)) else {
                 let latest = &rest[rest.len().saturating_sub(12)..];
                 let latest: Vec<_> = latest.iter().map(|it| summary(&it.1.event)).collect();
-                bail!("no `{}` follows; the log ends [{}]", pattern.source, latest.join(", "));
+                bail!(
+                    "no `{}` follows; the log ends [{}]",
+                    pattern.source,
+                    latest.join(", ")
+                );
             };
             self.cursor = rest[index].0;
             rest = &rest[index + 1..];

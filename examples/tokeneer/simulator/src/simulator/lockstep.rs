@@ -146,7 +146,12 @@ impl Simulator {
         }
         let (began, mut is_busy) = (Instant::now(), false);
         while self.is_running() {
-            match self.link.server.traffic.recv_timeout(Duration::from_millis(5)) {
+            match self
+                .link
+                .server
+                .traffic
+                .recv_timeout(Duration::from_millis(5))
+            {
                 Ok(Traffic::Request(peer, request)) if self.link.begins_cycle(&request.body) => {
                     self.link.held = Some((peer, request));
                     break;
@@ -156,7 +161,11 @@ impl Simulator {
                     self.answer(peer, request);
                 }
                 Ok(Traffic::Opened(id, socket)) => {
-                    let peer = Peer { socket, is_secured: false, has_driven: false };
+                    let peer = Peer {
+                        socket,
+                        is_secured: false,
+                        has_driven: false,
+                    };
                     self.link.peers.insert(id, peer);
                 }
                 Ok(Traffic::Closed(peer)) => self.lose(peer),
@@ -167,7 +176,10 @@ impl Simulator {
             let is_awaited = self.daemon.is_none() && self.link.requests == 0;
             if began.elapsed() > self.options.patience && !is_awaited {
                 self.daemon.iter_mut().for_each(Daemon::kill);
-                bail!("the daemon did not end its cycle in {:?}", self.options.patience);
+                bail!(
+                    "the daemon did not end its cycle in {:?}",
+                    self.options.patience
+                );
             }
         }
         Ok(is_busy)
@@ -208,7 +220,12 @@ impl Simulator {
     }
 
     fn lose(&mut self, peer: PeerId) {
-        if self.link.peers.remove(&peer).is_some_and(|it| it.has_driven) {
+        if self
+            .link
+            .peers
+            .remove(&peer)
+            .is_some_and(|it| it.has_driven)
+        {
             self.hardware.fall_to_locked();
             self.note_changes();
         }

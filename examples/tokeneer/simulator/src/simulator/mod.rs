@@ -112,9 +112,10 @@ impl Simulator {
         let scratch = tempfile::tempdir().context("cannot make a temporary directory")?;
         let key = match &options.target {
             Target::Await(key) => *key,
-            Target::Spawn(program) => {
-                Daemon::key(program, options.state.get_or_insert(scratch.path().join("state")))?
-            }
+            Target::Spawn(program) => Daemon::key(
+                program,
+                options.state.get_or_insert(scratch.path().join("state")),
+            )?,
         };
         let address = (options.listen.clone())
             .unwrap_or_else(|| Address::unix(scratch.path().join("devices")));
@@ -148,7 +149,13 @@ impl Simulator {
             ("audit-manager", Role::AuditManager),
             ("security-officer", Role::SecurityOfficer),
         ] {
-            simulator.issue(name, &Design { role, ..Design::default() })?;
+            simulator.issue(
+                name,
+                &Design {
+                    role,
+                    ..Design::default()
+                },
+            )?;
         }
         Ok(simulator)
     }
@@ -207,7 +214,11 @@ impl Simulator {
         }
         if failure.is_some() || matches!(step.command, Command::Expect(_)) {
             let (place, text) = (step.place.clone(), step.text.clone());
-            self.checks.push(Check { place, text, failure });
+            self.checks.push(Check {
+                place,
+                text,
+                failure,
+            });
         }
     }
 
@@ -225,7 +236,8 @@ impl Simulator {
             latch: self.view().outputs.latch,
             siren: self.view().outputs.siren,
             was_secured: self.link.was_secured,
-            stderr: (stderr.or_else(|| self.daemon.as_ref().map(Daemon::stderr))).unwrap_or_default(),
+            stderr: (stderr.or_else(|| self.daemon.as_ref().map(Daemon::stderr)))
+                .unwrap_or_default(),
             ending,
         }
     }

@@ -89,8 +89,14 @@ fn conclude(report: &Report) -> bool {
     report.failures().for_each(|it| complain(&it.to_string()));
     let (count, failed) = (report.checks.len(), report.failures().count());
     let (colour, text) = match failed {
-        0 => (AnsiColor::Green, format!("passed: {count} of {count} checks held")),
-        _ => (AnsiColor::Red, format!("failed: {failed} of {count} checks did not hold")),
+        0 => (
+            AnsiColor::Green,
+            format!("passed: {count} of {count} checks held"),
+        ),
+        _ => (
+            AnsiColor::Red,
+            format!("failed: {failed} of {count} checks did not hold"),
+        ),
     };
     let style = colour.on_default().bold();
     _ = writeln!(anstream::stdout(), "{style}{text}{style:#}");

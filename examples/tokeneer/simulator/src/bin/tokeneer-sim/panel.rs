@@ -54,7 +54,9 @@ impl Panel {
             }
         }
         let rows = contents.rows().join(&format!("{CLEAR_LINE}\n"));
-        send(&format!("{SAVE_CURSOR}{HOME}{rows}{CLEAR_LINE}{RESTORE_CURSOR}"));
+        send(&format!(
+            "{SAVE_CURSOR}{HOME}{rows}{CLEAR_LINE}{RESTORE_CURSOR}"
+        ));
     }
 
     pub fn prompt(&self) {
@@ -71,13 +73,20 @@ impl Contents {
     fn rows(&self) -> Vec<String> {
         let has_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
         let card = |name: &Option<String>| name.as_deref().map_or("empty".into(), printable);
-        let mut rows = vec![format!("Tokeneer ID Station  {} UTC", time_of_day(self.view.time))];
-        rows.extend(Happening::all_of(&self.view).map(|device| match has_colour {
-            true => format!("{device:#}"),
-            false => format!("{device}"),
-        }));
+        let mut rows = vec![format!(
+            "Tokeneer ID Station  {} UTC",
+            time_of_day(self.view.time)
+        )];
+        rows.extend(
+            Happening::all_of(&self.view).map(|device| match has_colour {
+                true => format!("{device:#}"),
+                false => format!("{device}"),
+            }),
+        );
         let (outside, inside) = (card(&self.view.outside), card(&self.view.inside));
-        rows.push(format!("  readers  outside: {outside:<20.20}  inside: {inside:.20}"));
+        rows.push(format!(
+            "  readers  outside: {outside:<20.20}  inside: {inside:.20}"
+        ));
         rows.push("─".repeat(WIDTH));
         rows.extend(self.history.iter().cloned());
         rows
@@ -86,5 +95,7 @@ impl Contents {
 
 fn send(text: &str) {
     let mut stdout = io::stdout();
-    _ = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());
+    _ = stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush());
 }
