@@ -49,7 +49,7 @@ impl LogDirectory {
 }
 
 fn name(file: u64) -> String {
-    format!("{file:08}.jsonl")
+    format!("{file:020}.jsonl")
 }
 
 /// The audit log of a state directory, open for writing.
