@@ -26,7 +26,11 @@ impl LogDirectory {
         for entry in fs::read_dir(&self.0).at(&self.0)? {
             let found = entry.at(&self.0)?.file_name();
             let number = (found.to_str()).and_then(|it| it.strip_suffix(".jsonl")?.parse().ok());
-            numbers.extend(number.filter(|number| found == *name(*number)));
+            if let Some(proper) = number.map(name).filter(|proper| found != **proper) {
+                let message = format!("a file of the log must have a name like {proper}");
+                return Err(io::Error::other(message)).at(&self.0.join(found));
+            }
+            numbers.extend(number);
         }
         numbers.sort_unstable();
         Ok(numbers)
@@ -49,7 +53,7 @@ impl LogDirectory {
 }
 
 fn name(file: u64) -> String {
-    format!("{file:020}.jsonl")
+    format!("{file:08}.jsonl")
 }
 
 /// The audit log of a state directory, open for writing.

@@ -97,6 +97,10 @@ fn a_damaged_log_is_printed_as_far_as_it_can_be() {
     assert_eq!(stdout.lines().count(), 6);
     assert_has(&stderr, r"0.jsonl:1 is not an entry: \u{1b}[2J");
     assert_has(&stderr, "1.jsonl is missing");
+
+    fs::write(state.path().join("log/1.jsonl"), LOG).unwrap();
+    let (_, stderr) = tokeneer(&["log"], state.path(), 2);
+    assert_has(&stderr, "a name like 00000001.jsonl");
 }
 
 #[test]

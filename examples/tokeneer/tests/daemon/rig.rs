@@ -114,7 +114,7 @@ pub fn source(path: &str) -> PathBuf {
 }
 
 pub fn log_file(number: u64) -> String {
-    format!("log/{number:020}.jsonl")
+    format!("log/{number:08}.jsonl")
 }
 
 pub fn command(arguments: &[&str], state: &Path) -> Command {

@@ -28,7 +28,7 @@ impl Disk {
     /// Opens a log with these contents, and adds an entry. Gives the entries that were kept before
     /// that one, and what was set aside.
     fn reopen(&self, contents: &[u8]) -> (Vec<u8>, Vec<u8>) {
-        let path = self.directory.path().join("log/00000000000000000003.jsonl");
+        let path = self.directory.path().join("log/00000003.jsonl");
         fs::write(&path, contents).unwrap();
         let files = DiskLog::open(&self.lock).unwrap();
         let is_reported = files.repair().is_some();
