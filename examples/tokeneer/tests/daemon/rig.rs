@@ -18,8 +18,8 @@ pub const ENTER: &str = "insert user outside \n finger user \n remove outside";
 pub struct Rig {
     pub simulator: Simulator,
     pub state: PathBuf,
-    /// How many of the simulator's checks have been looked at.
-    checked: usize,
+    /// How many steps are known to have failed.
+    forgiven: usize,
     _scratch: TempDir,
 }
 
@@ -40,7 +40,7 @@ impl Rig {
         Self {
             simulator: Simulator::new(options).unwrap(),
             state,
-            checked: 0,
+            forgiven: 0,
             _scratch: scratch,
         }
     }
@@ -54,15 +54,13 @@ impl Rig {
     #[track_caller]
     pub fn play(&mut self, steps: &str) -> Report {
         let report = self.simulator.play(&scenario(steps));
-        let checks = &report.checks[self.checked..];
-        assert!(checks.iter().all(|it| it.failure.is_none()), "{report}");
-        self.checked = report.checks.len();
+        assert_eq!(report.failures().count(), self.forgiven, "{report}");
         report
     }
 
     /// Forgives the steps that have failed so far.
     pub fn forgive(&mut self) {
-        self.checked = self.simulator.report().checks.len();
+        self.forgiven = self.simulator.report().failures().count();
     }
 
     pub fn read(&self, name: &str) -> Option<String> {
