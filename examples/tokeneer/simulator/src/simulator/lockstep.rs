@@ -139,12 +139,11 @@ impl Simulator {
         Ok(())
     }
 
-    /// Serves the daemon until it begins its next cycle, or ends. Says whether it did more than poll.
+    /// Serves the daemon until it begins its next cycle, or ends. Says whether it was busy.
     pub(super) fn cycle(&mut self) -> Result<bool> {
-        if let Some((peer, request)) = self.link.held.take() {
-            self.answer(peer, request);
-        }
-        let (began, mut is_busy) = (Instant::now(), false);
+        let held = self.link.held.take();
+        let mut is_busy = held.is_some_and(|(peer, request)| self.answer(peer, request));
+        let began = Instant::now();
         while self.is_running() {
             match self
                 .link
@@ -156,10 +155,7 @@ impl Simulator {
                     self.link.held = Some((peer, request));
                     break;
                 }
-                Ok(Traffic::Request(peer, request)) => {
-                    is_busy |= request.body != Request::Poll;
-                    self.answer(peer, request);
-                }
+                Ok(Traffic::Request(peer, request)) => is_busy |= self.answer(peer, request),
                 Ok(Traffic::Opened(id, socket)) => {
                     let peer = Peer {
                         socket,
@@ -185,7 +181,8 @@ impl Simulator {
         Ok(is_busy)
     }
 
-    fn answer(&mut self, id: PeerId, request: Message<Request>) {
+    /// Says whether this was more than the routine of an idle station.
+    fn answer(&mut self, id: PeerId, request: Message<Request>) -> bool {
         let operation = Operation::of(&request.body);
         let fault = self.next_fault(operation);
         if operation == Operation::Secure {
@@ -193,7 +190,7 @@ impl Simulator {
             (self.link.peers.values_mut()).for_each(|peer| peer.is_secured = true);
         }
         let Some(peer) = self.link.peers.get_mut(&id) else {
-            return;
+            return false;
         };
         peer.has_driven |= operation == Operation::Drive;
         let bytes = faults::answer(request.id, fault, || {
@@ -209,6 +206,7 @@ impl Simulator {
             self.daemon.iter_mut().for_each(Daemon::kill);
         }
         self.note_changes();
+        fault.is_some() || !matches!(operation, Operation::Time | Operation::Poll)
     }
 
     fn next_fault(&mut self, operation: Operation) -> Option<Fault> {
