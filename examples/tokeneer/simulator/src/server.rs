@@ -1,6 +1,9 @@
 //! Takes connections, and puts all that happens on them into one queue.
 
+use std::fs;
 use std::io::{self, BufReader};
+use std::os::unix::fs::FileTypeExt;
+use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -29,6 +32,7 @@ pub struct Server {
 
 impl Server {
     pub fn listen(address: &Address) -> io::Result<Self> {
+        remove_stale_socket(address)?;
         let listener = Listener::bind(address)?;
         let (sender, traffic) = mpsc::channel();
         let server = Self {
@@ -53,6 +57,17 @@ impl Server {
     }
 }
 
+/// A simulator that was interrupted leaves its socket behind.
+fn remove_stale_socket(address: &Address) -> io::Result<()> {
+    if let Some(path) = address.path()
+        && fs::symlink_metadata(path).is_ok_and(|it| it.file_type().is_socket())
+        && UnixStream::connect(path).is_err_and(|it| it.kind() == io::ErrorKind::ConnectionRefused)
+    {
+        fs::remove_file(path)?;
+    }
+    Ok(())
+}
+
 /// A request that makes no sense drops the link, which locks the door.
 fn relay(peer: PeerId, socket: Socket, sender: &Sender<Traffic>) {
     let mut lines = Lines::new(BufReader::new(socket));
@@ -70,7 +85,7 @@ impl Drop for Server {
         // Only a connection wakes the thread that accepts them.
         _ = Socket::connect(&self.address, Duration::from_secs(1));
         if let Some(path) = self.address.path() {
-            _ = std::fs::remove_file(path);
+            _ = fs::remove_file(path);
         }
     }
 }

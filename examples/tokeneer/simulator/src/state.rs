@@ -1,12 +1,13 @@
 //! The daemon's files: filling them before it starts, and reading its audit log.
 
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::fs;
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use tokeneer::audit::Entry;
+use tokeneer::disk::{LogDirectory, StateDirectory};
 use tokeneer::station::ledger::{FILE_ENTRIES, MOST_FILES};
 use tokeneer::station::{Event, Kind, Time};
 
@@ -53,54 +54,34 @@ pub fn config(changes: &[(String, String)]) -> Vec<u8> {
 pub fn fill_log(state: &Path, entries: u32, time: Time) -> Result<Cursor> {
     let most = MOST_FILES * FILE_ENTRIES;
     ensure!(entries <= most, "a log has at most {most} entries");
-    ensure!(log_files(state)?.is_empty(), "there is a log already");
     fs::create_dir_all(state.join("log"))?;
+    let log = log_of(state);
+    ensure!(log.list()?.is_empty(), "there is a log already");
     let event = Event::new(Kind::ScreenChanged, None, "");
     let line = serde_json::to_string(&Entry { time, event })? + "\n";
     let mut end = Cursor::default();
     for (file, first) in (0..).zip((0..entries).step_by(FILE_ENTRIES as usize)) {
         let lines = (entries - first).min(FILE_ENTRIES) as usize;
-        fs::write(
-            state.join(format!("log/{file:08}.jsonl")),
-            line.repeat(lines),
-        )?;
+        fs::write(log.path(file), line.repeat(lines))?;
         end = Cursor { file, lines };
     }
     Ok(end)
 }
 
-/// The files of the log with their numbers, oldest first.
-pub fn log_files(state: &Path) -> Result<Vec<(u64, PathBuf)>> {
-    let listing = match fs::read_dir(state.join("log")) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-        listing => listing.context("cannot list the audit log")?,
-    };
-    let mut files = Vec::new();
-    for entry in listing {
-        let entry = entry?;
-        let name = entry.file_name();
-        let number = name
-            .to_str()
-            .and_then(|it| it.strip_suffix(".jsonl")?.parse().ok());
-        files.extend(number.map(|number| (number, entry.path())));
-    }
-    files.sort();
-    Ok(files)
+pub fn log_of(state: &Path) -> LogDirectory {
+    StateDirectory::new(state).log()
 }
 
 /// The entries after `start`, each with the place that follows it.
 pub fn read_log(state: &Path, start: Cursor) -> Result<Vec<(Cursor, Entry)>> {
-    let mut entries = Vec::new();
-    for (file, path) in log_files(state)?
-        .into_iter()
-        .filter(|it| it.0 >= start.file)
-    {
-        let text = fs::read_to_string(&path).with_context(|| path.display().to_string())?;
-        for (lines, line) in (1..).zip(text.lines()) {
+    let (log, mut entries) = (log_of(state), Vec::new());
+    for file in log.list()?.into_iter().filter(|file| *file >= start.file) {
+        let bytes = log.read(file)?;
+        for (lines, line) in (1..).zip(bytes.split_inclusive(|byte| *byte == b'\n')) {
             let cursor = Cursor { file, lines };
             if cursor > start {
-                let place = || format!("{}:{lines}", path.display());
-                entries.push((cursor, serde_json::from_str(line).with_context(place)?));
+                let place = || format!("{}:{lines}", log.path(file).display());
+                entries.push((cursor, serde_json::from_slice(line).with_context(place)?));
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Decides whether an expectation holds. Each error says what was found instead.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
@@ -44,7 +44,7 @@ impl Simulator {
                 }
                 Ok(())
             }
-            Expectation::LogFiles(it) => same(it, &state::log_files(self.state()?)?.len()),
+            Expectation::LogFiles(it) => same(it, &state::log_of(self.state()?).list()?.len()),
             Expectation::FloppyLines(it) => {
                 let floppy = self
                     .hardware
@@ -90,7 +90,7 @@ impl Simulator {
         let began = Instant::now();
         while self.is_running() && began.elapsed() < self.options.patience {
             self.cycle()?;
-            std::thread::sleep(std::time::Duration::from_millis(20));
+            std::thread::sleep(Duration::from_millis(20));
         }
         let ending = self.take_ending()?;
         let is_named = |found: &str| {

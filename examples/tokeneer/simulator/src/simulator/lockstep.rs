@@ -10,10 +10,10 @@ use tokeneer::link::protocol::{Message, Reply, Request};
 use tokeneer::station::Tenths;
 
 use super::{Phase, Simulator, Target, describe};
-use crate::Happening;
 use crate::daemon::Daemon;
 use crate::faults::{self, Fault, Operation};
 use crate::server::{PeerId, Server, Traffic};
+use crate::{Ending, Happening};
 
 /// The station takes at most one step in a row that the devices cannot see, so after this many
 /// cycles that only polled it has nothing left to do.
@@ -29,6 +29,8 @@ pub struct Lockstep {
     held: Option<(PeerId, Message<Request>)>,
     /// A cycle begins with `time`, or with `poll` if the daemon has a clock of its own.
     has_asked_time: bool,
+    /// Whether the present daemon has asked anything. Until then a connection may be a probe.
+    has_spoken: bool,
     pub requests: u64,
     pub was_secured: bool,
 }
@@ -47,6 +49,7 @@ impl Lockstep {
             peers: BTreeMap::new(),
             held: None,
             has_asked_time: false,
+            has_spoken: false,
             requests: 0,
             was_secured: false,
         }
@@ -57,6 +60,7 @@ impl Lockstep {
     }
 
     fn begins_cycle(&mut self, request: &Request) -> bool {
+        self.has_spoken = true;
         match request {
             Request::Time => {
                 self.has_asked_time = true;
@@ -93,14 +97,14 @@ impl Simulator {
         }
         self.checks.extend(self.surprise());
         self.phase = Phase::Running;
-        self.link.has_asked_time = false;
+        (self.link.has_asked_time, self.link.has_spoken) = (false, false);
         // The daemon asks for the time once before its first cycle.
         self.cycle()?;
         self.cycle()?;
         self.settle()
     }
 
-    pub(super) fn is_running(&self) -> bool {
+    pub fn is_running(&self) -> bool {
         matches!(self.phase, Phase::Running)
     }
 
@@ -143,7 +147,7 @@ impl Simulator {
     pub(super) fn cycle(&mut self) -> Result<bool> {
         let held = self.link.held.take();
         let mut is_busy = held.is_some_and(|(peer, request)| self.answer(peer, request));
-        let began = Instant::now();
+        let mut began = Instant::now();
         while self.is_running() {
             match self
                 .link
@@ -169,8 +173,9 @@ impl Simulator {
                 Err(_) => {}
             }
             // Someone may take any time to start a daemon of their own.
-            let is_awaited = self.daemon.is_none() && self.link.requests == 0;
-            if began.elapsed() > self.options.patience && !is_awaited {
+            if self.daemon.is_none() && !self.link.has_spoken {
+                began = Instant::now();
+            } else if began.elapsed() > self.options.patience {
                 self.daemon.iter_mut().for_each(Daemon::kill);
                 bail!(
                     "the daemon did not end its cycle in {:?}",
@@ -227,7 +232,7 @@ impl Simulator {
             self.hardware.fall_to_locked();
             self.note_changes();
         }
-        if self.link.peers.is_empty() && self.daemon.is_none() {
+        if self.link.peers.is_empty() && self.link.has_spoken && self.daemon.is_none() {
             self.end(None);
         }
     }
@@ -242,7 +247,7 @@ impl Simulator {
         }
     }
 
-    fn end(&mut self, ending: Option<crate::Ending>) {
+    fn end(&mut self, ending: Option<Ending>) {
         self.note(Happening::Ended(describe(ending.as_ref())));
         let surprise = Some(self.place.clone());
         self.phase = Phase::Ended { ending, surprise };

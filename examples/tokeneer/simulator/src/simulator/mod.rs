@@ -194,6 +194,7 @@ impl Simulator {
         self.report()
     }
 
+    /// Takes one step. Whether it went well is in the [`Simulator::report`].
     pub fn perform(&mut self, step: &Step) {
         self.place.clone_from(&step.place);
         let action = Happening::Action(step.text.clone());

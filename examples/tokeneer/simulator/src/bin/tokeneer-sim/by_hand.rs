@@ -3,7 +3,6 @@
 use std::io::{self, BufRead, IsTerminal};
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
-use std::time::Duration;
 
 use anyhow::Result;
 use tokeneer_simulator::{Simulator, Step};
@@ -12,7 +11,7 @@ use crate::panel::Panel;
 
 const HELP: &str = "\
 enrol                          enrol the station, which a new one needs first
-insert CARD outside|inside     CARD: user, guard, audit-manager, security-officer
+insert CARD outside|inside     user, guard, audit-manager or security-officer
 remove outside|inside|floppy
 finger CARD|stranger           put someone's finger on the reader
 authorise CARD                 pass the door's checks, as a logon needs
@@ -26,7 +25,7 @@ kill, start, unplug
 help, quit                     the simulator's README has the rest";
 
 /// Says whether all went well. On a terminal a mistake has been seen, and does not count.
-pub fn run(mut simulator: Simulator) -> Result<bool> {
+pub fn run(mut simulator: Simulator, is_awaited: bool) -> Result<bool> {
     let is_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
     let panel = is_terminal.then(|| Panel::show(&mut simulator));
     let tell = |text: &str| match &panel {
@@ -36,6 +35,11 @@ pub fn run(mut simulator: Simulator) -> Result<bool> {
     match &panel {
         Some(panel) => panel.add("Type `help` for the commands. A new station needs `enrol`."),
         None => crate::print_transcript(&mut simulator, true),
+    }
+
+    // Otherwise the first lines may be going to prepare the daemon's files.
+    if is_terminal || is_awaited {
+        simulator.start_if_new()?;
     }
 
     let (lines, mut is_understood) = (read_lines(), true);
@@ -57,22 +61,15 @@ pub fn run(mut simulator: Simulator) -> Result<bool> {
     Ok(is_terminal || crate::conclude(&simulator.report()) && is_understood)
 }
 
+/// Keeps the daemon going until there is a line, or the input ends.
 fn next_line(lines: &Receiver<String>, simulator: &mut Simulator) -> Result<Option<String>> {
-    // Piped lines may prepare the daemon's files, so it is not started while one is on its way.
-    if let Ok(line) = lines.recv_timeout(Duration::from_millis(100)) {
-        return Ok(Some(line));
-    }
-    loop {
+    while simulator.is_running() && !simulator.is_paused() {
         match lines.try_recv() {
-            Ok(line) => return Ok(Some(line)),
-            Err(TryRecvError::Disconnected) => return Ok(None),
-            Err(TryRecvError::Empty) if simulator.is_paused() => return Ok(lines.recv().ok()),
-            Err(TryRecvError::Empty) => {
-                simulator.start_if_new()?;
-                simulator.tick()?;
-            }
+            Err(TryRecvError::Empty) => simulator.tick()?,
+            received => return Ok(received.ok()),
         }
     }
+    Ok(lines.recv().ok())
 }
 
 fn read_lines() -> Receiver<String> {

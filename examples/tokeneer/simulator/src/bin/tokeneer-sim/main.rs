@@ -70,7 +70,7 @@ fn run(arguments: Arguments) -> Result<bool> {
             print_transcript(&mut simulator, arguments.screen);
             Ok(conclude(&simulator.play(&scenario)))
         }
-        None => by_hand::run(simulator),
+        None => by_hand::run(simulator, arguments.key.is_some()),
     }
 }
 
