@@ -14,9 +14,9 @@ use tokeneer_simulator::Note;
 use crate::rig::{Rig, log_file, scenario};
 
 /// The third file of the log fills up during the first entry, and the archive takes all three.
-const SET_UP: &str = "store log 3064 \n store config log_alarm_threshold_kib=256";
+pub const SET_UP: &str = "store log 3064 \n store config log_alarm_threshold_kib=256";
 const ARCHIVED: usize = 3 * 1024;
-const DAY: &str = "
+pub const DAY: &str = "
     start
     enrol
     insert user outside
@@ -160,14 +160,14 @@ fn nothing_acknowledged_is_lost_to_a_kill_in_any_step() {
 }
 
 #[test]
-#[ignore = "takes a minute or two"]
+#[ignore = "takes up to a minute"]
 fn nothing_acknowledged_is_lost_to_a_kill_after_any_request() {
     let day = undisturbed_day();
     (1..day.last().unwrap().requests).for_each(|request| kill_after(request, &day));
 }
 
 #[test]
-#[ignore = "needs strace, and takes a minute or two"]
+#[ignore = "needs strace, and takes up to a minute"]
 fn nothing_acknowledged_is_lost_to_a_kill_before_any_change_to_a_file() {
     let day = undisturbed_day();
     let calls = [

@@ -6,4 +6,5 @@ mod kills;
 mod restarts;
 mod rig;
 mod stops;
+mod syncs;
 mod torn;
