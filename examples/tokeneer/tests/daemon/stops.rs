@@ -2,7 +2,8 @@
 
 use std::fs;
 use std::process::Command;
-use std::time::SystemTime;
+use std::thread;
+use std::time::{Duration, SystemTime};
 
 use tokeneer::station::{Kind, Time};
 
@@ -122,11 +123,10 @@ fn on_the_system_clock_the_latch_locks_as_real_time_passes() {
              finger_wait_seconds=200 token_removal_seconds=200
          enrol
          {ENTER}
-         wait 2s
-         step
-         expect unlocks 1
-         expect latch locked"
+         expect unlocks 1"
     ));
+    thread::sleep(Duration::from_millis(1100));
+    rig.play("step \n expect latch locked");
     let log = rig.log();
     let time_of = |kind| log.iter().find(|it| it.event.kind == kind).unwrap().time;
     let (unlocked, locked) = (time_of(Kind::LatchUnlocked), time_of(Kind::LatchLocked));
