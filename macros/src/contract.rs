@@ -80,7 +80,7 @@ impl Contract {
         let written = std::mem::take(&mut annotations.clauses);
         let reads_result = written
             .iter()
-            .any(|clause| clause.kind == ClauseKind::Satisfies && !clause.name.is_no_panic());
+            .any(|clause| clause.kind == ClauseKind::Satisfies && !clause.name.is_built_in());
         let result_type = match (output, &signature.output) {
             (Some(output), _) => output.clone(),
             (None, ReturnType::Type(_, written)) => (**written).clone(),
@@ -117,15 +117,17 @@ impl Contract {
     /// The clauses of one kind that the running program has to do with.
     pub fn enforced(&self, kind: ClauseKind) -> impl Iterator<Item = &Clause> {
         let clauses = self.clauses.iter();
-        clauses.filter(move |clause| clause.kind == kind && !clause.name.is_no_panic())
+        clauses.filter(move |clause| clause.kind == kind && !clause.name.is_built_in())
     }
 }
 
 impl Clause {
     fn resolve(written: WrittenClause, variables: &Variables) -> Result<Self> {
         let WrittenClause { kind, name, .. } = written;
-        if name.is_no_panic() && kind == ClauseKind::Requires {
-            let message = "\"no_panic\" is a promise of the function; move it to `satisfies`";
+        if name.is_built_in() && kind == ClauseKind::Requires {
+            let written = name.literal.value();
+            let message =
+                format!("{written:?} is a promise of the function; move it to `satisfies`");
             return Err(Error::new(name.literal.span(), message));
         }
         let resolve = |checker: Expr| {

@@ -72,6 +72,13 @@ impl Name {
         self.unqualified == "no_panic"
     }
 
+    /// Whether it is `"no_panic"` or `"orhalt::pure"`, which only the analysis knows.
+    pub fn is_built_in(&self) -> bool {
+        let is_ours = |owner: &Ident| own_name(&owner.to_string()) == "orhalt";
+        self.is_no_panic()
+            || (self.unqualified == "pure" && self.owner.as_ref().is_some_and(is_ours))
+    }
+
     /// The span for code that is generated for this name.
     pub fn span(&self) -> Span {
         generated(self.literal.span())
@@ -79,11 +86,13 @@ impl Name {
 
     /// Refuses a name that this crate cannot declare.
     pub fn require_declarable(&self, may_be_foreign: bool) -> Result<()> {
-        let message = if self.is_no_panic() {
-            "\"no_panic\" is built in and has no checker or definition; choose another name"
+        let message = if self.is_built_in() {
+            let name = self.literal.value();
+            format!("{name:?} is built in and has no checker or definition; choose another name")
         } else if self.owner.is_some() && !may_be_foreign {
             "only its own crate declares an obligation; drop the prefix, or add a further checker \
              with `#[checks(.., extra)]`"
+                .to_owned()
         } else {
             return Ok(());
         };

@@ -26,7 +26,7 @@ pub fn write(
     let constant = contract.filter(|_| signature.constness.is_some());
     let owed = constant.into_iter().flat_map(|it| &it.clauses);
     let notes = (extras.map(|it| ("extra", &it.name))).chain(owed.map(|it| ("const", &it.name)));
-    for (kind, name) in notes.filter(|(_, name)| !name.is_no_panic()) {
+    for (kind, name) in notes.filter(|(_, name)| !name.is_built_in()) {
         let line = line(kind, name, signature)?;
         let notes = fs::File::options().append(true).open(&file);
         (notes.and_then(|mut it| it.write_all(line.as_bytes()))).map_err(|error| {

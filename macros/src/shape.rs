@@ -11,7 +11,7 @@ fn refuse(tokens: impl ToTokens, message: &str) -> Result<()> {
     Err(Error::new_spanned(tokens, message))
 }
 
-/// `"no_panic"` adds no code, so alone it suits any function.
+/// A built-in obligation adds no code, so alone it suits any function.
 pub fn validate_contract(signature: &Signature, contract: &Contract) -> Result<()> {
     let has = |kind| contract.enforced(kind).next().is_some();
     let checks_exit = has(ClauseKind::Satisfies);

@@ -28,8 +28,9 @@ fn holder(arguments: TokenStream, item: &ItemStruct) -> Result<TokenStream> {
     }
     let line = proc_macro::Span::call_site().line() as u32;
     let annotations: Annotations = syn::parse2(quote!(satisfies #line (#arguments)))?;
-    if let Some(clause) = annotations.clauses.iter().find(|it| it.name.is_no_panic()) {
-        let message = "\"no_panic\" is about a function; move it to each one";
+    if let Some(clause) = annotations.clauses.iter().find(|it| it.name.is_built_in()) {
+        let name = clause.name.literal.value();
+        let message = format!("{name:?} is about a function; move it to each one");
         return Err(Error::new(clause.name.literal.span(), message));
     }
     // The front end knows the prefix. With `&self`, no entry value need be cloned.

@@ -44,6 +44,8 @@ fn help(code: &str) -> Option<&'static str> {
             "split the function or the obligation into smaller ones, or add a checker"
         }
         "solver-failure" => "see `--solver-memory` and `--solver-timeout`",
+        "pure" => "remove it if the prover can read the body and all that it calls",
+        "pure-call" => "give that function a signed or checked obligation that says more",
         "prose" => "give it a `#[defines]` or a `#[checks]`",
         "vacuous" => "an obligation says nothing of a function that never returns",
         "checker-overflow" => "compare in a wider type, or use `checked_` or `saturating_` methods",

@@ -9,6 +9,7 @@ use orhalt_ir::{Declaration, DeclarationKind, Moment, Obligation, Predicate, Pro
 
 use super::names::{Declared, NO_PANIC, Names, Site};
 use super::packages::Scope;
+use super::variables;
 
 /// A requirement, with what its names stand for.
 pub struct Resolved<'p> {
@@ -28,7 +29,8 @@ pub struct Claim<'p> {
     pub defined_parts: Vec<usize>,
     /// A phrase for each obligation that gives no premise, though it may say something.
     pub unusable: Vec<String>,
-    /// The clauses of each obligation below the requirement, at any depth, but for `no_panic`.
+    /// The clauses of each obligation below the requirement, at any depth, but for `no_panic` and
+    /// those that are about something else.
     pub owed: Vec<Vec<Site<'p>>>,
 }
 
@@ -91,21 +93,25 @@ pub fn of<'p>(
             if name.rsplit("::").next() == Some(NO_PANIC) {
                 continue;
             }
-            claim.owed.push(sites.clone());
+            let meaning = shared_meaning(names, name, sites);
             let is_of_struct = sites.iter().any(|it| it.clause.writer.is_some());
-            match gives_premises.then(|| shared_meaning(names, name, sites)) {
-                // A new value is no change, so a rule says nothing of it.
-                Some(Ok(premise))
-                    if is_of_struct
-                        && is_about_change(premise.predicate)
-                        && !is_about_change(claim.goal.predicate) =>
-                {
-                    let why = "is about changes, and says nothing of a value that is new";
-                    claim.unusable.push(format!("`{name}` {why}"));
+            let why_idle = meaning.ok().and_then(|it| {
+                if variables::has_other_receiver(program, it.predicate, claim.goal.predicate) {
+                    return Some("is about another type of `self`");
                 }
-                Some(Ok(premise)) => claim.premises.push(premise),
-                Some(Err(why)) => claim.unusable.push(format!("`{name}` {why}")),
-                None => {}
+                // A new value is no change, so a rule says nothing of it.
+                (is_of_struct
+                    && is_about_change(it.predicate)
+                    && !is_about_change(claim.goal.predicate))
+                .then_some("is about changes, and says nothing of a value that is new")
+            });
+            if why_idle.is_none() {
+                claim.owed.push(sites.clone());
+            }
+            match why_idle.map_or(meaning, Err) {
+                _ if !gives_premises => {}
+                Ok(premise) => claim.premises.push(premise),
+                Err(why) => claim.unusable.push(format!("`{name}` {why}")),
             }
         }
     }

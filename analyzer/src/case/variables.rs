@@ -114,6 +114,19 @@ impl Variables {
     }
 }
 
+/// Whether the two predicates are about methods of different structs or enums.
+pub fn has_other_receiver(program: &Program, one: &Predicate, other: &Predicate) -> bool {
+    let receiver = |predicate: &Predicate| {
+        let mut inputs = predicate.inputs.iter();
+        let at = inputs.position(|it| it.variable == "self" && it.snapshot.is_none())?;
+        match wanted(program, predicate, at)? {
+            Type::Adt(name, _) if !name.is_std() => Some(name),
+            _ => None,
+        }
+    };
+    (receiver(one).zip(receiver(other))).is_some_and(|(one, other)| one != other)
+}
+
 fn is_generic(ty: &Type) -> bool {
     ty.contains(&|it| matches!(it, Type::Parameter(..)))
 }

@@ -36,7 +36,7 @@ impl PrivateKey {
 }
 
 /// Whether the holder of the key signed this certificate.
-#[satisfies("authentic")]
+#[satisfies("authentic", "orhalt::pure")]
 pub fn verifies<C: Claim>(key: &PublicKey, certificate: &Certificate<C>) -> bool {
     let (Ok(key), Ok(message)) = (
         VerifyingKey::from_bytes(&key.0),

@@ -120,6 +120,11 @@ impl<'p> Machine<'_, 'p> {
     ) -> Flow<Value> {
         let item = variables.item;
         self.keep(state, variables)?;
+        if let Some(result) = self.call_pure(state, site, (item, &variables.arguments), &values)? {
+            variables.add_result(&site.output, &result, state)?;
+            self.leave(state, variables, true)?;
+            return Ok(result);
+        }
         let (before, checkpoint) = (state.clone(), self.trace.checkpoint());
         let says_enough = match self.mode.overflow_panics {
             true => is_safe != Term::FALSE,

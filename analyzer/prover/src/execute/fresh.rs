@@ -34,6 +34,15 @@ impl Machine<'_, '_> {
         self.fresh_at(state, ty, &mut position)
     }
 
+    /// Any value of the type, as an unknown function of these terms.
+    pub(super) fn fresh_function(&mut self, state: &mut State, ty: &Type, of: Vec<Term>) -> Value {
+        let mut position = Position {
+            indices: of,
+            ..Position::default()
+        };
+        self.fresh_at(state, ty, &mut position)
+    }
+
     fn fresh_at(&mut self, state: &mut State, ty: &Type, position: &mut Position) -> Value {
         let repeats = position.around.iter().filter(|it| *it == ty).count();
         if position.scalars > MOST_SCALARS || position.around.len() > DEEPEST || repeats > 1 {

@@ -19,6 +19,7 @@ mod permutation;
 mod place;
 mod predicate;
 mod primitive;
+mod pure;
 mod root;
 mod rvalue;
 mod summary;
@@ -191,6 +192,7 @@ pub struct Machine<'a, 'p> {
     instances: FxHashMap<(Name, Vec<Type>), Rc<frame::Instance<'p>>>,
     constants: FxHashMap<Path, Value>,
     drops: FxHashMap<Type, bool>,
+    functions: pure::Functions,
 }
 
 impl From<Fault> for Stop {
@@ -264,6 +266,7 @@ impl<'a, 'p> Machine<'a, 'p> {
             instances: FxHashMap::default(),
             constants: FxHashMap::default(),
             drops: FxHashMap::default(),
+            functions: pure::Functions::default(),
         }
     }
 
@@ -418,6 +421,8 @@ impl<'a, 'p> Machine<'a, 'p> {
 
     /// Whether a symbol has one value for the whole of whatever began at `mark`.
     fn is_fixed(&self, symbol: Symbol, mark: Symbol) -> bool {
-        symbol < mark || self.switches.values().any(|switch| *switch == symbol)
+        symbol < mark
+            || self.functions.is_fixed(symbol)
+            || self.switches.values().any(|switch| *switch == symbol)
     }
 }

@@ -4,6 +4,7 @@ use orhalt_ir::{Mutability, Name, Path, Predicate, TraitRef, Type};
 
 use super::call::Invocation;
 use super::place::Located;
+use super::pure::UNSIGNED;
 use super::variables::{Typed, Variables};
 use super::{Event, EventKind, Flow, Machine, Stop};
 use crate::index::Item;
@@ -20,6 +21,8 @@ pub struct Judgement {
     pub fails: Term,
     /// All else that it may do. These conditions include the path.
     pub events: Vec<Event>,
+    /// The switches of the sign-offs that make its calls pure.
+    pure: Term,
 }
 
 /// In which capacity a predicate is evaluated.
@@ -37,9 +40,9 @@ impl Judgement {
         let mut effects = self
             .events
             .iter()
-            .filter(|it| it.kind == EventKind::Unknown);
+            .filter(|it| it.kind == EventKind::Unknown && it.cause.code != UNSIGNED);
         match effects.all(|it| it.condition & self.holds == Term::FALSE) {
-            true => self.holds,
+            true => self.pure.implies(self.holds),
             false => Term::TRUE,
         }
     }
@@ -57,6 +60,7 @@ impl<'p> Machine<'_, 'p> {
         self.mode.overflow_panics |= capacity == Capacity::Meaning;
         let was_guarding = self.is_guarding;
         self.is_guarding |= variables.item.is_writer() || variables.is_of_struct;
+        let first_call = self.functions.signoffs.len();
         self.predicates += 1;
         let truth = self.truth(&mut inside, variables, predicate, capacity);
         self.predicates -= 1;
@@ -82,6 +86,11 @@ impl<'p> Machine<'_, 'p> {
             holds,
             fails,
             events: self.trace.events.split_off(first_event),
+            pure: Term::all(
+                self.functions.signoffs[first_call..]
+                    .iter()
+                    .map(|it| it.term()),
+            ),
         }
     }
 

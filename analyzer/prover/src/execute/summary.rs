@@ -215,7 +215,13 @@ impl<'p> Machine<'_, 'p> {
         Err(crate::memory::Fault::Beyond("a loop whose data keeps changing its form").into())
     }
 
-    fn course(&self, counters: Vec<Counter>, entry: &State, back: &State, mark: Symbol) -> Course {
+    fn course(
+        &mut self,
+        counters: Vec<Counter>,
+        entry: &State,
+        back: &State,
+        mark: Symbol,
+    ) -> Course {
         let turn = Symbol::position();
         let mut values = Substitution::default();
         for counter in &counters {
@@ -224,8 +230,10 @@ impl<'p> Machine<'_, 'p> {
         let (mut bounds, mut others, mut limit, mut is_complete) =
             (Vec::new(), Vec::new(), None, true);
         for condition in &back.path.conditions[entry.path.conditions.len()..] {
+            let symbols = condition.symbols_since(mark);
+            (self.functions).vary(symbols.iter().copied(), turn.term(), &mut values);
             let is_known = |it: Symbol| self.is_fixed(it, mark) || values.get(it).is_some();
-            if !condition.symbols_since(mark).into_iter().all(is_known) {
+            if !symbols.into_iter().all(is_known) {
                 is_complete = false;
                 continue;
             }

@@ -71,7 +71,7 @@ impl Gatherer<'_> {
             }
         }
         match &*node {
-            Node::Binder(binder) if binder.fold != Fold::Sum => {
+            Node::Binder(binder) if matches!(binder.fold, Fold::Every | Fold::Prefix) => {
                 if let Some(&variable) = view.variables.get(shape.variables.len()) {
                     let mut inner = shape.with(binder.at(variable.term()));
                     inner.variables.push((variable, binder.length));

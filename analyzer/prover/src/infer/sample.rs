@@ -312,6 +312,7 @@ impl<'t> Samples<'t> {
             // A long claim gets the benefit of the doubt, so that a run can go past it.
             Fold::Every => Some(1),
             Fold::Prefix | Fold::Sum => (length <= LONGEST).then_some(total),
+            Fold::Code => None,
         }
     }
 

@@ -14,6 +14,7 @@ use super::finding::row_id;
 use super::proof::{Depth, Gap, Lemmas, Proof};
 use super::{Verdict, Verdicts};
 use crate::execute::{Standing, Subject};
+use crate::index::is_pure;
 use crate::remark::remark;
 use crate::smt::Oracle;
 use crate::term::Term;
@@ -42,11 +43,12 @@ pub(super) fn settle(
         meaning.definition.or(meaning.checker).is_some()
     });
     for &row in &in_prose {
-        let reason = remark(
-            "prose",
-            "it has no definition or checker to prove",
-            &subject.item.clauses()[row].span,
-        );
+        let clause = &subject.item.clauses()[row];
+        let (code, message) = match is_pure(clause) {
+            true => ("pure", "only a sign-off can say that a function is pure"),
+            false => ("prose", "it has no definition or checker to prove"),
+        };
+        let reason = remark(code, message, &clause.span);
         verdicts.insert(row, Outcome::Undecided(reason).into());
     }
     let modular = match Attempt::of_predicates(subject, true) {
@@ -81,7 +83,12 @@ pub(super) fn settle(
     rows.iter()
         .for_each(|row| settler.try_with_others(oracle, *row));
     for row in in_prose {
-        let lemmas = settler.modular.lemmas(|it| settler.admits(row, it, true));
+        let mut lemmas = settler.modular.lemmas(|it| settler.admits(row, it, true));
+        // Any other row may be about a call of this very function, and so rest on its purity.
+        if is_pure(&subject.item.clauses()[row]) {
+            let is_own = |it: &Lemma| it.row.function == subject.item.function.name.as_str();
+            lemmas.retain(|it| is_own(it) && settler.is_requires(it.row.clause));
+        }
         settler.offered.insert(row, lemmas);
     }
     for (row, offered) in settler.offered {

@@ -9,6 +9,7 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed};
 use rustc_hash::FxHashSet;
 
+use super::codes::Codes;
 use super::script::Question;
 use super::sums;
 use crate::term::{Binder, BitOperator, Fold, Interval, Node, Symbol, Term};
@@ -39,6 +40,7 @@ struct Grounder {
     arguments: BTreeMap<(Symbol, usize), BTreeSet<Term>>,
     witnesses: BTreeSet<Term>,
     sums: Vec<(Term, Binder)>,
+    codes: Codes,
     instances: usize,
 }
 
@@ -53,6 +55,7 @@ pub(super) fn ground(question: &Question) -> Term {
         .for_each(|probe| grounder.visit_both(*probe));
     let mut related = 0;
     for round in 0..ROUNDS {
+        grounder.relate_codes();
         grounder.instantiate();
         // Sums are compared once their own instances are there, and in time to get witnesses.
         let known = grounder.sums.clone();
@@ -63,6 +66,9 @@ pub(super) fn ground(question: &Question) -> Term {
             related = known.len();
         }
     }
+    if grounder.relate_codes() {
+        grounder.instantiate();
+    }
     Term::all(grounder.facts)
 }
 
@@ -71,6 +77,13 @@ impl Grounder {
     fn add(&mut self, fact: Term, news: Term) {
         self.facts.push(fact);
         self.visit(news, true);
+    }
+
+    /// Says whether that gave any new fact.
+    fn relate_codes(&mut self) -> bool {
+        let facts = self.codes.relate(&self.arguments);
+        facts.iter().for_each(|fact| self.add(*fact, *fact));
+        !facts.is_empty()
     }
 
     fn visit_both(&mut self, term: Term) {
@@ -92,6 +105,7 @@ impl Grounder {
                 self.visit(*a, wanted);
                 return self.visit(*b, wanted);
             }
+            Node::Binder(binder) if binder.fold == Fold::Code => return,
             Node::Binder(binder) => return self.explain(term, *binder, wanted),
             Node::Apply(symbol, arguments) => {
                 for (at, argument) in arguments.iter().enumerate() {
@@ -142,7 +156,7 @@ impl Grounder {
                 self.sums.extend(is_basic.then_some((term, binder)));
                 self.add(fact, fact);
             }
-            Fold::Prefix | Fold::Sum => {}
+            Fold::Prefix | Fold::Sum | Fold::Code => {}
         }
     }
 

@@ -4,6 +4,7 @@
 //! time short and its answers steady. "No" is certain; "yes" may be for want of an instance.
 
 mod answer;
+mod codes;
 mod ground;
 mod integers;
 mod script;

@@ -52,6 +52,9 @@ impl Binder {
         {
             self.length = a + b;
         }
+        if self.fold == Fold::Code {
+            return store::intern(Node::Binder(self));
+        }
         let most = usize::try_from(&self.length.interval().high.clone().max(0.into()));
         if let Some(most) = most.ok().filter(|most| *most <= WRITTEN_OUT) {
             return self.written_out(most);
@@ -62,6 +65,7 @@ impl Binder {
                 Fold::Every => self.length.at_most(zero) | self.body,
                 Fold::Prefix => self.body.choose(count, zero),
                 Fold::Sum => self.body * count,
+                Fold::Code => unreachable!("a code has no other form"),
             };
         }
         store::intern(Node::Binder(self))
@@ -79,6 +83,7 @@ impl Binder {
             Fold::Sum => cases.fold(Term::int(0), |total, (_, inside, body)| {
                 total + inside.choose(body, Term::int(0))
             }),
+            Fold::Code => unreachable!("a code has no other form"),
         }
     }
 }

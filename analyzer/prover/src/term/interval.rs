@@ -98,6 +98,7 @@ pub(super) fn of(node: &Node) -> Option<Rc<Interval>> {
             match binder.fold {
                 Fold::Every => return None,
                 Fold::Prefix => count,
+                Fold::Code => Interval::machine(false, 128),
                 Fold::Sum => count.corners(&binder.body.interval(), |a, b| a * b),
             }
         }

@@ -81,6 +81,8 @@ pub enum Fold {
     /// How many numbers the body holds of before it first fails.
     Prefix,
     Sum,
+    /// A number for the sequence of the body's values. Only equal sequences share one.
+    Code,
 }
 
 impl Term {

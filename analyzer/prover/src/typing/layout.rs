@@ -159,6 +159,22 @@ impl<'p> Typing<'p> {
         })
     }
 
+    /// Whether a value may hold, or refer to, a struct that has an invariant.
+    pub fn may_reach_invariant(&self, ty: &Type) -> bool {
+        self.may_reach_invariant_within(ty, DEEPEST)
+    }
+
+    fn may_reach_invariant_within(&self, ty: &Type, depth: usize) -> bool {
+        self.may_own(ty, &|ty| match (ty, self.adt(ty)) {
+            (Type::Reference(_, target), _) => {
+                Some(depth == 0 || self.may_reach_invariant_within(target, depth - 1))
+            }
+            (Type::Adt(name, _), _) if name.as_str().starts_with("std::model::") => Some(false),
+            (_, Some(adt)) if adt.guards.iter().any(|it| it.is_invariant) => Some(true),
+            _ => None,
+        })
+    }
+
     /// Whether `clone` is known to give an equal value, and to do nothing else.
     pub fn clones_exactly(&self, ty: &Type) -> bool {
         !self.may_own(ty, &|ty| match ty {
