@@ -70,6 +70,9 @@ impl<'p> Machine<'_, 'p> {
         site: &Site<'p>,
         values: Vec<Value>,
     ) -> Flow<Value> {
+        if let Some(result) = self.call_derived(site, &values) {
+            return Ok(result);
+        }
         let (before, checkpoint) = (state.clone(), self.trace.checkpoint());
         let result = match &site.callee {
             Callee::Item(item, _) if item.function.kind == FunctionKind::Async => {

@@ -9,6 +9,7 @@ mod builtin;
 mod call;
 mod constant;
 mod contract;
+mod derived;
 mod drop;
 mod frame;
 mod fresh;

@@ -37,14 +37,17 @@ pub(super) enum Capacity {
 impl Judgement {
     /// What may be assumed once the check has passed: nothing, if it can pass with an effect.
     pub fn lemma(&self) -> Term {
-        let mut effects = self
-            .events
-            .iter()
-            .filter(|it| it.kind == EventKind::Unknown && it.cause.code != UNSIGNED);
-        match effects.all(|it| it.condition & self.holds == Term::FALSE) {
-            true => self.pure.implies(self.holds),
-            false => Term::TRUE,
+        match self.effect() {
+            Some(_) => Term::TRUE,
+            None => self.pure.implies(self.holds),
         }
+    }
+
+    /// Unknown code that it may run, and still say yes.
+    pub fn effect(&self) -> Option<&Event> {
+        let is_unknown = |it: &&Event| it.kind == EventKind::Unknown && it.cause.code != UNSIGNED;
+        let mut unknown = self.events.iter().filter(is_unknown);
+        unknown.find(|it| it.condition & self.holds != Term::FALSE)
     }
 }
 

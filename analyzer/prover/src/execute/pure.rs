@@ -16,16 +16,14 @@ use super::call::Site;
 use super::{Cause, EventKind, Flow, INFEASIBLE, Machine};
 use crate::index::{Item, is_pure};
 use crate::memory::{Kind, State, Value};
-use crate::term::{Fold, Interval, Node, Substitution, Symbol, Term};
+use crate::term::{Interval, Substitution, Symbol, Term};
 
 /// The cause of what a pure call might do if its sign-off were no lemma.
 pub(super) const UNSIGNED: &str = "unsigned-call";
 /// Each element of an array up to this length is an argument of its own.
-const LONGEST_SPREAD: usize = 32;
+const LONGEST_SPREAD: usize = 8;
 const DEEPEST: usize = 12;
 const MOST_ARGUMENTS: usize = 2000;
-/// How many choices, one inside another, are moved out of a sequence.
-const MOST_CHOICES: usize = 4;
 
 /// The types of std whose models hold all that a value is. Its capacity is no part of a `Vec`.
 const PLAIN: [&str; 10] = [
@@ -280,33 +278,7 @@ impl<'p> Machine<'_, 'p> {
             &mut parts,
         )?;
         flat.push(length);
-        flat.extend(
-            parts
-                .into_iter()
-                .map(|it| code(length, index, it, MOST_CHOICES)),
-        );
+        flat.extend(parts.into_iter().map(|it| Term::code(length, index, it)));
         Some(())
     }
-}
-
-/// The number of a sequence. That of a choice between two is a choice between theirs, which spares
-/// the solver from comparing their elements.
-fn code(length: Term, index: Symbol, element: Term, choices: usize) -> Term {
-    let condition = [length, element]
-        .into_iter()
-        .find_map(|it| match *it.node() {
-            Node::Choice(condition, ..) if !condition.contains(index.term()) => Some(condition),
-            _ => None,
-        });
-    let (Some(condition), Some(choices)) = (condition, choices.checked_sub(1)) else {
-        return Term::fold(Fold::Code, length, index, element);
-    };
-    let side = |truth: bool| {
-        let pick = |term: Term| match *term.node() {
-            Node::Choice(own, a, b) if own == condition => [b, a][usize::from(truth)],
-            _ => term,
-        };
-        code(pick(length), index, pick(element), choices)
-    };
-    condition.choose(side(true), side(false))
 }

@@ -42,6 +42,15 @@ pub(super) struct Gap {
     pub is_hinted: bool,
 }
 
+impl Gap {
+    /// Whether a callee's body is more likely to close it than an invariant is.
+    pub(super) fn wants_body(&self) -> bool {
+        self.guess
+            .as_ref()
+            .is_some_and(|it| it.code == "weak-callee")
+    }
+}
+
 impl Attempt<'_, '_> {
     /// The lemmas that the execution met, less those of its own function that `admits` refuses.
     pub(super) fn lemmas(&self, admits: impl Fn(&Lemma) -> bool) -> Lemmas {

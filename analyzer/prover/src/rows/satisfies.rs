@@ -143,7 +143,10 @@ impl Settler<'_, '_> {
         self.offered.insert(row, lemmas);
         let gap = match result {
             Ok(proof) => return Ok(self.accept(oracle, row, proof)),
-            Err(gap) if depth == Depth::Direct || !self.modular.machine.was_modular => {
+            Err(gap)
+                if !self.modular.machine.was_modular
+                    || (depth == Depth::Direct && !gap.wants_body()) =>
+            {
                 return Err(gap);
             }
             Err(gap) => gap,
@@ -204,6 +207,9 @@ impl Settler<'_, '_> {
             Ok(outcome) => return outcome,
             Err(gap) => gap,
         };
+        if let Some(reason) = self.effect(row) {
+            return Outcome::Undecided(reason);
+        }
         let meaning = self.subject.meaning(row);
         let (aim, refuted): (_, fn(_) -> Outcome) = match meaning.definition {
             Some(_) => (Aim::Broken(row), Outcome::Broken),
@@ -235,6 +241,16 @@ impl Settler<'_, '_> {
             return Outcome::Halts(finder.describe(example));
         }
         Outcome::Undecided(gap.blame(oracle, &self.subject.item.clauses()[row].span))
+    }
+
+    /// The unknown code through which the row's checker may pass, such as a deadline's. It is there to
+    /// be run, so no more is spent on proving it.
+    fn effect(&self, row: usize) -> Option<Remark> {
+        let check = self.modular.checks.get(&row);
+        let event = check
+            .filter(|_| self.subject.meaning(row).definition.is_none())?
+            .effect()?;
+        Some(Remark::from(&*event.cause))
     }
 
     /// Where a checker beside a definition implies it, passing the check gives the definition too.
@@ -293,6 +309,7 @@ impl Settler<'_, '_> {
         );
         if is_pinned
             || !is_open
+            || self.effect(row).is_some()
             || self.modular.lemmas(|it| self.admits(row, it, true)) == self.offered[&row]
         {
             return;

@@ -125,22 +125,27 @@ impl<'a, 'p> Watched<'a, 'p> {
                 .map(|it| it.lemmas)
         };
         let modular = &self.attempts[0];
-        let mut result = with(modular, Depth::Direct);
-        if result.is_err() && modular.has_loops() {
-            result = with(modular, Depth::Inferred);
+        let (has_loops, was_modular) = (modular.has_loops(), modular.machine.was_modular);
+        let mut gap = match with(modular, Depth::Direct) {
+            Ok(lemmas) => return Ok(lemmas),
+            Err(gap) => gap,
+        };
+        let stages = [
+            (1, Depth::Direct, was_modular && gap.wants_body()),
+            (0, Depth::Inferred, has_loops),
+            (1, Depth::Inferred, was_modular),
+        ];
+        for (at, depth, _) in stages.into_iter().filter(|it| it.2) {
+            if self.attempts.len() <= at {
+                (self.attempts).extend(Attempt::of_writer(self.subject, false, row));
+            }
+            match self.attempts.get(at).map(|it| with(it, depth)) {
+                Some(Ok(lemmas)) => return Ok(lemmas),
+                Some(Err(later)) if at == 0 => gap = later,
+                _ => {}
+            }
         }
-        if result.is_ok() || !modular.machine.was_modular {
-            return result;
-        }
-        if self.attempts.len() == 1 {
-            self.attempts
-                .extend(Attempt::of_writer(self.subject, false, row));
-        }
-        let inlined = self
-            .attempts
-            .get(1)
-            .and_then(|it| with(it, Depth::Inferred).ok());
-        inlined.map_or(result, Ok)
+        Err(gap)
     }
 
     /// Adds all that the function's own clause, if it has one, does not cover.

@@ -9,7 +9,7 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed};
 use rustc_hash::FxHashSet;
 
-use super::codes::Codes;
+use super::codes::{self, Codes};
 use super::script::Question;
 use super::sums;
 use crate::term::{Binder, BitOperator, Fold, Interval, Node, Symbol, Term};
@@ -40,13 +40,17 @@ struct Grounder {
     arguments: BTreeMap<(Symbol, usize), BTreeSet<Term>>,
     witnesses: BTreeSet<Term>,
     sums: Vec<(Term, Binder)>,
-    codes: Codes,
+    /// Present if the formula has numbers of sequences.
+    codes: Option<Codes>,
     instances: usize,
 }
 
 /// The formula, with facts about the binders in the whole question.
 pub(super) fn ground(question: &Question) -> Term {
-    let mut grounder = Grounder::default();
+    let mut grounder = Grounder {
+        codes: codes::are_in(question.formula).then(Codes::default),
+        ..Grounder::default()
+    };
     grounder.add(question.formula, question.formula);
     (question.premises.iter()).for_each(|premise| grounder.visit(*premise, true));
     question
@@ -81,7 +85,8 @@ impl Grounder {
 
     /// Says whether that gave any new fact.
     fn relate_codes(&mut self) -> bool {
-        let facts = self.codes.relate(&self.arguments);
+        let facts = self.codes.as_mut().map(|it| it.relate(&self.arguments));
+        let facts = facts.unwrap_or_default();
         facts.iter().for_each(|fact| self.add(*fact, *fact));
         !facts.is_empty()
     }
@@ -105,7 +110,10 @@ impl Grounder {
                 self.visit(*a, wanted);
                 return self.visit(*b, wanted);
             }
-            Node::Binder(binder) if binder.fold == Fold::Code => return,
+            Node::Binder(binder) if binder.fold == Fold::Code => {
+                let fact = self.codes.as_mut().map(|it| it.define(term, binder));
+                return fact.into_iter().for_each(|fact| self.add(fact, fact));
+            }
             Node::Binder(binder) => return self.explain(term, *binder, wanted),
             Node::Apply(symbol, arguments) => {
                 for (at, argument) in arguments.iter().enumerate() {
@@ -129,6 +137,10 @@ impl Grounder {
     fn explain(&mut self, term: Term, binder: Binder, wanted: bool) {
         let is_new = self.explained.insert(term);
         let length = binder.length;
+        if self.codes.is_some() && binder.fold == Fold::Every && wanted {
+            let equal = codes::of_equal(&binder);
+            self.add(term.implies(equal), equal);
+        }
         let most = &length.interval().high;
         if let Some(most) = usize::try_from(most).ok().filter(|it| *it <= WRITTEN_OUT) {
             let plain = binder.written_out(most);

@@ -81,7 +81,16 @@ impl Encoding for Integers {
             Node::Bits(operator, a, b) => format!("(bit{operator:?} {} {})", name(a), name(b)),
             Node::Choice(c, a, b) => format!("(ite {} {} {})", name(c), name(a), name(b)),
             Node::AtMostZero(a) => format!("(<= {} 0)", name(a)),
-            Node::IsZero(a) => format!("(= {} 0)", name(a)),
+            Node::IsZero(a) => match &*a.node() {
+                // The solver can then use it for congruence, without arithmetic.
+                Node::Linear(sum)
+                    if sum.offset.is_zero()
+                        && matches!(&sum.terms[..], [(_, a), (_, b)] if *a == -b) =>
+                {
+                    format!("(= {} {})", name(sum.terms[0].0), name(sum.terms[1].0))
+                }
+                _ => format!("(= {} 0)", name(a)),
+            },
             _ => unreachable!("{node:?} is no operation on integers"),
         }
     }

@@ -8,6 +8,8 @@ use super::{Binder, Fold, Node, Symbol, Term, store};
 
 /// A binder over this many numbers at most is written out.
 const WRITTEN_OUT: usize = 8;
+/// How many choices, one inside another, are moved out of a code.
+const MOST_CHOICES: usize = 4;
 
 impl Term {
     /// The fold of `body` as `variable` goes from zero up to, but without, `length`.
@@ -33,6 +35,32 @@ impl Term {
     pub fn every(length: Term, body: impl FnOnce(Term) -> Term) -> Self {
         Self::fold_with(Fold::Every, length, body)
     }
+
+    /// The number of a sequence. That of a choice between two is a choice between theirs, which
+    /// spares the solver from comparing their elements.
+    pub fn code(length: Term, index: Symbol, element: Term) -> Self {
+        code(length, index, element, MOST_CHOICES)
+    }
+}
+
+fn code(length: Term, index: Symbol, element: Term, choices: usize) -> Term {
+    let condition = [length, element]
+        .into_iter()
+        .find_map(|it| match *it.node() {
+            Node::Choice(condition, ..) if !condition.contains(index.term()) => Some(condition),
+            _ => None,
+        });
+    let (Some(condition), Some(choices)) = (condition, choices.checked_sub(1)) else {
+        return Term::fold(Fold::Code, length, index, element);
+    };
+    let side = |truth: bool| {
+        let pick = |term: Term| match *term.node() {
+            Node::Choice(own, a, b) if own == condition => [b, a][usize::from(truth)],
+            _ => term,
+        };
+        code(pick(length), index, pick(element), choices)
+    };
+    condition.choose(side(true), side(false))
 }
 
 impl Binder {

@@ -33,6 +33,15 @@ const STD_KEYS: [&str; 9] = [
     "std::vec::Vec",
 ];
 
+/// Types of std that are cloned and compared part by part, as their models have them.
+const STD_PLAIN: [&str; 5] = [
+    "std::boxed::Box",
+    "std::option::Option",
+    "std::result::Result",
+    "std::string::String",
+    "std::vec::Vec",
+];
+
 fn is_phantom(ty: &Type) -> bool {
     ty.arguments_of("std::marker::PhantomData").is_some()
 }
@@ -184,6 +193,26 @@ impl<'p> Typing<'p> {
             }
             _ => None,
         })
+    }
+
+    /// Whether the type is made of integers, `bool`, `char` and text, and its impl of this trait is
+    /// std's or a derived one at every level.
+    pub fn is_plain(&self, ty: &Type, by: &'static str) -> bool {
+        if let Some(known) = self.plain.borrow().get(&(ty.clone(), by)) {
+            return *known;
+        }
+        let operands = if by == "std::cmp::PartialEq" { 2 } else { 1 };
+        let is_plain = !self.may_own(ty, &|ty| match ty {
+            Type::Bool | Type::Char | Type::Int(_) | Type::Str => Some(false),
+            Type::Array(..) | Type::Slice(_) | Type::Tuple(_) => None,
+            Type::Adt(name, _) if name.is_std() => {
+                (!STD_PLAIN.contains(&name.as_str())).then_some(true)
+            }
+            Type::Adt(..) => (!self.derives(by, &vec![ty.clone(); operands])).then_some(true),
+            _ => Some(true),
+        });
+        self.plain.borrow_mut().insert((ty.clone(), by), is_plain);
+        is_plain
     }
 
     /// Whether what a value owns is known not to change behind a shared reference. A cell has no

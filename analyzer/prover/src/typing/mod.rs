@@ -27,6 +27,7 @@ pub struct Typing<'p> {
     assumed: &'p [Bound],
     normal: RefCell<FxHashMap<Type, Type>>,
     holding: RefCell<FxHashMap<TraitRef, bool>>,
+    plain: RefCell<FxHashMap<(Type, &'static str), bool>>,
     captures: RefCell<FxHashMap<Type, Vec<Type>>>,
 }
 
@@ -37,6 +38,7 @@ impl<'p> Typing<'p> {
             assumed,
             normal: RefCell::default(),
             holding: RefCell::default(),
+            plain: RefCell::default(),
             captures: RefCell::default(),
         }
     }

@@ -85,8 +85,9 @@ fn secure_in_time(
     let is_secure = |it: Outputs| it.latch == Latch::Locked && (is_closed || it.siren);
     // An unlock that lasts no time still puts the alarm off.
     if station.door != *door && station.now < station.door.alarm_timeout {
-        let tenths = station.config.latch_unlock.0 + station.config.alarm_silent.0;
-        deadline.arm(Duration::from_millis(100) * tenths + GRACE);
+        let config = &station.config;
+        let tenths = u64::from(config.latch_unlock.0) + u64::from(config.alarm_silent.0);
+        deadline.arm(Duration::from_millis(100 * tenths) + GRACE);
     } else if is_locked(station) && new_self.driven.is_some_and(is_secure) {
         deadline.cancel();
     }
