@@ -3,6 +3,7 @@
 use std::io;
 use std::time::{Duration, SystemTime};
 
+use orhalt::satisfies;
 use rustix::time::{ClockId, clock_gettime};
 
 use crate::devices::{Clock, DeviceError};
@@ -38,6 +39,7 @@ impl SystemClock {
 }
 
 impl Clock for SystemClock {
+    #[satisfies("true_time")]
     fn now(&mut self) -> Result<Time, DeviceError> {
         let now = self.started_at + steady().saturating_sub(self.steady_at_start);
         Ok(Time((now.as_millis() / 100).try_into().unwrap_or(u64::MAX)))

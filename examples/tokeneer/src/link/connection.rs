@@ -3,6 +3,7 @@
 use std::io::{self, BufReader, ErrorKind, Write};
 use std::time::{Duration, Instant};
 
+use orhalt::satisfies;
 use serde_json::{Map, Value};
 
 use super::protocol::{LONGEST_LINE, Lines, Message, Reply, Request};
@@ -25,6 +26,7 @@ impl Connection {
     }
 
     /// Sends a request and waits for its reply, for the timeout in all. All traffic passes here.
+    #[satisfies("faithful_devices")]
     pub fn exchange(&mut self, request: &Request) -> Result<Value, DeviceError> {
         self.last_id += 1;
         let id = self.last_id;
