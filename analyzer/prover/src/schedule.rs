@@ -4,8 +4,8 @@
 //! verdict depends on which thread is faster, or on which shard the group is in.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
 
 use orhalt_ir::Program;
@@ -16,7 +16,7 @@ use crate::execute::Standings;
 use crate::index::Index;
 use crate::plan::{self, Step};
 use crate::rows::{self, Group, Settled};
-use crate::solver::{Doubt, Solver};
+use crate::solver::{Doubt, Pool};
 use crate::{Analysis, Options, Progress};
 
 /// Execution recurses as deeply as the calls that it follows.
@@ -45,11 +45,10 @@ pub fn run<'p>(
     }
     let work = Work {
         index,
-        options,
         progress,
         steps: &steps,
         tasks: &tasks,
-        idle: Mutex::default(),
+        solvers: Pool::new(&options.solver),
         done: AtomicUsize::new(0),
         total: needed.ones().map(|at| steps[at].group.members.len()).sum(),
     };
@@ -96,11 +95,10 @@ impl Task {
 
 struct Work<'a, 'p> {
     index: &'p Index<'p>,
-    options: &'a Options,
     progress: &'a (dyn Fn(Progress<'_>) + Sync),
     steps: &'a [Step<'p>],
     tasks: &'a [Task],
-    idle: Mutex<Vec<Solver>>,
+    solvers: Pool<'a>,
     done: AtomicUsize,
     total: usize,
 }
@@ -134,18 +132,16 @@ impl<'p> Work<'_, 'p> {
             total: self.total,
             function,
         });
-        let idle = || self.idle.lock().expect("nothing panics under the lock");
-        let mut solver = (idle().pop()).unwrap_or_else(|| Solver::new(&self.options.solver));
+        let solvers = self.solvers.account();
         let start = Instant::now();
-        let work = AssertUnwindSafe(|| rows::settle(self.index, standings, group, &mut solver));
+        let work = AssertUnwindSafe(|| rows::settle(self.index, standings, group, &solvers));
         let settled = catch_unwind(work);
         log::info!("{function}: settled in {} µs", start.elapsed().as_micros());
         self.done.fetch_add(group.members.len(), Ordering::Relaxed);
         let Ok(mut settled) = settled else {
             return (rows::abandon(self.index, group), true);
         };
-        let incidents = solver.take_incidents();
-        idle().push(solver);
+        let incidents = solvers.close();
         if let Some(doubt) = &incidents.doubt {
             withdraw(&mut settled, doubt);
         }

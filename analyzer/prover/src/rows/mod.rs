@@ -20,12 +20,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use orhalt_ir::{ClauseKind, Name, Role};
 use orhalt_obligations::{Finding, Outcome, Remark, RowId, Seal};
+use rayon::prelude::*;
 
 use crate::execute::{Machine, Mode, Purpose, Standing, Standings, Subject, clauses};
 use crate::index::{Index, Item, is_no_panic};
 use crate::remark::remark;
 use crate::smt::Oracle;
-use crate::solver::Solver;
+use crate::solver::Account;
 use crate::term;
 use crate::typing::Typing;
 use finding::finding;
@@ -130,6 +131,21 @@ fn with_subject<'p, T>(
     })
 }
 
+/// The same, with a solver. The work must not wait for another thread: this one could then take
+/// up other work, which would empty the store.
+fn with_oracle<'p, T>(
+    (index, solvers): (&'p Index<'p>, &Account<'_>),
+    standings: &Standings,
+    item: Item<'p>,
+    work: impl FnOnce(Subject<'_, 'p>, &mut Oracle<'_>) -> T,
+) -> T {
+    solvers.lend(|solver| {
+        with_subject(index, standings, item, |subject| {
+            work(subject, &mut Oracle::new(solver))
+        })
+    })
+}
+
 pub fn survey<'p>(index: &'p Index<'p>, item: Item<'p>) -> Survey {
     with_subject(index, &Standings::new(), item, |subject| {
         let mode = Mode {
@@ -156,9 +172,9 @@ pub fn settle<'p>(
     index: &'p Index<'p>,
     earlier: &Standings,
     group: &Group<'p>,
-    solver: &mut Solver,
+    solvers: &Account<'_>,
 ) -> Settled {
-    let mut standings = earlier.clone();
+    let (tools, mut standings) = ((index, solvers), earlier.clone());
     let key = |item: Item<'p>, at: usize| (item.function.name.clone(), at);
     let mut all: Vec<Verdicts> = group.members.iter().map(|_| Verdicts::new()).collect();
     for stage in [Stage::Satisfies, Stage::NoPanic] {
@@ -174,8 +190,8 @@ pub fn settle<'p>(
         while !std::mem::replace(&mut is_stable, true) {
             for (&item, verdicts) in group.members.iter().zip(&mut all) {
                 let rows = stage.rows(item);
-                let found = with_subject(index, &standings, item, |subject| {
-                    stage.settle(subject, &mut Oracle::new(solver), &rows)
+                let found = with_oracle(tools, &standings, item, |subject, oracle| {
+                    stage.settle(subject, oracle, &rows)
                 });
                 for (at, verdict) in found {
                     if !matches!(verdict.outcome, Outcome::Holds(_)) {
@@ -196,23 +212,27 @@ pub fn settle<'p>(
 
     let mut settled = Settled::default();
     for (&item, mut verdicts) in group.members.iter().zip(all) {
-        with_subject(index, &standings, item, |subject| {
-            structs::settle(subject, &mut Oracle::new(solver), &mut verdicts);
-        });
+        let clauses = item.clauses().iter().enumerate();
+        let owed = clauses.filter_map(|(at, it)| Some((at, it.writer.as_ref()?)));
+        let owed = Vec::from_iter(owed.map(|(at, writer)| (at, writer, verdicts.remove(&at))));
+        // No such row rests on another, and a state machine's step may have many.
+        verdicts.par_extend(owed.into_par_iter().map(|(at, writer, own)| {
+            with_oracle(tools, &standings, item, |subject, oracle| {
+                (at, structs::settle(subject, oracle, at, writer, own))
+            })
+        }));
         let has_checker = item
             .clauses()
             .iter()
             .any(|it| index.meaning(it, item.owner).checker.is_some());
         if item.owner.role == Role::Selected && (has_checker || group.has_hints) {
-            let review = |subject: Subject<'_, 'p>| {
-                review::review(subject, &mut Oracle::new(solver), &mut verdicts)
-            };
-            settled
-                .warnings
-                .extend(with_subject(index, &standings, item, review));
+            let warnings = with_oracle(tools, &standings, item, |subject, oracle| {
+                review::review(subject, oracle, &mut verdicts)
+            });
+            settled.warnings.extend(warnings);
         }
-        let idle = with_subject(index, &standings, item, |subject| {
-            idle::idle_clauses(subject, &mut Oracle::new(solver), &verdicts)
+        let idle = with_oracle(tools, &standings, item, |subject, oracle| {
+            idle::idle_clauses(subject, oracle, &verdicts)
         });
         for at in 0..item.clauses().len() {
             let verdict = verdicts

@@ -3,10 +3,10 @@
 use orhalt_ir::{Origin, Program, Type, Writer};
 use orhalt_obligations::{Basis, Finding, Lemma, Outcome, Remark, RowId, Seal};
 
+use super::Verdict;
 use super::attempt::{Attempt, Case};
 use super::finding::{finding, row_id};
 use super::proof::{Depth, Gap, Lemmas};
-use super::{Verdict, Verdicts};
 use crate::execute::{Breach, EventKind, Standing, Subject};
 use crate::index::{Index, Item};
 use crate::remark::remark;
@@ -21,51 +21,52 @@ struct Watched<'a, 'p> {
     attempts: Vec<Attempt<'a, 'p>>,
 }
 
-/// `verdicts` has those of the function's own clauses, which may repeat a struct's.
-pub(super) fn settle(subject: Subject<'_, '_>, oracle: &mut Oracle<'_>, verdicts: &mut Verdicts) {
-    for (row, clause) in subject.item.clauses().iter().enumerate() {
-        let Some(writer) = &clause.writer else {
-            continue;
-        };
-        oracle.label = format!("{} {}", subject.item.function.path, clause.written);
-        let verdict = verdicts
-            .entry(row)
-            .or_insert_with(|| Outcome::Holds(Vec::new()).into());
-        let seal = match Watched::new(subject, row, writer) {
-            Ok(mut watched) => {
-                watched.judge(oracle, verdict);
-                let is_invariant = subject.typing.index.guard(writer).is_invariant;
-                is_invariant.then(|| watched.seal(oracle, verdict))
-            }
-            // It keeps the invariant, if that held before.
-            Err(_) if writer.is_harmless => {
-                if let Outcome::Holds(lemmas) = &mut verdict.outcome {
-                    let (row, basis) = (invariant_id(writer), Basis::Induction);
-                    lemmas.push(Lemma { row, basis });
-                }
-                Some(Ok(Vec::new()))
-            }
-            Err(reason) => {
-                verdict.is_uncovered = !(writer.is_of_self && subject.checks_self(row));
-                match verdict.outcome {
-                    Outcome::Broken(_) => {}
-                    Outcome::Halts(_) | Outcome::Undecided(_) if !verdict.is_uncovered => {}
-                    _ => verdict.outcome = Outcome::Undecided(reason.clone()),
-                }
-                Some(Err(reason))
-            }
-        };
-        if !matches!(verdict.outcome, Outcome::Holds(_)) {
-            verdict
-                .standing
-                .take_if(|it| matches!(it, Standing::Proved { .. }));
+/// `own` is the verdict on the function's own clause, if that repeats the struct's.
+pub(super) fn settle(
+    subject: Subject<'_, '_>,
+    oracle: &mut Oracle<'_>,
+    row: usize,
+    writer: &Writer,
+    own: Option<Verdict>,
+) -> Verdict {
+    let item = subject.item;
+    oracle.label = format!("{} {}", item.function.path, item.clauses()[row].written);
+    let mut verdict = own.unwrap_or_else(|| Outcome::Holds(Vec::new()).into());
+    let seal = match Watched::new(subject, row, writer) {
+        Ok(mut watched) => {
+            watched.judge(oracle, &mut verdict);
+            let is_invariant = subject.typing.index.guard(writer).is_invariant;
+            is_invariant.then(|| watched.seal(oracle, &mut verdict))
         }
-        let seal = seal.filter(|_| subject.typing.index.guard(writer).is_invariant);
-        verdict.seal = seal.map(|proof| Seal {
-            invariant: invariant_id(writer),
-            proof,
-        });
+        // It keeps the invariant, if that held before.
+        Err(_) if writer.is_harmless => {
+            if let Outcome::Holds(lemmas) = &mut verdict.outcome {
+                let (row, basis) = (invariant_id(writer), Basis::Induction);
+                lemmas.push(Lemma { row, basis });
+            }
+            Some(Ok(Vec::new()))
+        }
+        Err(reason) => {
+            verdict.is_uncovered = !(writer.is_of_self && subject.checks_self(row));
+            match verdict.outcome {
+                Outcome::Broken(_) => {}
+                Outcome::Halts(_) | Outcome::Undecided(_) if !verdict.is_uncovered => {}
+                _ => verdict.outcome = Outcome::Undecided(reason.clone()),
+            }
+            Some(Err(reason))
+        }
+    };
+    if !matches!(verdict.outcome, Outcome::Holds(_)) {
+        verdict
+            .standing
+            .take_if(|it| matches!(it, Standing::Proved { .. }));
     }
+    let seal = seal.filter(|_| subject.typing.index.guard(writer).is_invariant);
+    verdict.seal = seal.map(|proof| Seal {
+        invariant: invariant_id(writer),
+        proof,
+    });
+    verdict
 }
 
 fn invariant_id(writer: &Writer) -> RowId {
@@ -130,8 +131,9 @@ impl<'a, 'p> Watched<'a, 'p> {
             Ok(lemmas) => return Ok(lemmas),
             Err(gap) => gap,
         };
+        // Following the callees costs one more execution, and inference many queries.
         let stages = [
-            (1, Depth::Direct, was_modular && gap.wants_body()),
+            (1, Depth::Direct, was_modular),
             (0, Depth::Inferred, has_loops),
             (1, Depth::Inferred, was_modular),
         ];

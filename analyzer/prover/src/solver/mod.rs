@@ -7,19 +7,21 @@ mod connection;
 mod engine;
 mod launch;
 mod outside;
+mod pool;
 mod protocol;
 mod worker;
 
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
-use std::{fs, io, mem};
+use std::{fs, io};
 
 use rustc_hash::FxHashMap;
 
 use crate::cache::{Cache, Key};
 use connection::Connection;
 pub use outside::{Outside, Unusable};
+pub use pool::{Account, Pool};
 use protocol::{Invocation, Reply, Request};
 pub use worker::worker_main;
 
@@ -144,11 +146,6 @@ impl Solver {
         let answer = self.try_run(label, script);
         self.incidents.has_failure |= answer.is_err();
         answer
-    }
-
-    /// What went wrong since the last call.
-    pub fn take_incidents(&mut self) -> Incidents {
-        mem::take(&mut self.incidents)
     }
 
     fn try_run(&mut self, label: &str, script: &str) -> Result<String, Failure> {
