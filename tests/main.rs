@@ -26,6 +26,8 @@ mod signoffs;
 mod solver;
 mod splits;
 mod structs;
+#[cfg(target_os = "linux")]
+mod tokeneer;
 mod traits;
 #[cfg(unix)]
 mod tutorial;

@@ -104,7 +104,7 @@ impl Project {
         self.command_at(COMMAND.as_ref(), arguments)
     }
 
-    fn command_at(&self, program: &Path, arguments: &[&str]) -> Command {
+    pub fn command_at(&self, program: &Path, arguments: &[&str]) -> Command {
         let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("end-to-end");
         let mut command = Command::new(program);
         command

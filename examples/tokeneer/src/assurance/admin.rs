@@ -39,13 +39,25 @@ pub fn is_logon_good(station: &Station) -> bool {
 }
 
 /// A session begins only with a card that passes the auth check then, and has an administrator's
-/// role. Until it ends, that evidence and the keys stay the same.
+/// role. Until it ends, that evidence and the keys stay the same. An operation begins only while
+/// the card's authorisation is current.
 #[defines("logon_checked")]
 fn logon_checked(old_self: &Station, new_self: &Station) -> bool {
     match (session(old_self), session(new_self)) {
         (_, None) => true,
-        (None, Some(new)) => new.logon.checked_at == old_self.now && is_logon_good(new_self),
-        (Some(old), Some(new)) => new.logon == old.logon && new_self.keys == old_self.keys,
+        (None, Some(Session { logon, task })) => {
+            let authorisation = logon.card.authorisation.as_ref();
+            logon.checked_at == old_self.now
+                && is_logon_good(new_self)
+                && authorisation.is_some_and(|it| it.content.validity == logon.validity)
+                && matches!(task, Task::None)
+        }
+        (Some(old), Some(new)) => {
+            let begins = matches!(old.task, Task::None) && !matches!(new.task, Task::None);
+            new.logon == old.logon
+                && new_self.keys == old_self.keys
+                && implies(begins, old_self.now <= old.logon.validity.not_after)
+        }
     }
 }
 

@@ -74,7 +74,8 @@ fn stops_locked(new_self: &Station, stop: Stop) -> bool {
 }
 
 /// In real time, an unlock is followed by a locked latch, with the door closed or the siren
-/// sounding, within the unlock duration, the silent duration and five seconds.
+/// sounding, within the unlock duration, the silent duration and five seconds. A door that is forced
+/// has had no unlock, and sounds the siren in the cycle that finds it open.
 #[checks("secure_in_time")]
 fn secure_in_time(
     #[req_var("self", snapshot = |it: &Controller| it.station.door.clone())] door: &Door,
@@ -91,5 +92,7 @@ fn secure_in_time(
     } else if is_locked(station) && new_self.driven.is_some_and(is_secure) {
         deadline.cancel();
     }
-    true
+    // The devices have yet to hear of what this call did to the door.
+    let is_overdue = !is_closed && station.now >= door.alarm_timeout && station.door == *door;
+    implies(is_overdue, new_self.driven.is_none_or(|it| it.siren))
 }
