@@ -115,6 +115,8 @@ pub use orhalt_macros::requires;
 
 /// Every normal return meets each obligation, or the program halts:
 /// `#[satisfies("a", "b" = |x, result| x <= result, "no_panic")]`.
+///
+/// `"no_panic"` and `"orhalt::pure"` are built in and add no code: only `cargo obligations` reads them.
 pub use orhalt_macros::satisfies;
 
 /// A test that runs in a child process and passes only if an obligation halts it:
