@@ -18,6 +18,7 @@ mod outside;
 #[cfg(target_os = "linux")]
 mod processes;
 mod project;
+mod pure;
 mod remarks;
 mod replay;
 mod reports;

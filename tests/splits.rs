@@ -58,6 +58,20 @@ const SPLITS: &[(&str, &str, &str)] = &[
     ("always", "obligations = ['steps']", "open split-premise"),
     ("frozen", "obligations = ['steps']", "refuted false"),
     ("narrowed", "obligations = ['started']", "open split-types"),
+    // An obligation about another type of `self` is no premise.
+    ("counted", "obligations = ['read', 'greeted']", "proved"),
+    (
+        "uncounted",
+        "obligations = ['greeted']",
+        "open split-premise",
+    ),
+    // Below a part's definition it still counts, as what that part is about.
+    ("tiny", "obligations = ['greeted']", "proved"),
+    (
+        "borrows_tiny",
+        "parts = ['tiny']\nobligations = ['read']",
+        "proved",
+    ),
 ];
 
 fn project(name: &str) -> Project {
@@ -124,6 +138,10 @@ fn a_definition_must_follow_from_the_obligations_and_parts() {
             .any(|it| it.contains(&format!(" of {id} hold")))
     };
     assert!(is_listed("like") && !is_listed("whole"), "{across:?}");
+    assert!(
+        is_listed("borrows_tiny") && !is_listed("counted"),
+        "{across:?}"
+    );
     assert_eq!(assumptions(&report, "struct-writers").len(), 1);
     let argued = assumptions(&report, "split-by-argument");
     assert!(

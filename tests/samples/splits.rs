@@ -152,3 +152,42 @@ fn always(new_self: &Counter) -> bool {
 fn frozen(old_self: &Counter, new_self: &Counter) -> bool {
     new_self.count == old_self.count
 }
+
+impl Counter {
+    #[satisfies("read" = |new_self, result| *result == new_self.count)]
+    pub fn read(&self) -> u8 {
+        self.count
+    }
+}
+
+impl Clerk {
+    #[satisfies("greeted")]
+    pub fn greet(&self) -> u8 {
+        0
+    }
+}
+
+#[defines("greeted")]
+fn greeted(#[req_var("self")] _clerk: &Clerk, result: u8) -> bool {
+    result == 0
+}
+
+#[defines("counted")]
+fn counted(new_self: &Counter, result: u8) -> bool {
+    result <= new_self.count
+}
+
+#[defines("uncounted")]
+fn uncounted(new_self: &Counter, result: u8) -> bool {
+    result <= new_self.count
+}
+
+#[defines("tiny")]
+fn tiny(result: u8) -> bool {
+    result <= 1
+}
+
+#[defines("borrows_tiny")]
+fn borrows_tiny(new_self: &Counter, result: u8) -> bool {
+    new_self.count <= 1 && result <= 1
+}

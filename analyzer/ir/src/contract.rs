@@ -140,6 +140,13 @@ pub struct Obligation {
     pub name: String,
 }
 
+impl Obligation {
+    /// Whether it is `orhalt::pure`, which only a sign-off can establish.
+    pub fn is_pure(&self) -> bool {
+        self.name == "pure" && self.owner.as_str().split('[').next() == Some("orhalt")
+    }
+}
+
 /// A `checks`, `defines` or `obligation!`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Declaration {

@@ -6,8 +6,8 @@ use orhalt_ir::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-const PURE: &str = "It always returns, and changes nothing. Its result depends only on the values \
-                    of its arguments.";
+const PURE: &str = "It returns with no panic, overflow or halt, and changes nothing. Its result \
+                    depends only on the values of its arguments.";
 
 /// A function, and the crate that defines it.
 #[derive(Clone, Copy)]
@@ -80,12 +80,6 @@ impl<'p> Item<'p> {
 /// Whether the clause is the built-in obligation of that name.
 pub fn is_no_panic(clause: &Clause) -> bool {
     clause.obligation.name == "no_panic"
-}
-
-/// Whether the clause is `orhalt::pure`, which only a sign-off can establish.
-pub fn is_pure(clause: &Clause) -> bool {
-    let owner = clause.obligation.owner.as_str().split('[').next();
-    clause.obligation.name == "pure" && owner == Some("orhalt")
 }
 
 impl<'p> Index<'p> {
@@ -161,7 +155,7 @@ impl<'p> Index<'p> {
 
     /// The meaning of a clause of a function of the crate `user`.
     pub fn meaning(&self, clause: &'p Clause, user: &Crate) -> Meaning<'p> {
-        if is_pure(clause) {
+        if clause.obligation.is_pure() {
             return Meaning {
                 text: PURE,
                 ..Meaning::default()

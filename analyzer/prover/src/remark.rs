@@ -46,6 +46,7 @@ fn help(code: &str) -> Option<&'static str> {
         "solver-failure" => "see `--solver-memory` and `--solver-timeout`",
         "pure" => "remove it if the prover can read the body and all that it calls",
         "pure-call" => "give that function a signed or checked obligation that says more",
+        "unsigned-call" => "move this call into a caller, and pass its result in",
         "prose" => "give it a `#[defines]` or a `#[checks]`",
         "vacuous" => "an obligation says nothing of a function that never returns",
         "checker-overflow" => "compare in a wider type, or use `checked_` or `saturating_` methods",
@@ -94,6 +95,7 @@ pub fn without_checks(remark: Remark) -> Remark {
         "loop" if remark.help.as_deref() != Some(HINTED_HELP) => {
             "say what the loop keeps true with `orhalt::invariant!`"
         }
+        "pure-call" => "test the result in the code, or rule it out with a `#[requires]`",
         "recursion" => "give the recursive function `no_panic` too",
         "too-large" | "solver-limit" => "split the function, and give each part `no_panic`",
         _ => return remark,

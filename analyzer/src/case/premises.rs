@@ -29,8 +29,8 @@ pub struct Claim<'p> {
     pub defined_parts: Vec<usize>,
     /// A phrase for each obligation that gives no premise, though it may say something.
     pub unusable: Vec<String>,
-    /// The clauses of each obligation below the requirement, at any depth, but for `no_panic` and
-    /// those that are about something else.
+    /// The clauses of each obligation below the requirement, at any depth, but for the built-in ones
+    /// and those that are about something else than the definitions that they are listed under.
     pub owed: Vec<Vec<Site<'p>>>,
 }
 
@@ -75,40 +75,35 @@ pub fn of<'p>(
         owed: Vec::new(),
     };
     // A part comes after all that have it, so one pass reaches everything.
-    let (mut below, mut open) = (BTreeSet::from([at]), BTreeSet::from([at]));
-    while let Some(next) = below.pop_first() {
+    // Each has the positions of the nearest requirements above it that have a definition.
+    let mut below = BTreeMap::from([(at, BTreeSet::new())]);
+    while let Some((next, above)) = below.pop_first() {
         let part = &all[next];
-        let definition = defined(part).filter(|_| next != at);
-        if let Some(definition) = definition.filter(|_| open.contains(&next)) {
+        let definition = defined(part);
+        if let Some(definition) = definition.filter(|_| above.contains(&at)) {
             claim.premises.push(definition);
             claim.defined_parts.push(next);
         }
-        let gives_premises = open.contains(&next) && definition.is_none();
-        below.extend(part.parts);
-        open.extend(part.parts.iter().filter(|_| gives_premises));
+        let served = definition.map_or(above, |_| BTreeSet::from([next]));
+        let gives_premises = served.contains(&at);
+        for inner in part.parts {
+            below.entry(*inner).or_default().extend(&served);
+        }
         for (name, sites) in &part.owed {
             if sites.is_empty() && !scope.unread.is_empty() {
                 return None;
             }
-            if name.rsplit("::").next() == Some(NO_PANIC) {
+            let is_pure = sites.iter().any(|it| it.clause.obligation.is_pure());
+            if is_pure || name.rsplit("::").next() == Some(NO_PANIC) {
                 continue;
             }
             let meaning = shared_meaning(names, name, sites);
-            let is_of_struct = sites.iter().any(|it| it.clause.writer.is_some());
-            let why_idle = meaning.ok().and_then(|it| {
-                if variables::has_other_receiver(program, it.predicate, claim.goal.predicate) {
-                    return Some("is about another type of `self`");
-                }
-                // A new value is no change, so a rule says nothing of it.
-                (is_of_struct
-                    && is_about_change(it.predicate)
-                    && !is_about_change(claim.goal.predicate))
-                .then_some("is about changes, and says nothing of a value that is new")
-            });
-            if why_idle.is_none() {
+            let why_idle = |goal| why_idle(program, (meaning.ok()?, sites), goal);
+            let mut goals = served.iter().filter_map(|it| defined(&all[*it]));
+            if goals.any(|goal| why_idle(goal).is_none()) {
                 claim.owed.push(sites.clone());
             }
-            match why_idle.map_or(meaning, Err) {
+            match why_idle(claim.goal).map_or(meaning, Err) {
                 _ if !gives_premises => {}
                 Ok(premise) => claim.premises.push(premise),
                 Err(why) => claim.unusable.push(format!("`{name}` {why}")),
@@ -116,6 +111,21 @@ pub fn of<'p>(
         }
     }
     Some(claim)
+}
+
+/// The rest of a phrase that says why the obligation is of no use to the goal, if that is so.
+fn why_idle(
+    program: &Program,
+    (premise, sites): (Premise<'_>, &[Site<'_>]),
+    goal: Premise<'_>,
+) -> Option<&'static str> {
+    if variables::has_other_receiver(program, premise.predicate, goal.predicate) {
+        return Some("is about another type of `self`");
+    }
+    // A new value is no change, so a rule says nothing of it.
+    let is_of_struct = sites.iter().any(|it| it.clause.writer.is_some());
+    (is_of_struct && is_about_change(premise.predicate) && !is_about_change(goal.predicate))
+        .then_some("is about changes, and says nothing of a value that is new")
 }
 
 fn is_about_change(predicate: &Predicate) -> bool {

@@ -97,8 +97,12 @@ impl Test {
                 needs_old: false,
             });
         }
-        let is_denied =
-            matches!(finding.outcome, Outcome::Broken(_)) && finding.kind == Kind::Satisfies;
+        let mut clauses = function.contract.iter().flat_map(|it| &it.clauses);
+        let is_about_panics = finding.kind == Kind::NoPanic
+            || (clauses.nth(finding.id.clause)).is_some_and(|it| it.obligation.is_pure());
+        let is_denied = matches!(finding.outcome, Outcome::Broken(_))
+            && finding.kind == Kind::Satisfies
+            && !is_about_panics;
         let claim = is_denied
             .then(|| {
                 claim(
@@ -145,7 +149,7 @@ impl Test {
             file,
             line: place.line,
             offset: place.offset,
-            needs_overflow_checks: finding.kind == Kind::NoPanic
+            needs_overflow_checks: is_about_panics
                 || (is_denied && example.failure.code == "overflow"),
             expected: match (&finding.outcome, example.failure.code.as_str()) {
                 (Outcome::Halts(_), _) | (_, "halt") => "orhalt: halting",

@@ -45,9 +45,11 @@ impl<'a> Implication<'a> {
 
     pub fn conclusion(&self) -> String {
         let name = format!("`{}`", self.goal.finding.obligation);
+        let is_pure = self.goal.reason.iter().any(|it| it.code == "pure");
         match self.goal.finding.kind {
-            // A halt breaks `no_panic`.
+            // A halt breaks `no_panic` and `orhalt::pure`.
             Kind::NoPanic => name,
+            Kind::Satisfies if is_pure => name,
             Kind::Requires | Kind::Satisfies => format!("{name} or halt"),
         }
     }

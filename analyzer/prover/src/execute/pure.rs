@@ -14,9 +14,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::call::Site;
 use super::{Cause, EventKind, Flow, INFEASIBLE, Machine};
-use crate::index::{Item, is_pure};
+use crate::index::Item;
 use crate::memory::{Kind, State, Value};
 use crate::term::{Interval, Substitution, Symbol, Term};
+use crate::typing::is_definite;
 
 /// The cause of what a pure call might do if its sign-off were no lemma.
 pub(super) const UNSIGNED: &str = "unsigned-call";
@@ -93,7 +94,7 @@ impl<'p> Machine<'_, 'p> {
         values: &[Value],
     ) -> Flow<Option<Value>> {
         let mut clauses = item.clauses().iter();
-        let Some(at) = clauses.position(|it| is_pure(it) && it.is_signed) else {
+        let Some(at) = clauses.position(|it| it.obligation.is_pure() && it.is_signed) else {
             return Ok(None);
         };
         let is_lent = |ty: &Type| matches!(ty, Type::Reference(Mutability::Mutable, _));
@@ -111,14 +112,16 @@ impl<'p> Machine<'_, 'p> {
         self.functions.signoffs.extend(signed.symbols());
         self.opaque.insert(item.function.name.clone());
         let path = &item.function.path;
-        let cause = self.cause(UNSIGNED, format!("`{path}` may do anything"));
+        let cause = self.cause(
+            UNSIGNED,
+            format!("this proof cannot rest on the sign-off that `{path}` is pure"),
+        );
         self.report(state, EventKind::Unknown, !signed, cause);
         self.watch_panic(state, !signed, true);
 
         let mut flat = vec![signed.choose(Term::int(0), self.functions.nonce())];
         let mut pairs = values.iter().zip(&site.inputs);
-        let is_unread = |ty: &Type| ty.contains(&|it| matches!(it, Type::Unknown(_)));
-        let is_plain = !arguments.iter().any(is_unread)
+        let is_plain = arguments.iter().all(is_definite)
             && pairs.all(|(value, ty)| self.flatten(value, ty, DEEPEST, &mut flat).is_some());
         let result = if is_plain {
             let key = (item.function.name.clone(), arguments.to_vec());
@@ -190,7 +193,8 @@ impl<'p> Machine<'_, 'p> {
         if let Some(element) = self.typing.element(ty) {
             return self.flatten_sequence(value, ty, &element, depth, flat);
         }
-        if let Some(target) = ty.pointee() {
+        // The value of a raw pointer is its address.
+        if let Some(target) = ty.pointee().filter(|_| !matches!(ty, Type::RawPointer(..))) {
             return match value {
                 Value::Shared(inner) | Value::Boxed(inner) => {
                     self.flatten(inner, target, depth, flat)

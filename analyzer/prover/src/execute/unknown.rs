@@ -16,6 +16,17 @@ const KEYED: [(&str, &str); 4] = [
     ("std::collections::BTreeSet", "std::cmp::Ord"),
 ];
 
+/// A function's name without the compiler's ids. Outside std, a method's does not have its type.
+fn readable(name: &Name) -> String {
+    let named = name.as_str().split("::").filter(|it| !it.starts_with('{'));
+    let mut path = Vec::from_iter(named.filter_map(|it| it.split(['[', '#']).next()));
+    let is_method = (name.as_str().rsplit("::").nth(1)).is_some_and(|it| it.starts_with("{impl"));
+    match path.pop_if(|_| is_method) {
+        Some(method) => format!("the method `{method}` in `{}`", path.join("::")),
+        None => format!("`{}`", path.join("::")),
+    }
+}
+
 impl<'p> Machine<'_, 'p> {
     pub(super) fn why_unknown(&self, site: &Site<'p>, stop: Stop) -> Rc<Cause> {
         let cause = self.cause_of(stop);
@@ -48,7 +59,7 @@ impl<'p> Machine<'_, 'p> {
                     "unknown-call",
                     format!("cannot tell which impl `{path}` calls"),
                 ),
-                Path::Item(name, _) => ("unknown-call", format!("`{name}` has no model")),
+                Path::Item(name, _) => ("unknown-call", format!("{} has no model", readable(name))),
                 _ => ("unknown-call", format!("`{path}` has no model")),
             },
             _ => (

@@ -69,6 +69,7 @@ fn cancellation(item: Item<'_>, clause: &Clause) -> Option<Remark> {
         && clause.kind == ClauseKind::Satisfies
         && clause.origin != Origin::Struct
         && !is_no_panic(clause)
+        && !clause.obligation.is_pure()
         && !item.function.contract.as_ref()?.halts_on_cancel;
     let message = "cancellation is not covered: a future that is dropped is not checked";
     is_exposed.then(|| remark("cancellation", message, &clause.span))

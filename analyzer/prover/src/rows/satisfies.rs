@@ -14,7 +14,6 @@ use super::finding::row_id;
 use super::proof::{Depth, Gap, Lemmas, Proof};
 use super::{Verdict, Verdicts};
 use crate::execute::{Standing, Subject};
-use crate::index::is_pure;
 use crate::remark::remark;
 use crate::smt::Oracle;
 use crate::term::Term;
@@ -44,13 +43,16 @@ pub(super) fn settle(
     });
     for &row in &in_prose {
         let clause = &subject.item.clauses()[row];
-        let (code, message) = match is_pure(clause) {
-            true => ("pure", "only a sign-off can say that a function is pure"),
-            false => ("prose", "it has no definition or checker to prove"),
+        let message = "it has no definition or checker to prove";
+        let outcome = match clause.obligation.is_pure() {
+            true => purity(subject, oracle, row),
+            false => Outcome::Undecided(remark("prose", message, &clause.span)),
         };
-        let reason = remark(code, message, &clause.span);
-        verdicts.insert(row, Outcome::Undecided(reason).into());
+        verdicts.insert(row, outcome.into());
     }
+    // Any other row may be about a call of this very function, and so rest on its purity. Its
+    // signer is offered the `requires` alone.
+    let is_pure = |row: usize| subject.item.clauses()[row].obligation.is_pure();
     let modular = match Attempt::of_predicates(subject, true) {
         Ok(attempt) => attempt,
         Err(reason) => {
@@ -59,7 +61,7 @@ pub(super) fn settle(
                     .map(|row| (*row, Outcome::Undecided(reason.clone()).into())),
             );
             // Whoever argues a row by hand may still use the function's checks.
-            for (row, verdict) in &mut verdicts {
+            for (row, verdict) in verdicts.iter_mut().filter(|it| !is_pure(*it.0)) {
                 let all = 0..subject.item.clauses().len();
                 let checks = all.filter(|at| at != row && subject.meaning(*at).checker.is_some());
                 verdict.available = checks.map(|at| row_id(subject.item, at)).collect();
@@ -84,8 +86,7 @@ pub(super) fn settle(
         .for_each(|row| settler.try_with_others(oracle, *row));
     for row in in_prose {
         let mut lemmas = settler.modular.lemmas(|it| settler.admits(row, it, true));
-        // Any other row may be about a call of this very function, and so rest on its purity.
-        if is_pure(&subject.item.clauses()[row]) {
+        if is_pure(row) {
             let is_own = |it: &Lemma| it.row.function == subject.item.function.name.as_str();
             lemmas.retain(|it| is_own(it) && settler.is_requires(it.row.clause));
         }
@@ -99,6 +100,18 @@ pub(super) fn settle(
             .and_modify(|it| it.available = available);
     }
     settler.verdicts
+}
+
+/// Nothing proves `orhalt::pure`, but a panic refutes it.
+fn purity(subject: Subject<'_, '_>, oracle: &mut Oracle<'_>, row: usize) -> Outcome {
+    let clause = &subject.item.clauses()[row];
+    oracle.label = format!("{} {}", subject.item.function.path, clause.written);
+    let mut finder = Finder::new(subject, Aim::Panic);
+    let message = "only a sign-off can say that a function is pure";
+    match finder.further(oracle) {
+        Some(example) => Outcome::Broken(finder.describe(example)),
+        None => Outcome::Undecided(remark("pure", message, &clause.span)),
+    }
 }
 
 impl Settler<'_, '_> {

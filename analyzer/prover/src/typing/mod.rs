@@ -80,7 +80,7 @@ impl<'p> Typing<'p> {
 }
 
 /// Whether the type is known well enough to equal another that is written alike.
-fn is_definite(ty: &Type) -> bool {
+pub fn is_definite(ty: &Type) -> bool {
     !ty.contains(&|part| match part {
         Type::Function(path) | Type::Computed(path) | Type::Associated(path) => {
             matches!(**path, Path::Unknown(_))

@@ -12,8 +12,18 @@ pub(super) fn is_call_trait(name: &str) -> bool {
 }
 
 impl<'p> Typing<'p> {
-    /// The impl of the trait, with its arguments.
+    /// The impl of a trait that the type is known to have, with its arguments.
     pub(super) fn select(&self, goal: &TraitRef, depth: usize) -> Option<(&'p Impl, Vec<Type>)> {
+        self.search(goal, depth, true)
+    }
+
+    /// Unless an impl `must_exist`, only one whose bounds are known to hold.
+    fn search(
+        &self,
+        goal: &TraitRef,
+        depth: usize,
+        must_exist: bool,
+    ) -> Option<(&'p Impl, Vec<Type>)> {
         if depth > DEEPEST {
             return None;
         }
@@ -26,8 +36,7 @@ impl<'p> Typing<'p> {
             }
             let is_blanket = is_blanket(&candidate.implements.arguments);
             let holds = self.satisfy(&candidate.generics.bounds, &mut bindings, is_blanket, depth);
-            // What a derive is written for, no other impl can be.
-            if holds || candidate.derived {
+            if holds || (must_exist && candidate.derived && !has_rival(candidate, candidates)) {
                 return Some((candidate, bindings.arguments()));
             }
             near.push((candidate, bindings.arguments()));
@@ -104,7 +113,7 @@ impl<'p> Typing<'p> {
         self.holding.borrow_mut().insert(goal.clone(), false);
         let holds = self.assumed.iter().any(|bound| bound.required == *goal)
             || self.is_built_in(goal, depth)
-            || self.select(goal, depth).is_some();
+            || self.search(goal, depth, false).is_some();
         self.holding.borrow_mut().insert(goal.clone(), holds);
         holds
     }
@@ -189,6 +198,20 @@ impl<'p> Typing<'p> {
 
 fn is_projection(ty: &Type) -> bool {
     matches!(ty, Type::Associated(_) | Type::Computed(_))
+}
+
+/// Whether another impl may serve the type of a derive, for arguments that miss the derive's bounds.
+fn has_rival(derived: &Impl, all: &[&Impl]) -> bool {
+    let may_meet = |(own, other): (&Type, &Type)| match (own, other) {
+        (Type::Adt(own, _), Type::Adt(other, _)) => own == other,
+        _ => matches!(other, Type::Parameter(..) | Type::Unknown(_)) || is_projection(other),
+    };
+    all.iter()
+        .filter(|it| !std::ptr::eq(**it, derived))
+        .any(|other| {
+            let own = derived.implements.arguments.iter();
+            own.zip(&other.implements.arguments).all(may_meet)
+        })
 }
 
 /// Whether an impl is for any type at all, or for any reference.
