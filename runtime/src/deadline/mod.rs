@@ -6,6 +6,7 @@ mod watchdog;
 
 use std::fmt;
 use std::panic::{Location, RefUnwindSafe};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 use std::time::Duration;
 
@@ -36,6 +37,9 @@ pub struct Deadline {
     obligation: &'static str,
     clock: Clock,
     timer: Mutex<Option<Timer>>,
+    /// Written under the timer's lock. A control loop may cancel in every cycle, and takes no lock
+    /// for that.
+    is_armed: AtomicBool,
 }
 
 impl Deadline {
@@ -54,6 +58,7 @@ impl Deadline {
             obligation,
             clock,
             timer: Mutex::new(None),
+            is_armed: AtomicBool::new(false),
         }
     }
 
@@ -73,8 +78,11 @@ impl Deadline {
     }
 
     /// Disarms the deadline, if it is armed. It halts if that comes too late.
+    #[inline]
     pub fn cancel(&self) {
-        self.replace(None);
+        if self.is_armed.load(Relaxed) {
+            self.replace(None);
+        }
     }
 
     fn replace(&self, next: Option<(Duration, &'static Location<'static>)>) {
@@ -83,6 +91,7 @@ impl Deadline {
         // Read under the queue's lock, so that this thread and the watchdog agree on what is late.
         let now = self.clock.now();
         let earlier = timer.take();
+        self.is_armed.store(next.is_some(), Relaxed);
         // A missed timer stays in the queue, so the watchdog reports it even if this thread cannot.
         match earlier {
             Some(missed) if missed.is_due(now) && may_halt() => {
