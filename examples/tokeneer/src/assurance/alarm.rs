@@ -84,15 +84,18 @@ fn secure_in_time(
     let (station, deadline) = (&new_self.station, &new_self.deadline);
     let is_closed = station.door.position == Position::Closed;
     let is_secure = |it: Outputs| it.latch == Latch::Locked && (is_closed || it.siren);
+    let has_changed = station.door != *door;
     // An unlock that lasts no time still puts the alarm off.
-    if station.door != *door && station.now < station.door.alarm_timeout {
+    if has_changed && station.now < station.door.alarm_timeout {
         let config = &station.config;
         let tenths = u64::from(config.latch_unlock.0) + u64::from(config.alarm_silent.0);
         deadline.arm(Duration::from_millis(100 * tenths) + GRACE);
-    } else if is_locked(station) && new_self.driven.is_some_and(is_secure) {
+        return true;
+    }
+    if is_locked(station) && new_self.driven.is_some_and(is_secure) {
         deadline.cancel();
     }
     // The devices have yet to hear of what this call did to the door.
-    let is_overdue = !is_closed && station.now >= door.alarm_timeout && station.door == *door;
+    let is_overdue = !is_closed && station.now >= door.alarm_timeout && !has_changed;
     implies(is_overdue, new_self.driven.is_none_or(|it| it.siren))
 }
