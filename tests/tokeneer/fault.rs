@@ -1,7 +1,7 @@
 //! A seeded fault: a patch, whose header says what catches it.
 
-use std::fs;
 use std::path::PathBuf;
+use std::{env, fs};
 
 use crate::project::repository;
 
@@ -25,39 +25,60 @@ impl Fault {
         names.map(Self::named).collect()
     }
 
+    /// Those that `FAULTS` names, or else all.
+    pub fn chosen() -> Vec<Self> {
+        match env::var("FAULTS") {
+            Ok(names) => names.split_whitespace().map(Self::named).collect(),
+            Err(_) => Self::all(),
+        }
+    }
+
     pub fn named(name: &str) -> Self {
         let patch = repository().join(format!("{DIRECTORY}/{name}.patch"));
         Self {
             name: name.to_owned(),
-            text: fs::read_to_string(&patch).unwrap(),
+            text: fs::read_to_string(&patch).unwrap_or_else(|it| panic!("{name}.patch: {it}")),
             patch,
         }
     }
 
     /// The value of a line of the header.
-    pub fn field(&self, key: &str) -> &str {
+    fn field(&self, key: &str) -> Option<&str> {
         let mut header = self.text.lines().take_while(|it| !it.is_empty());
-        let value = header.find_map(|it| it.strip_prefix(key)?.strip_prefix(": "));
-        value.unwrap_or_else(|| panic!("{} has no `{key}`", self.name))
+        header.find_map(|it| it.strip_prefix(key)?.strip_prefix(": "))
     }
 
-    /// Otherwise `Caught` is the status of the row that fails the command.
-    pub fn halts(&self) -> bool {
-        self.field("Caught") == "halt"
+    /// The status, obligation and function of a row that fails the command.
+    pub fn failing_row(&self) -> Option<[&str; 3]> {
+        let words = Vec::from_iter(self.field("Fails")?.split(' '));
+        let [status, obligation, "of", function] = words[..] else {
+            panic!("{}: not `STATUS OBLIGATION of FUNCTION`", self.name);
+        };
+        Some([status, obligation, function])
     }
 
-    /// The steps that lead to the halt.
+    /// The obligation at which [`Fault::scenario`] halts the daemon.
+    pub fn halts_at(&self) -> Option<&str> {
+        self.field("Halts")
+    }
+
     pub fn scenario(&self) -> String {
         fs::read_to_string(self.patch.with_extension("scenario")).unwrap()
     }
 
     pub fn table_row(&self) -> String {
         let name = &self.name;
-        let [fault, requirement, obligation, function, caught] =
-            ["Fault", "Requirement", "Obligation", "Function", "Caught"].map(|it| self.field(it));
+        let [fault, requirement] = ["Fault", "Requirement"].map(|it| self.field(it).unwrap());
+        let command = match self.failing_row() {
+            Some([status, obligation, function]) => {
+                format!("{status}: `{obligation}` of `{function}`")
+            }
+            None => "passes".to_owned(),
+        };
+        let halt = self.halts_at().map(|it| format!(" `{it}`"));
         format!(
-            "| [{name}](../{DIRECTORY}/{name}.patch) | {fault} | {requirement} \
-             | `{obligation}` of `{function}` | {caught} |"
+            "| [{name}](../{DIRECTORY}/{name}.patch) | {fault} | {requirement} | {command} |{} |",
+            halt.unwrap_or_default()
         )
     }
 }

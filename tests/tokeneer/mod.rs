@@ -1,6 +1,7 @@
 //! The door controller's assurance case, and the faults that are seeded in it.
 //!
-//! The ignored tests take minutes. `CARGO_OBLIGATIONS` names a faster build of the command for them.
+//! The ignored tests are long. `CARGO_OBLIGATIONS` names a faster build of the command for them,
+//! and `FAULTS` the only patches to try.
 
 mod fault;
 mod scratch;
@@ -10,9 +11,9 @@ use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::project::repository;
+use crate::project::{repository, status_line};
 use fault::Fault;
 use scratch::Scratch;
 
@@ -24,11 +25,13 @@ fn read(file: &str) -> String {
 }
 
 #[test]
-fn every_patch_applies() {
+fn every_patch_applies_and_says_what_catches_it() {
     let scratch = Scratch::new();
     let faults = Fault::all();
     assert!(faults.len() >= 20);
     for fault in faults {
+        let is_caught = fault.failing_row().is_some() || fault.halts_at().is_some();
+        assert!(is_caught, "{} names nothing that catches it", fault.name);
         scratch.with(&fault, || {});
     }
 }
@@ -77,9 +80,10 @@ fn the_fault_of_the_demo_halts_with_the_door_locked() {
 
 #[test]
 #[ignore = "builds the daemon for each fault"]
-fn each_fault_that_is_left_to_a_check_halts_the_daemon() {
+fn each_fault_that_breaks_a_check_halts_the_daemon() {
     let scratch = Scratch::new();
-    let faults = Vec::from_iter(Fault::all().into_iter().filter(Fault::halts));
+    let mut faults = Fault::chosen();
+    faults.retain(|it| it.halts_at().is_some());
     // It is the fault that halts the daemon, and not the scenario.
     for fault in &faults {
         let scenario = fault.scenario();
@@ -91,11 +95,10 @@ fn each_fault_that_is_left_to_a_check_halts_the_daemon() {
 
 #[test]
 #[ignore = "proves the station again for each fault"]
-fn each_other_fault_fails_the_command_at_its_row() {
+fn each_fault_gets_the_report_that_its_patch_describes() {
     let scratch = Scratch::new();
     scratch.prove().exits(0);
-    let faults = Fault::all().into_iter().filter(|it| !it.halts());
-    assert_each(&scratch, faults.collect(), assert_fails);
+    assert_each(&scratch, Fault::chosen(), assert_reported);
 }
 
 #[test]
@@ -120,7 +123,6 @@ fn r1_needs_each_of_its_parts() {
 
 /// Goes on after a fault that is missed, since the run is long.
 fn assert_each(scratch: &Scratch, faults: Vec<Fault>, assert_caught: fn(&Scratch, &Fault)) {
-    assert!(!faults.is_empty());
     let mut missed = BTreeSet::new();
     for fault in faults {
         let began = Instant::now();
@@ -136,24 +138,32 @@ fn assert_each(scratch: &Scratch, faults: Vec<Fault>, assert_caught: fn(&Scratch
 
 fn assert_halts(scratch: &Scratch, fault: &Fault) {
     let scenario = fault.scenario();
-    let obligation = fault.field("Obligation");
+    let obligation = fault.halts_at().unwrap();
     let ending =
         format!("expect halt {obligation}\nexpect latch locked\nexpect siren on\nexpect unlocks ");
     assert!(scenario.contains(&ending), "{scenario}");
     scratch.play(&scenario).exits(0);
 }
 
-fn assert_fails(scratch: &Scratch, fault: &Fault) {
-    let mut rows = scratch.prove().exits(1).rows();
-    rows.retain(|row| row["fails"] == true);
-    let describe = |row: &Value| json!([row["function"], row["obligation"], row["status"]]);
-    let failures = Value::from_iter(rows.iter().map(describe));
-    let function = format!("::{}", fault.field("Function"));
-    let is_expected = |row: &Value| {
-        row["function"].as_str().unwrap().ends_with(&function)
-            && row["obligation"] == fault.field("Obligation")
-            && row["status"] == fault.field("Caught")
-    };
-    println!("{} fails {failures}", fault.name);
-    assert!(rows.iter().any(is_expected), "{}", fault.name);
+fn assert_reported(scratch: &Scratch, fault: &Fault) {
+    let expected = fault.failing_row();
+    let mut rows = scratch.prove().exits(expected.is_some().into()).rows();
+    rows.retain(|row| row["status"] != "proved");
+    let unproved = Vec::from_iter(rows.iter().map(status_line));
+    if let Some([status, obligation, function]) = expected {
+        let ending = format!("::{function}");
+        let is_expected = |row: &Value| {
+            row["function"].as_str().unwrap().ends_with(&ending)
+                && row["obligation"] == obligation
+                && row["status"] == status
+                && row["fails"] == true
+        };
+        assert!(rows.iter().any(is_expected), "{unproved:#?}");
+    }
+    // To prove it would be wrong, and `cargo obligations build` would remove the check.
+    if let Some(obligation) = fault.halts_at() {
+        let is_checked =
+            |row: &Value| row["obligation"] == obligation && row["status"] == "checked";
+        assert!(rows.iter().any(is_checked), "{unproved:#?}");
+    }
 }
