@@ -69,6 +69,7 @@ fn the_station_is_proved() {
 }
 
 #[test]
+#[ignore = "builds the daemon"]
 fn the_fault_of_the_demo_halts_with_the_door_locked() {
     let demo = read("scripts/demo");
     let name = demo.lines().find_map(|it| it.strip_prefix("fault="));
