@@ -3,6 +3,7 @@
 use orhalt::spec::implies;
 use orhalt::{checks, defines};
 
+use super::alarm::unlocks;
 use super::cards::passes_auth_check;
 use super::entry::stage;
 use crate::station::admin::{Console, Session, Task};
@@ -74,6 +75,22 @@ fn task_fits_role(new_self: &Station) -> bool {
             logon.role == Role::SecurityOfficer
         }
     })
+}
+
+/// An override is asked for only when a line has been typed, and unlocks the door once.
+#[defines("override_is_single")]
+fn override_is_single(old_self: &Station, new_self: &Station) -> bool {
+    let (was_asked, is_asked) = (is_overriding(old_self), is_overriding(new_self));
+    let is_for_user = stage(old_self) == Stage::WaitingRemoveTokenSuccess;
+    implies(is_asked && !was_asked, old_self.sensors.keyed.is_some())
+        && implies(unlocks(old_self, new_self) && !is_for_user, !is_asked)
+}
+
+/// The keys change only at enrolment, to which a station never goes back.
+#[defines("keys_stay")]
+fn keys_stay(old_self: &Station, new_self: &Station) -> bool {
+    let is_enrolling = |it: &Station| matches!(it.mode, Mode::Enrolling(_));
+    is_enrolling(old_self) || (!is_enrolling(new_self) && new_self.keys == old_self.keys)
 }
 
 /// Until it is enrolled, the station has nobody at the door and nobody logged on.

@@ -61,10 +61,20 @@ fn timeouts_as_specified(old_self: &Station, new_self: &Station) -> bool {
     [timeouts(old_self), unlocked, (now, now)].contains(&timeouts(new_self))
 }
 
-/// After a poll the station has the door's position, and the later of its time and the clock's.
+/// After a poll the station has what the sensors say, and the later of its time and the clock's.
 #[checks("door_is_sensed")]
 fn door_is_sensed(old_self: &Station, new_self: &Station, now: Time, sensors: &Sensors) -> bool {
-    new_self.door.position == sensors.door && new_self.now == now.max(old_self.now)
+    new_self.sensors == *sensors
+        && new_self.door.position == sensors.door
+        && new_self.now == now.max(old_self.now)
+}
+
+/// Between polls, the time and what was sensed stay the same.
+#[defines("sensors_kept")]
+fn sensors_kept(old_self: &Station, new_self: &Station) -> bool {
+    new_self.sensors == old_self.sensors
+        && new_self.door.position == old_self.door.position
+        && new_self.now == old_self.now
 }
 
 /// A station that fails is locked, and has stopped.

@@ -3,7 +3,7 @@
 use orhalt::spec::implies;
 use orhalt::{checks, defines};
 
-use super::admin::{is_logon_good, is_overriding};
+use super::admin::{is_logon_good, is_overriding, session};
 use super::alarm::{is_locked, unlocks};
 use super::cards::{passes_auth_check, passes_full_check};
 use crate::station::Stage::{
@@ -11,7 +11,7 @@ use crate::station::Stage::{
     WaitingRemoveTokenSuccess, WaitingUpdateToken,
 };
 use crate::station::admin::Console;
-use crate::station::{Progress, Reply, Request, Stage, Station};
+use crate::station::{Card, Progress, Reply, Request, Stage, Station};
 
 pub fn stage(station: &Station) -> Stage {
     station.entry.progress.stage()
@@ -126,6 +126,21 @@ fn checks_made(old_self: &Station, new_self: &Station) -> bool {
         (GotFinger, WaitingUpdateToken) => new_self.entry.attempt.finger_matched,
         _ => true,
     }
+}
+
+/// The card that is checked, a user's or an administrator's, is the one that has just been read, and
+/// is still in its reader.
+#[defines("card_from_reader")]
+fn card_from_reader(old_self: &Station, new_self: &Station, reply: &Reply) -> bool {
+    let was_read = |card: &Card, reader: Option<u32>| {
+        reader == Some(card.number) && matches!(reply, Reply::Card(read) if **read == *card)
+    };
+    let (sensors, user_card) = (&old_self.sensors, new_self.entry.attempt.card.as_ref());
+    let is_accepted =
+        stage(old_self) == GotUserToken && matches!(stage(new_self), WaitingFinger | WaitingEntry);
+    let logon = session(new_self).filter(|_| session(old_self).is_none());
+    logon.is_none_or(|it| was_read(&it.logon.card, sensors.admin_card))
+        && (!is_accepted || user_card.is_some_and(|card| was_read(card, sensors.user_card)))
 }
 
 /// A finger counts as matched only when the reader says so.

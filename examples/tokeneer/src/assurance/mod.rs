@@ -1,7 +1,9 @@
 //! What each obligation means. `obligations.toml` says which requirement it serves.
 //!
-//! The predicates read the station's fields and call none of its logic, so a fault there cannot
-//! change what is asked of it. A `#[checks]` predicate also runs, unless `cargo obligations build`
+//! The predicates read the station's fields and call none of its decisions. They do use its derived
+//! `PartialEq` and `Ord`, so an impl of those that is written by hand changes what they mean.
+//!
+//! A `#[checks]` predicate also runs, unless `cargo obligations build`
 //! has proved it. A `#[defines]` one is too costly for that, or is only ever proved.
 
 mod admin;

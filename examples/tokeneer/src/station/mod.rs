@@ -46,12 +46,8 @@ pub use time::{Period, Tenths, Time};
 /// The whole state of the station. Every function that can change it owes these obligations.
 #[satisfies("unlocks_on_success", "legal_step", "checks_made", "evidence_kept")]
 #[satisfies("logon_checked", "timeouts_as_specified", "config_needs_officer")]
-#[satisfies(
-    "class_from_card",
-    "entry_was_allowed",
-    "task_fits_role",
-    "idle_until_enrolled"
-)]
+#[satisfies("class_from_card", "entry_was_allowed", "task_fits_role")]
+#[satisfies("idle_until_enrolled", "keys_stay")]
 #[derive(Clone, Debug)]
 pub struct Station {
     own_key: PublicKey,
@@ -190,12 +186,9 @@ impl Station {
 
     /// Takes one step, given the reply to [`Station::request`].
     #[satisfies("unlocks_on_success", "evidence_kept", "timeouts_as_specified")]
-    #[satisfies(
-        "config_needs_officer",
-        "finger_from_reader",
-        "waits_no_longer",
-        "no_panic"
-    )]
+    #[satisfies("card_from_reader", "finger_from_reader", "sensors_kept")]
+    #[satisfies("config_needs_officer", "override_is_single")]
+    #[satisfies("waits_no_longer", "no_panic")]
     pub fn step(&mut self, reply: &Reply) -> Effects {
         let (before, turn) = (Visible::of(self), self.turn());
         let mut effects = Effects::default();
@@ -230,7 +223,7 @@ impl Station {
     }
 
     /// Stops for good because of a fault.
-    #[satisfies("stops_locked", "no_panic")]
+    #[satisfies("stops_locked", "sensors_kept", "no_panic")]
     pub fn fail(&mut self, stop: Stop, cause: &str) -> Effects {
         let before = Visible::of(self);
         self.secure(stop);
