@@ -11,7 +11,7 @@ use crate::infer::{Invariants, infer};
 use crate::smt::{Answer, Effort, Oracle};
 use crate::term::{Substitution, Term};
 
-/// The most lemmas that a proof is tried without, one by one. Any others are reported as used.
+/// The most lemmas that a proof is tried without. Any others are reported as used.
 const MOST_DELETIONS: usize = 24;
 
 pub(super) type Lemmas = BTreeSet<Lemma>;
@@ -185,10 +185,18 @@ impl Attempt<'_, '_> {
         }
         let mut order: Vec<Lemma> = kept.iter().cloned().collect();
         order.sort_by_key(|it| it.basis);
-        for lemma in order.into_iter().take(MOST_DELETIONS) {
-            kept.remove(&lemma);
-            if !suffices(&kept) {
-                kept.insert(lemma);
+        order.truncate(MOST_DELETIONS);
+        // Most lemmas are not needed, so a success is followed by a try without more at once.
+        let (mut rest, mut count) = (&order[..], 1);
+        while !rest.is_empty() {
+            let (batch, others) = rest.split_at(count.min(rest.len()));
+            let fewer = Lemmas::from_iter(kept.iter().filter(|it| !batch.contains(it)).cloned());
+            if suffices(&fewer) {
+                (kept, rest, count) = (fewer, others, 3 * count);
+            } else if batch.len() == 1 {
+                (rest, count) = (others, 1);
+            } else {
+                count = batch.len() / 2;
             }
         }
         kept
