@@ -5,7 +5,7 @@
 pub mod cache;
 mod effects;
 mod execute;
-mod index;
+pub mod index;
 mod infer;
 mod lints;
 mod memory;
@@ -16,7 +16,7 @@ mod schedule;
 mod smt;
 pub mod solver;
 mod term;
-mod typing;
+pub mod typing;
 mod witness;
 
 use orhalt_ir::Program;
