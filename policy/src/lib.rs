@@ -9,6 +9,7 @@
 pub mod apply;
 pub mod bind;
 mod diagnostic;
+pub mod explain;
 pub mod generate;
 pub mod language;
 mod link;

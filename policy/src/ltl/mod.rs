@@ -1,15 +1,54 @@
 //! Linear temporal logic, in Spot's syntax.
-#![allow(unused_variables)]
+#![allow(unused_variables, dead_code)]
+
+mod parse;
 
 use std::ops::Range;
 
 use crate::language::{Automaton, Letter, TooLarge};
+
+pub const MOST_NESTING: usize = 200;
+pub const MOST_ATOMS: usize = 500;
+/// The largest number in `X[n]`, `F[n:m]` and `G[n:m]`.
+pub const MOST_STEPS: u32 = 1_000;
 
 /// A formula with its atoms.
 #[derive(Clone, Debug)]
 pub struct Formula {
     /// Each distinct one, in order of appearance.
     pub atoms: Vec<Atom>,
+    /// Each comes after its operands, and the last is the whole formula.
+    nodes: Vec<Node>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Node {
+    Constant(bool),
+    Atom(usize),
+    Unary(Unary, usize),
+    Binary(Binary, usize, usize),
+}
+
+/// The numbers are steps ahead: at least so many, and at most so many.
+#[derive(Clone, Copy, Debug)]
+enum Unary {
+    Not,
+    Next(u32),
+    Eventually(u32, Option<u32>),
+    Always(u32, Option<u32>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Binary {
+    Equivalent,
+    Implies,
+    Or,
+    Xor,
+    And,
+    Until,
+    WeakUntil,
+    Release,
+    StrongRelease,
 }
 
 #[derive(Clone, Debug)]
@@ -37,7 +76,7 @@ pub struct SyntaxError {
 
 impl Formula {
     pub fn parse(text: &str, dialect: Dialect) -> Result<Self, SyntaxError> {
-        todo!()
+        parse::parse(text, dialect)
     }
 
     /// A Büchi automaton of the formula, in the Hanoi Omega-Automata format.
