@@ -61,6 +61,8 @@ mod halt;
 mod halting_test;
 mod in_place;
 mod keep;
+#[doc(hidden)]
+pub mod monitor;
 mod pass;
 mod shown;
 mod site;

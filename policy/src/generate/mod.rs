@@ -1,6 +1,11 @@
 //! Writes the module of checkers and monitors.
 #![allow(unused_variables)]
 
+mod clauses;
+mod either;
+
+pub use clauses::clauses;
+
 use crate::bind::Enforcement;
 
 /// The module's name, in the root of a crate.
@@ -32,12 +37,6 @@ pub enum Purpose {
     },
     /// It does the rest of what the monitors do at a trigger, which may be nothing.
     Event { trigger: usize },
-}
-
-/// In the order in which they go on a function. Those of a `call` are `requires`, and those of a
-/// `return` are `satisfies`.
-pub fn clauses(enforcement: &Enforcement) -> Vec<Clause> {
-    todo!()
 }
 
 /// The path, from the root of the crate, of the function that shows a trigger to static analysis.
