@@ -33,6 +33,7 @@ impl<'p> Effects<'p> {
             };
             let mut machine = Machine::new(
                 Subject {
+                    duty: None,
                     typing,
                     standings,
                     item,

@@ -3,6 +3,7 @@
 //! This crate is internal to `cargo obligations` and has no stable interface.
 
 pub mod cache;
+mod callers;
 mod effects;
 mod execute;
 pub mod index;
@@ -25,8 +26,10 @@ use serde::{Deserialize, Serialize};
 
 pub use plan::Shard;
 
+pub use callers::{Calls, prove_calls};
 pub use effects::Effects;
 pub use remark::location;
+pub use rows::duty::Lapse;
 
 /// The source files of the models of std, which the front end must add to the program.
 pub const MODELS: &[(&str, &str)] = orhalt_models::SOURCES;

@@ -73,6 +73,7 @@ impl<'p> Machine<'_, 'p> {
         if let Some(result) = self.call_derived(site, &values) {
             return Ok(result);
         }
+        self.test_duty(state, site, &values);
         let (before, checkpoint) = (state.clone(), self.trace.checkpoint());
         let result = match &site.callee {
             Callee::Item(item, _) if item.function.kind == FunctionKind::Async => {
@@ -103,6 +104,7 @@ impl<'p> Machine<'_, 'p> {
                 *state = before;
                 self.trace.roll_back(checkpoint);
                 let cause = self.why_unknown(site, stop);
+                self.neglect_duty(state, site, &cause);
                 self.report(state, EventKind::Unknown, Term::TRUE, cause.clone());
                 self.stand_in(state, &values, &site.output, cause)
             }

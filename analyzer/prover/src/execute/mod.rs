@@ -11,6 +11,7 @@ mod constant;
 mod contract;
 mod derived;
 mod drop;
+mod duty;
 mod frame;
 mod fresh;
 mod graph;
@@ -37,6 +38,7 @@ use rustc_hash::FxHashMap;
 
 pub use any_impl::ALL_IMPLS;
 pub use contract::{Standing, Standings, clauses};
+pub use duty::Duty;
 pub use guard::Breach;
 pub use predicate::Judgement;
 pub use root::{Inputs, Run, Subject};
@@ -155,6 +157,7 @@ pub struct Machine<'a, 'p> {
     standings: &'a Standings,
     /// The function that is being analysed.
     root: Item<'p>,
+    duty: Option<&'a Duty<'p>>,
     mode: Mode,
     pub trace: Trace,
     /// A boolean for each lemma. The lemma is in force where it is true.
@@ -235,6 +238,7 @@ impl<'a, 'p> Machine<'a, 'p> {
             typing,
             standings,
             item: root,
+            duty,
         } = subject;
         let length = Interval::machine(false, typing.index.target.pointer_bits.into());
         let parameters = root.function.generics.parameters.iter();
@@ -245,6 +249,7 @@ impl<'a, 'p> Machine<'a, 'p> {
             typing,
             standings,
             root,
+            duty,
             mode,
             trace: Trace::default(),
             switches: BTreeMap::new(),

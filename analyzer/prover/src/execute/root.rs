@@ -8,7 +8,7 @@ use orhalt_obligations::Basis;
 use super::contract::{Standings, clauses};
 use super::predicate::Capacity;
 use super::variables::Variables;
-use super::{Cause, Event, EventKind, Flow, Judgement, Machine, Stop, feasible};
+use super::{Cause, Duty, Event, EventKind, Flow, Judgement, Machine, Stop, feasible};
 use crate::index::{Item, Meaning};
 use crate::memory::{Fault, State, Value};
 use crate::term::Term;
@@ -23,6 +23,8 @@ pub struct Subject<'a, 'p> {
     pub typing: &'a Typing<'p>,
     pub standings: &'a Standings,
     pub item: Item<'p>,
+    /// Present in a proof about the calls that it makes.
+    pub duty: Option<&'a Duty<'p>>,
 }
 
 /// The arguments of a call, and the memory that they point to.
@@ -75,6 +77,7 @@ impl<'a, 'p> Machine<'a, 'p> {
             typing: self.typing,
             standings: self.standings,
             item: self.root,
+            duty: self.duty,
         }
     }
 

@@ -87,6 +87,15 @@ impl<'a, 'p> Attempt<'a, 'p> {
         Ok(this)
     }
 
+    /// Runs the body, with the subject's duty tested at each call.
+    pub fn of_calls(subject: Subject<'a, 'p>) -> Result<Self, Remark> {
+        let this = Self::start(subject, false, false, None)?;
+        match &this.run.stuck {
+            Some(cause) => Err(Remark::from(&**cause)),
+            None => Ok(this),
+        }
+    }
+
     /// Runs the body and its checks, with overflow as a panic.
     pub fn of_panics(subject: Subject<'a, 'p>, modular: bool) -> Result<Self, Remark> {
         let mut this = Self::start(subject, modular, true, None)?;

@@ -6,6 +6,7 @@
 
 mod attempt;
 mod blame;
+pub mod duty;
 mod finding;
 mod idle;
 mod no_panic;
@@ -128,6 +129,7 @@ fn with_subject<'p, T>(
         typing,
         standings,
         item,
+        duty: None,
     })
 }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use orhalt_ir::{Mutability, Type};
 
-use crate::execute::{Breach, Cause, Event, EventKind, Inputs, Judgement, Machine};
+use crate::execute::{Breach, Cause, Duty, Event, EventKind, Inputs, Judgement, Machine};
 use crate::memory::Value;
 use crate::term::Term;
 
@@ -21,6 +21,8 @@ pub enum Aim {
     Halts(usize),
     /// Pass every check, and leave a value that breaks this clause of a struct.
     Breach(usize),
+    /// Make a call that does not meet the subject's duty.
+    Duty,
 }
 
 pub(super) struct Observation {
@@ -95,6 +97,11 @@ pub(super) fn observe(
         Aim::Panic => {
             machine.finish(&run).ok()?;
             failures(&machine.trace.events)
+        }
+        Aim::Duty => {
+            let mut ways: Vec<_> = failures(&machine.trace.events);
+            ways.retain(|it| it.1.code == Duty::UNMET);
+            ways
         }
         Aim::Broken(row) => {
             let cause = cause(
