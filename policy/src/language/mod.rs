@@ -1,4 +1,22 @@
 //! Languages of finite and infinite words, over letters that are only numbers.
+//!
+//! Each operation counts its steps, and gives up with [`TooLarge`] past [`MOST_STEPS`] of them.
+
+mod classes;
+mod complement;
+mod determinize;
+mod difference;
+mod graph;
+mod map;
+mod partition;
+mod product;
+mod reduce;
+mod regex;
+mod safra;
+mod silence;
+mod table;
+mod words;
+mod work;
 
 /// Less than [`Automaton::letters`].
 pub type Letter = u32;
@@ -7,6 +25,8 @@ pub type StateId = u32;
 
 pub const MOST_STATES: usize = 20_000;
 pub const MOST_LETTERS: usize = 4_096;
+/// The work of one operation. A step is about one look at an edge.
+pub const MOST_STEPS: usize = 20_000_000;
 
 /// An operation was given up at a limit. The text is a lowercase phrase that names the limit.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -36,7 +56,7 @@ pub struct Word {
     pub cycle: Vec<Letter>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Regex {
     /// Any one of these.
     Letters(Vec<Letter>),
@@ -64,68 +84,4 @@ pub struct Table {
     pub next: Vec<Vec<Option<StateId>>>,
     /// By state: whether the word so far is accepted.
     pub may_end: Vec<bool>,
-}
-
-#[allow(unused_variables)]
-impl Automaton {
-    /// A regex without `Omega` says nothing of runs that never end. So it also gets each infinite
-    /// word whose prefixes can all be completed.
-    pub fn from_regex(letters: u32, regex: &Regex) -> Result<Self, TooLarge> {
-        todo!()
-    }
-    pub fn accepts(&self, word: &Word) -> bool {
-        todo!()
-    }
-    /// A short word of the language, and a finite one if there is any.
-    pub fn example(&self) -> Option<Word> {
-        todo!()
-    }
-    /// The same language, without useless states and with like ones merged.
-    #[must_use]
-    pub fn reduced(&self) -> Self {
-        todo!()
-    }
-    pub fn union(&self, other: &Self) -> Result<Self, TooLarge> {
-        todo!()
-    }
-    pub fn intersection(&self, other: &Self) -> Result<Self, TooLarge> {
-        todo!()
-    }
-    /// Every other word, finite or infinite.
-    pub fn complement(&self) -> Result<Self, TooLarge> {
-        todo!()
-    }
-    /// A short word that this accepts and `other` does not.
-    pub fn difference(&self, other: &Self) -> Result<Option<Word>, TooLarge> {
-        todo!()
-    }
-    /// Only the infinite words.
-    #[must_use]
-    pub fn infinite_part(&self) -> Self {
-        todo!()
-    }
-    /// Every interleaving of a word of each. An infinite word may starve the other.
-    pub fn shuffle(&self, other: &Self) -> Result<Self, TooLarge> {
-        todo!()
-    }
-    /// The image under a map to an alphabet of `letters`. A word is read from the left, and at each
-    /// place the longest rule that fits is used; rules with the same left side are alternatives.
-    /// Each letter has a rule of its own. An infinite word may become a finite one.
-    pub fn map(&self, letters: u32, rules: &[Rule]) -> Result<Self, TooLarge> {
-        todo!()
-    }
-    /// The words over `images.len()` letters that are accepted once each letter is replaced by its
-    /// image. An empty image ignores the letter, and `None` forbids it.
-    pub fn preimage(&self, images: &[Option<Vec<Letter>>]) -> Result<Self, TooLarge> {
-        todo!()
-    }
-    /// The empty language has one state, with no way on and no end.
-    pub fn table(&self) -> Result<Table, TooLarge> {
-        todo!()
-    }
-    /// The infinite words that the table lets through but the language lacks. With none, only
-    /// prefixes and ends need judging.
-    pub fn stalls(&self) -> Result<Option<Self>, TooLarge> {
-        todo!()
-    }
 }
