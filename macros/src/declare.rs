@@ -44,7 +44,7 @@ pub fn predicate(
     };
     let predicate = Predicate::new(name.span(), signature, inputs);
     let mut items = binding(name, role)?;
-    items.extend(predicate.bind_method(role)?);
+    items.extend(predicate.bind_method(role, !name.is_of_policy())?);
     let takes_snapshot = inputs.iter().any(|(input, _)| input.snapshot.is_some());
     if declaration.role == Role::Checker && signature.constness.is_some() && !takes_snapshot {
         items.extend(predicate.const_methods());
@@ -103,7 +103,7 @@ impl<'a> Predicate<'a> {
         quote_spanned!(self.span=> #function::<#(#explicit),*>)
     }
 
-    fn bind_method(&self, role: &str) -> Result<TokenStream> {
+    fn bind_method(&self, role: &str, may_have_extras: bool) -> Result<TokenStream> {
         let span = self.span;
         let (mut want_types, mut wants) = (Vec::new(), Vec::new());
         for (input, parameter_type) in &self.inputs {
@@ -131,6 +131,10 @@ impl<'a> Predicate<'a> {
         let verdict = ask(self.signature, &self.callee(), inputs(), &arguments);
         let (role, all_generics) = (Ident::new(role, span), arguments_for(&self.generics));
         let (generics, _, where_clause) = self.generics.split_for_impl();
+        let extras = match may_have_extras {
+            true => quote_spanned!(span=> __orhalt::Some(&__EXTRAS)),
+            false => quote_spanned!(span=> { let _ = &__EXTRAS; __orhalt::None }),
+        };
         Ok(quote_spanned! {span=>
             pub mod __parameter { #(pub enum #labels {})* }
             #(impl __orhalt::HasPrefixed<#prefixed> for __Declared {})*
@@ -143,7 +147,7 @@ impl<'a> Predicate<'a> {
                         role: __orhalt::PhantomData,
                         wants: #wants,
                         call: |site, #pattern| #verdict,
-                        extras: __orhalt::Some(&__EXTRAS),
+                        extras: #extras,
                     }
                 }
             }

@@ -50,6 +50,12 @@ pub fn contract(function: &mut Function, contract: &Contract) -> Result<TokenStr
 
     let import = import_runtime();
     let mut code = quote_spanned!(span=> #import enum __OrhaltHere {});
+    let starts_policy =
+        |it: &&Clause| it.name.is_of_policy() && it.name.unqualified.ends_with(".main");
+    if function.signature.ident == "main" && requires.iter().any(starts_policy) {
+        // It tells the monitors whether `main` panics.
+        code.extend(quote_spanned!(span=> let _in_main = __orhalt::InMain;));
+    }
     code.extend(writer.requires(&requires)?);
     let Steps { enter, check } = writer.satisfies(&satisfies)?;
     let Some(wrapped) = wrapped else {

@@ -79,6 +79,11 @@ impl Name {
             || (self.unqualified == "pure" && self.owner.as_ref().is_some_and(is_ours))
     }
 
+    /// Whether `cargo obligations policy apply` wrote it.
+    pub fn is_of_policy(&self) -> bool {
+        self.unqualified.starts_with("policy.")
+    }
+
     /// The span for code that is generated for this name.
     pub fn span(&self) -> Span {
         generated(self.literal.span())
@@ -92,6 +97,9 @@ impl Name {
         } else if self.owner.is_some() && !may_be_foreign {
             "only its own crate declares an obligation; drop the prefix, or add a further checker \
              with `#[checks(.., extra)]`"
+                .to_owned()
+        } else if self.is_of_policy() && may_be_foreign {
+            "a policy's obligation has no `extra` checkers; add a `check` to the policy's binding"
                 .to_owned()
         } else {
             return Ok(());

@@ -174,6 +174,7 @@ pub mod __private {
     #[cfg(feature = "std")]
     pub use crate::halting_test::expect_halt;
     pub use crate::in_place::*;
+    pub use crate::monitor::InMain;
     pub use crate::pass::*;
     pub use crate::shown::*;
     pub use crate::site::*;

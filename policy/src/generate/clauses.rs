@@ -2,7 +2,7 @@
 
 use super::{Clause, PREFIX, Purpose, either};
 use crate::bind::{Action, Case, Enforcement, Input, Machine};
-use crate::syntax::{Condition, Moment};
+use crate::syntax::{BackEnd, Condition, Moment};
 
 /// In the order in which they go on a function. Those of a `call` are `requires`, and those of a
 /// `return` are `satisfies`.
@@ -69,6 +69,12 @@ pub fn whole_checks(enforcement: &Enforcement, trigger: usize) -> Vec<WholeCheck
         };
         // A clause halts by itself, which a branch of an `EITHER` must not.
         let is_monitored = machine.is_monitored && either::excuse(enforcement, position).is_none();
+        let mut goals = enforcement.goals.leaves().into_iter();
+        if !is_monitored
+            && !goals.any(|it| it.machine == position && it.back_end != BackEnd::Monitor)
+        {
+            continue;
+        }
         for mut check in input.cases.iter().take(1).flat_map(checks_of) {
             let is_in = |case| checks_of(case).any(|it| it.fact == check.fact);
             if !input.cases.iter().all(is_in) {

@@ -1,12 +1,21 @@
 //! Writes the module of checkers and monitors.
-#![allow(unused_variables)]
+//!
+//! `clauses` says which obligations there are. `checkers` writes their functions and the probes,
+//! `monitors` the tables, and `steps` what an event does to them. `rust` holds the user's own code.
 
+mod checkers;
 mod clauses;
 mod either;
+mod monitors;
+mod rust;
+mod steps;
+mod text;
 
 pub use clauses::clauses;
 
 use crate::bind::Enforcement;
+use rust::Names;
+use text::Text;
 
 /// The module's name, in the root of a crate.
 pub const MODULE: &str = "orhalt_policies";
@@ -29,7 +38,8 @@ pub enum Purpose {
     Main,
     /// It checks, without effects, that one fact of a trigger holds if its guard does. The fact is
     /// a whole condition that every case of a machine checks. `is_monitored` says whether a monitored
-    /// machine does; if none does, the checker must cost nothing.
+    /// machine halts when it fails. If none does, the predicate is a `#[defines]`, and the checker is
+    /// `true`.
     Fact {
         trigger: usize,
         fact: usize,
@@ -54,5 +64,46 @@ pub fn probe(enforcement: &Enforcement, trigger: usize) -> String {
 
 /// The text of the module. `runtime` is the name under which the package depends on `orhalt`.
 pub fn module(enforcements: &[Enforcement], runtime: &str) -> String {
-    todo!()
+    let mut out = Text::default();
+    out.line("//! The checkers and monitors of this package's policies.");
+    for enforcement in enforcements {
+        let module = Module {
+            enforcement,
+            runtime,
+            names: Names::of(enforcement),
+        };
+        out.gap();
+        module.write(&mut out);
+    }
+    out.finish()
+}
+
+/// The module of one enforcement.
+struct Module<'a> {
+    enforcement: &'a Enforcement,
+    runtime: &'a str,
+    names: Names,
+}
+
+impl Module<'_> {
+    fn write(&self, out: &mut Text) {
+        let refinement = &self.enforcement.refinement;
+        out.comment("//", &refinement.text);
+        out.line("#[rustfmt::skip]");
+        out.line("#[allow(dead_code, unused_imports, unused_parens, unused_qualifications, unused_variables)]");
+        out.line("#[allow(nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]");
+        out.open(format!("mod policy_{} {{", refinement.policy.text));
+        let (runtime, monitor) = (self.runtime, &self.names.monitor);
+        out.line(match monitor.as_str() {
+            "monitor" => format!("use ::{runtime}::monitor;"),
+            _ => format!("use ::{runtime}::monitor as {monitor};"),
+        });
+        for import in &self.enforcement.uses {
+            out.line(rust::code(import, None));
+        }
+        self.monitors(out);
+        self.checkers(out);
+        self.probes(out);
+        out.close("}");
+    }
 }

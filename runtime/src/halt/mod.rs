@@ -14,8 +14,8 @@ pub use hosted::{HaltHandler, halt_on_panic, on_halt, record_halts, set_hook_tim
 pub use violation::Violation;
 #[cfg(feature = "std")]
 pub(crate) use {
-    hosted::{is_part_of_halt, obligation_named_in},
-    violation::{FUNCTION, HEADLINE},
+    hosted::{is_part_of_halt, is_under_way, obligation_named_in, without_unwinding},
+    violation::{FUNCTION, HEADLINE, OneLine},
 };
 
 /// Whether the final builder chose that a violation panics.

@@ -103,7 +103,7 @@ impl Debug for Violation<'_> {
 }
 
 /// Displays text so that it can neither start a line of its own nor steer a terminal.
-pub(super) struct OneLine<T>(pub T);
+pub(crate) struct OneLine<T>(pub T);
 
 impl<T: Display> Display for OneLine<T> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,3 +1,70 @@
 //! What the module that `cargo obligations policy apply` writes is compiled against.
+//!
+//! Users commit that module and build it with later versions of this crate, so what is public here
+//! may grow but not change.
+//!
+//! A [`Machine`] is a table. [`Global`] runs one in an atomic word. `Locked` runs one under a
+//! lock, for each value or thread, or with counters and sets. A [`Policy`] starts its monitors and
+//! has them judged at the exit. A step returns its [`Breach`] to the checker, so the program halts
+//! as for any other clause, and with no lock of a monitor held.
 
+mod breach;
+#[cfg(feature = "std")]
+mod ending;
+#[cfg(target_has_atomic = "ptr")]
+mod global;
+#[cfg(feature = "std")]
+mod locked;
+mod machine;
+#[cfg(target_has_atomic = "ptr")]
+mod policy;
 pub mod probe;
+#[cfg(feature = "std")]
+mod set;
+#[cfg(feature = "std")]
+mod slices;
+#[cfg(feature = "std")]
+#[cfg_attr(not(unix), path = "system_fallback.rs")]
+mod system;
+
+pub use breach::{Breach, Outcome};
+pub use machine::{Machine, NO};
+#[cfg(feature = "std")]
+pub use {
+    crate::shown::Show,
+    ending::InMain,
+    locked::Locked,
+    set::{Set, owned},
+};
+#[cfg(target_has_atomic = "ptr")]
+pub use {global::Global, policy::Policy};
+
+/// Without std a program has no exit to prepare for.
+#[cfg(not(feature = "std"))]
+pub struct InMain;
+
+/// What a policy asks of each of its monitors.
+pub trait Monitor: Sync {
+    /// Judges the events so far as all that there will be.
+    fn finish(&'static self) -> Outcome;
+}
+
+/// The checks and updates of an event end in this. An error is the text of the check that failed.
+pub type Checked = Result<(), &'static str>;
+
+#[inline(always)]
+pub fn check(holds: bool, text: &'static str) -> Checked {
+    if holds { Ok(()) } else { Err(text) }
+}
+
+/// The checks and updates of an event that has none.
+#[inline(always)]
+pub fn no_actions<Memory>(_: &mut Memory) -> Checked {
+    Ok(())
+}
+
+/// `Ok(())`, in a module where the user's imports may have taken that name.
+#[inline(always)]
+pub fn ok<E>() -> Result<(), E> {
+    Ok(())
+}

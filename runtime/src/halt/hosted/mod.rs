@@ -18,6 +18,7 @@ use super::{PANICS, Violation};
 pub use hooks::{HaltHandler, on_halt, set_hook_timeout};
 pub use panics::{halt_on_panic, obligation_named_in};
 pub use record::record_halts;
+pub use sequence::is_under_way;
 pub use task::is_part_of_halt;
 
 pub fn halt(violation: &Violation<'_>) -> ! {
@@ -25,5 +26,10 @@ pub fn halt(violation: &Violation<'_>) -> ! {
     if PANICS && !std::thread::panicking() {
         std::panic::panic_any(report::text_of(violation));
     }
+    without_unwinding(violation)
+}
+
+/// A full halt, also where the final builder chose that a violation panics.
+pub fn without_unwinding(violation: &Violation<'_>) -> ! {
     sequence::run(violation, None)
 }

@@ -1,0 +1,167 @@
+//! Writes the monitors, each with its table.
+
+use super::clauses::needs_main;
+use super::text::{Text, one_line, tuple};
+use super::{Module, PREFIX, either, rust};
+use crate::bind::{Machine, Meaning};
+use crate::language::{MOST_STATES, Table};
+use crate::{Link, Operator};
+
+// A table's entries are `u16`, and the largest means "forbidden".
+const _: () = assert!(MOST_STATES < u16::MAX as usize);
+
+impl Module<'_> {
+    pub(super) fn monitors(&self, out: &mut Text) {
+        let mut all = Vec::new();
+        for (position, machine) in self.enforcement.machines.iter().enumerate() {
+            if machine.is_monitored {
+                self.monitor(out, position, machine);
+                all.push(format!("&{}", self.static_of(machine)));
+            }
+        }
+        if self.has_lifetime() {
+            let (name, monitor) = (self.policy(), &self.names.monitor);
+            let (start, exit) = (self.names.fresh("at_start"), self.names.fresh("at_exit"));
+            let all = all.join(", ");
+            out.gap();
+            out.line(format!(
+                "static {name}: {monitor}::Policy = {monitor}::Policy::new(&[{all}], {start}, {exit});"
+            ));
+        }
+    }
+
+    /// Whether there is a `Policy` to start.
+    pub(super) fn has_lifetime(&self) -> bool {
+        needs_main(self.enforcement)
+    }
+
+    pub(super) fn policy(&self) -> String {
+        self.names.fresh("POLICY")
+    }
+
+    pub(super) fn static_of(&self, machine: &Machine) -> String {
+        self.names.fresh(&format!("MONITOR_{}", machine.name))
+    }
+
+    fn monitor(&self, out: &mut Text, position: usize, machine: &Machine) {
+        let (name, monitor) = (self.static_of(machine), &self.names.monitor);
+        let has_memory = !machine.counters.is_empty() || !machine.sets.is_empty();
+        let memory = match has_memory {
+            true => self.memory(out, machine),
+            false => "()".to_owned(),
+        };
+        let (kind, generics) = match has_memory || machine.is_per_thread || !machine.keys.is_empty()
+        {
+            true => {
+                let types = machine.keys.iter().map(|it| it.1.as_ref());
+                let types = types.map(|it| rust::code(it.expect("a monitor has them"), None));
+                (
+                    "Locked",
+                    format!("{}, {memory}", tuple(&Vec::from_iter(types))),
+                )
+            }
+            false => ("Global", machine.letters.len().to_string()),
+        };
+        let refinement = &self.enforcement.refinement;
+        let policy = &refinement.levels[machine.level].policy.text;
+        out.gap();
+        out.open(format!(
+            "static {name}: {monitor}::{kind}<{generics}> = {monitor}::{kind}::new({monitor}::Machine::new("
+        ));
+        out.line(format!("\"{PREFIX}{}\",", refinement.policy.text));
+        out.line(format!("{policy:?},"));
+        letters(out, &machine.letters);
+        self.table(out, &machine.table);
+        let mut end = ")".to_owned();
+        if let Some(excuse) = either::excuse(self.enforcement, position) {
+            end += &format!(".unless(|| {})", self.holds(&excuse, false));
+        }
+        end.push(')');
+        if machine.is_per_thread {
+            end += ".for_each_thread()";
+        }
+        if machine.keys.is_empty() {
+            return out.close(&format!("{end};"));
+        }
+        let (key, show) = (self.names.fresh("key"), self.names.fresh("show"));
+        out.turn(&format!("{end}.for_each(|{key}, {show}| {{"));
+        for (position, (name, _)) in machine.keys.iter().enumerate() {
+            out.line(format!(
+                "{show}({name:?}, {monitor}::Show(&{key}.{position}).debug());"
+            ));
+        }
+        out.close("});");
+    }
+
+    /// Writes the type of a machine's counters and sets, and gives its name.
+    fn memory(&self, out: &mut Text, machine: &Machine) -> String {
+        let name = self.names.fresh(&format!("Memory_{}", machine.name));
+        out.gap();
+        out.line("#[derive(Default)]");
+        out.open(format!("struct {name} {{"));
+        for counter in &machine.counters {
+            out.line(format!("counter_{counter}: u64,"));
+        }
+        for (set, element) in &machine.sets {
+            let (monitor, element) = (&self.names.monitor, rust::code(element, None));
+            out.line(format!("set_{set}: {monitor}::Set<{element}>,"));
+        }
+        out.close("}");
+        name
+    }
+
+    fn table(&self, out: &mut Text, table: &Table) {
+        let no = format!("{}::NO", self.names.monitor);
+        let is_total = table.next.iter().flatten().all(Option::is_some);
+        let width = if is_total { 0 } else { no.len() };
+        out.line("// The next state, by state and event.");
+        out.open("&[");
+        for (state, row) in table.next.iter().enumerate() {
+            let cells = row.iter().map(|cell| match cell {
+                Some(next) => format!("{next:width$}"),
+                None => no.clone(),
+            });
+            out.line(format!(
+                "/* {state} */ [{}],",
+                Vec::from_iter(cells).join(", ")
+            ));
+        }
+        out.close("],");
+        out.line("// Whether the events may end there.");
+        out.line(format!("&{:?},", table.may_end));
+    }
+
+    fn holds(&self, link: &Link<usize>, is_operand: bool) -> String {
+        let (operator, operands) = match link {
+            Link::Leaf(machine) => {
+                return format!(
+                    "{}.holds()",
+                    self.static_of(&self.enforcement.machines[*machine])
+                );
+            }
+            Link::Join(Operator::Either, operands) => (" || ", operands),
+            Link::Join(_, operands) => (" && ", operands),
+        };
+        let joined = Vec::from_iter(operands.iter().map(|it| self.holds(it, true))).join(operator);
+        if is_operand {
+            format!("({joined})")
+        } else {
+            joined
+        }
+    }
+}
+
+fn letters(out: &mut Text, letters: &[Meaning]) {
+    out.line("// The events, as each is called where it is allowed and where it is forbidden.");
+    out.open("&[");
+    for (letter, meaning) in letters.iter().enumerate() {
+        let [allowed, forbidden] = [&meaning.allowed_as, &meaning.forbidden_as].map(|it| {
+            match it.is_empty() || *it == meaning.text {
+                true => one_line(&meaning.text),
+                false => one_line(&format!("{it} [{}]", meaning.text)),
+            }
+        });
+        out.line(format!("/* {letter} */ ({allowed:?}, {forbidden:?}),"));
+    }
+    out.close("],");
+}
