@@ -1,9 +1,26 @@
 //! Applies configurations to policies, level by level.
-#![allow(unused_variables)]
+//!
+//! Under a `for each`, a level is the language of one slice, and maps and shuffles work on that.
 
-use crate::language::Automaton;
+mod alphabet;
+mod ground;
+mod levels;
+mod map;
+mod plan;
+mod policy;
+mod ties;
+mod values;
+mod words;
+
+use crate::language::{Automaton, TooLarge};
 use crate::syntax::{BackEnd, Binding, Enforce, Library, Name, Waiver};
 use crate::{Diagnostic, Link, Span};
+
+/// Of one `enforce`.
+pub const MOST_LEVELS: usize = 512;
+pub const MOST_LEAVES: usize = 256;
+/// Of one level. The search for a loss needs the letters of two levels at once.
+pub const MOST_LETTERS: usize = crate::language::MOST_LETTERS / 2;
 
 /// A value of a parameter. Finitely many stand for all.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,9 +49,10 @@ pub struct Level {
     pub step: Option<Name>,
     /// The positions of the levels that it was made from. A shuffle has several.
     pub parents: Vec<usize>,
-    /// By letter.
+    /// By letter. An event has one arity, and is here with every choice of its values.
     pub alphabet: Vec<Symbol>,
-    /// By letter: the letters of the abstract level that can become it.
+    /// By letter: the letters of the abstract level that can become it. A map that names only some
+    /// values of an event leaves the others with none, and forbidden.
     pub origins: Vec<Vec<Symbol>>,
     pub keys: Vec<Name>,
     pub is_per_thread: bool,
@@ -82,6 +100,26 @@ pub struct Refinement {
     pub vacuities: Vec<Vacuity>,
 }
 
+/// Makes every level of one `enforce`, and finds those that say too little or too much.
 pub fn refine(library: &Library, enforce: &Enforce) -> Result<Refinement, Diagnostic> {
-    todo!()
+    let policies = plan::policies(library, &enforce.policy)?;
+    let plan = plan::expand(library, &enforce.config)?;
+    let domains = values::Domains::new(&policies, &plan);
+    let mut levels = levels::Levels::new(&domains);
+    let roots = policies.replace(&mut |it| levels.root(it).map(Link::Leaf))?;
+    let leaves = levels.leaves(&roots, &plan)?;
+    let definition = library.definitions.get(&enforce.policy.text);
+    Ok(Refinement {
+        policy: enforce.policy.clone(),
+        text: definition.map(|it| it.text.clone()).unwrap_or_default(),
+        span: enforce.span,
+        levels: levels.stages.into_iter().map(|it| it.level).collect(),
+        leaves,
+        vacuities: Vec::new(),
+    })
+}
+
+fn too_large(name: &Name, cause: &TooLarge) -> Diagnostic {
+    Diagnostic::new(name.span, format!("`{}` is too large: {cause}", name.text))
+        .help("split the policy into smaller ones under `BOTH`")
 }
