@@ -11,11 +11,20 @@ use super::text::{self, Splice};
 /// rustfmt's `max_width`.
 const WIDTH: usize = 100;
 
-pub fn function(text: &str, function: &Function, wanted: &Annotations, runtime: &str) -> Vec<Splice> {
+pub fn function(
+    text: &str,
+    function: &Function,
+    wanted: &Annotations,
+    runtime: &str,
+) -> Vec<Splice> {
     let mut splices = clauses(text, function, wanted, runtime);
     let present = function.parameters.iter().enumerate();
     let present = present.filter_map(|(position, it)| Some((position, &it.ours.as_ref()?.name)));
-    if !present.eq(wanted.variables.iter().map(|(position, name)| (*position, name))) {
+    if !present.eq(wanted
+        .variables
+        .iter()
+        .map(|(position, name)| (*position, name)))
+    {
         splices.extend(variables(text, function, wanted));
     }
     splices
@@ -44,7 +53,8 @@ fn clauses(text: &str, function: &Function, wanted: &Annotations, runtime: &str)
         return Vec::new();
     }
     let (start, old) = (function.start, function.ours.iter());
-    let mut splices = Vec::from_iter(old.map(|it| (text::with_space_after(text, &it.0), String::new())));
+    let mut splices =
+        Vec::from_iter(old.map(|it| (text::with_space_after(text, &it.0), String::new())));
     let (indentation, newline) = (text::indentation(text, start), text::newline(text, start));
     let starts_line = text::line_before(text, start) == indentation;
     for Clause { path, name } in wanted {
@@ -85,13 +95,18 @@ fn variables(text: &str, function: &Function, wanted: &Annotations) -> Vec<Splic
     }
     let (indentation, step) = (text::indentation(text, list.start), step(text));
     let line = format!("{}{indentation}", text::newline(text, list.start));
-    let lines = written(WRAPPED_VARIABLE).into_iter().map(|it| format!("{line}{step}{it},"));
+    let lines = written(WRAPPED_VARIABLE)
+        .into_iter()
+        .map(|it| format!("{line}{step}{it},"));
     vec![(list.clone(), String::from_iter(lines) + &line)]
 }
 
 fn without_ours(text: &str, parameter: &Parameter) -> String {
     let whole = &parameter.range;
-    let ours = parameter.ours.as_ref().map(|it| text::with_space_after(text, &it.range));
+    let ours = parameter
+        .ours
+        .as_ref()
+        .map(|it| text::with_space_after(text, &it.range));
     let ours = ours.unwrap_or(whole.start..whole.start);
     [&text[whole.start..ours.start], &text[ours.end..whole.end]].concat()
 }
@@ -100,14 +115,24 @@ fn without_ours(text: &str, parameter: &Parameter) -> String {
 fn belongs_on_one_line(text: &str, function: &Function) -> bool {
     let (list, parameters) = (&function.list, &function.parameters);
     let texts = Vec::from_iter(parameters.iter().map(|it| &text[it.range.clone()]));
-    if parameters.iter().any(|it| without_ours(text, it).contains('\n')) {
+    if parameters
+        .iter()
+        .any(|it| without_ours(text, it).contains('\n'))
+    {
         return false;
     }
-    if !parameters.iter().flat_map(|it| &it.ours).any(|it| it.is_wrapped) {
+    if !parameters
+        .iter()
+        .flat_map(|it| &it.ours)
+        .any(|it| it.is_wrapped)
+    {
         return text[list.clone()] == texts.join(", ");
     }
     // A comment may have been added between them since.
     let starts = parameters.iter().map(|it| it.range.start).chain([list.end]);
-    let ends = [list.start].into_iter().chain(parameters.iter().map(|it| it.range.end));
-    ends.zip(starts).all(|(end, start)| matches!(text[end..start].trim(), "" | ","))
+    let ends = [list.start]
+        .into_iter()
+        .chain(parameters.iter().map(|it| it.range.end));
+    ends.zip(starts)
+        .all(|(end, start)| matches!(text[end..start].trim(), "" | ","))
 }

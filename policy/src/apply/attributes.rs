@@ -30,18 +30,24 @@ pub fn path_of(meta: &Meta) -> String {
 }
 
 pub fn ends_in(meta: &Meta, name: &str) -> bool {
-    meta.path().segments.last().is_some_and(|it| it.ident == name)
+    meta.path()
+        .segments
+        .last()
+        .is_some_and(|it| it.ident == name)
 }
 
 fn arguments<T: syn::parse::Parse>(meta: &Meta) -> Vec<T> {
     let list = meta.require_list();
-    let parsed = list.and_then(|it| it.parse_args_with(Punctuated::<T, Token![,]>::parse_terminated));
+    let parsed =
+        list.and_then(|it| it.parse_args_with(Punctuated::<T, Token![,]>::parse_terminated));
     Vec::from_iter(parsed.into_iter().flatten())
 }
 
 fn string(expression: &Expr) -> Option<String> {
     match expression {
-        Expr::Lit(ExprLit { lit: Lit::Str(it), .. }) => Some(it.value()),
+        Expr::Lit(ExprLit {
+            lit: Lit::Str(it), ..
+        }) => Some(it.value()),
         Expr::Assign(it) => string(&it.left),
         _ => None,
     }
@@ -92,7 +98,10 @@ pub fn module_paths(attributes: &[Attribute]) -> (Vec<String>, bool) {
         Meta::NameValue(it) if it.path.is_ident("path") => string(&it.value),
         _ => None,
     });
-    (paths.collect(), attributes.iter().any(|it| it.path().is_ident("path")))
+    (
+        paths.collect(),
+        attributes.iter().any(|it| it.path().is_ident("path")),
+    )
 }
 
 /// Whether the item is in no build but that of the tests.

@@ -32,7 +32,9 @@ fn stage_and_rename(edits: &[Edit], before_rename: impl Fn(&Edit)) -> io::Result
         let stage = || {
             let metadata = inspect(edit)?;
             let copy = |text: &Option<String>| {
-                text.as_ref().map(|it| write_beside(&edit.path, it, metadata.as_ref())).transpose()
+                text.as_ref()
+                    .map(|it| write_beside(&edit.path, it, metadata.as_ref()))
+                    .transpose()
             };
             Ok((edit, copy(&edit.before)?, copy(&edit.after)?))
         };
@@ -77,10 +79,19 @@ fn inspect(edit: &Edit) -> io::Result<Option<Metadata>> {
     if metadata.as_ref().is_some_and(Metadata::is_symlink) {
         return Err(io::Error::other("it is a symbolic link"));
     }
-    if metadata.as_ref().is_some_and(|it| it.permissions().readonly()) {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+    if metadata
+        .as_ref()
+        .is_some_and(|it| it.permissions().readonly())
+    {
+        return Err(io::Error::new(
+            io::ErrorKind::PermissionDenied,
+            "it is read-only",
+        ));
     }
-    let present = metadata.as_ref().map(|_| fs::read(&edit.path)).transpose()?;
+    let present = metadata
+        .as_ref()
+        .map(|_| fs::read(&edit.path))
+        .transpose()?;
     if present.as_deref() != edit.before.as_ref().map(String::as_bytes) {
         return Err(io::Error::other("it has changed since it was read"));
     }
@@ -125,7 +136,11 @@ mod tests {
             let path = folder.path().join(name);
             before.inspect(|it| fs::write(&path, it).unwrap());
             let (before, after) = (before.map(String::from), after.map(String::from));
-            Edit { path, before, after }
+            Edit {
+                path,
+                before,
+                after,
+            }
         };
         let edits = [
             edit("changed", Some("old"), Some("new")),
@@ -139,7 +154,12 @@ mod tests {
                 fs::write(&edit.path, "saved meanwhile").unwrap();
             }
         });
-        assert!(error.unwrap_err().to_string().ends_with("no file was changed"));
+        assert!(
+            error
+                .unwrap_err()
+                .to_string()
+                .ends_with("no file was changed")
+        );
         let texts = edits.map(|it| fs::read_to_string(it.path).unwrap_or_default());
         assert_eq!(texts, ["old", "", "old", "saved meanwhile"]);
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);

@@ -12,14 +12,24 @@ impl Edit {
     /// A diff that `git apply` and `patch -p1` take in the folder `root`.
     pub fn diff(&self, root: &Path) -> String {
         let canonical = root.canonicalize().unwrap_or_else(|_| root.to_owned());
-        let relative = self.path.strip_prefix(root).or(self.path.strip_prefix(canonical));
-        let parts = relative.unwrap_or(&self.path).iter().filter(|it| *it != "/");
+        let relative = self
+            .path
+            .strip_prefix(root)
+            .or(self.path.strip_prefix(canonical));
+        let parts = relative
+            .unwrap_or(&self.path)
+            .iter()
+            .filter(|it| *it != "/");
         let path = Vec::from_iter(parts.map(|it| it.to_string_lossy())).join("/");
         let name = |side, text: &Option<String>| match text {
             Some(_) => quoted(&format!("{side}/{path}")),
             None => "/dev/null".to_owned(),
         };
-        let mut diff = format!("--- {}\n+++ {}\n", name("a", &self.before), name("b", &self.after));
+        let mut diff = format!(
+            "--- {}\n+++ {}\n",
+            name("a", &self.before),
+            name("b", &self.after)
+        );
 
         // To git only a line feed ends a line, while `similar` would also split at a lone return.
         let [old, new] = [&self.before, &self.after]
@@ -32,7 +42,11 @@ impl Edit {
             let added: usize = hunk.iter().map(|it| it.new_range().len()).sum();
             let range = |start: usize, length: usize| format!("{},{length}", start + length.min(1));
             let new_start = start.saturating_add_signed(growth);
-            diff += &format!("@@ -{} +{} @@\n", range(start, removed), range(new_start, added));
+            diff += &format!(
+                "@@ -{} +{} @@\n",
+                range(start, removed),
+                range(new_start, added)
+            );
             growth += added.cast_signed() - removed.cast_signed();
             for change in hunk.iter().flat_map(|it| it.iter_changes(&old, &new)) {
                 diff.push(match change.tag() {

@@ -35,7 +35,10 @@ pub struct Function {
 pub enum Kind {
     /// A free function, or a method in an `impl`.
     Plain,
-    InTrait { has_body: bool, is_inherited: bool },
+    InTrait {
+        has_body: bool,
+        is_inherited: bool,
+    },
     Foreign,
 }
 
@@ -110,7 +113,10 @@ impl Function {
                 let may_read = names.is_empty() || !names.iter().all(is_built_in);
                 self.has_contract |= may_read;
                 self.has_satisfies |= may_read && is_satisfies;
-                if names.iter().any(|it| attributes::is_reserved(it, context.library)) {
+                if names
+                    .iter()
+                    .any(|it| attributes::is_reserved(it, context.library))
+                {
                     self.reserved = Some(range());
                 }
             } else if ends_in(&meta, "req_var")
@@ -132,7 +138,10 @@ fn obstacle(kind: Kind, attributes: &[Attribute], signature: &Signature) -> Opti
         (signature.constness.is_some(), "is `const`"),
         (signature.variadic.is_some(), "is variadic"),
         (attributes.iter().any(is_naked), "is naked"),
-        (has("checks") || has("defines"), "is the predicate of an obligation"),
+        (
+            has("checks") || has("defines"),
+            "is the predicate of an obligation",
+        ),
     ];
     obstacles.into_iter().find(|it| it.0).map(|it| it.1)
 }
@@ -151,7 +160,9 @@ fn obstacle_on_return(output: &ReturnType) -> Option<&'static str> {
     }
     let mut future = FindFuture(false);
     future.visit_return_type(output);
-    future.0.then_some("returns a future that has not done its work yet")
+    future
+        .0
+        .then_some("returns a future that has not done its work yet")
 }
 
 impl Parameter {

@@ -74,7 +74,8 @@ pub fn plan(
     let tree = thread::scope(|scope| {
         let reader = thread::Builder::new().stack_size(STACK);
         let reader = reader.spawn_scoped(scope, || Tree::read(package, sources));
-        let reader = reader.map_err(|it| Diagnostic::new(None, format!("cannot start a thread: {it}")))?;
+        let reader =
+            reader.map_err(|it| Diagnostic::new(None, format!("cannot start a thread: {it}")))?;
         reader.join().unwrap_or_else(|it| panic::resume_unwind(it))
     })?;
 

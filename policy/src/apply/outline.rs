@@ -80,8 +80,14 @@ impl Outline {
     /// `library` is the name under which a binary knows the package's library.
     pub fn read(text: &str, library: Option<&str>) -> Result<Self, (Range<usize>, String)> {
         let code = text.strip_prefix(BOM).unwrap_or(text);
-        let has_shebang = code.strip_prefix("#!").is_some_and(|it| it.trim_start().starts_with('/'));
-        let code = if has_shebang { code.trim_start_matches(|it| it != '\n') } else { code };
+        let has_shebang = code
+            .strip_prefix("#!")
+            .is_some_and(|it| it.trim_start().starts_with('/'));
+        let code = if has_shebang {
+            code.trim_start_matches(|it| it != '\n')
+        } else {
+            code
+        };
         let offset = text.len() - code.len();
         let context = Context { offset, library };
         let file = parse(code).map_err(|it| (context.range(it.span()), it.to_string()))?;
@@ -104,7 +110,10 @@ impl Outline {
 
 fn parse(code: &str) -> syn::Result<syn::File> {
     let unreadable = |error: proc_macro2::LexError| {
-        syn::Error::new(error.span(), "a bracket, a quote or a comment is not matched")
+        syn::Error::new(
+            error.span(),
+            "a bracket, a quote or a comment is not matched",
+        )
     };
     let tokens: TokenStream = code.parse().map_err(unreadable)?;
     let mut open = vec![tokens.clone().into_iter()];
@@ -161,7 +170,9 @@ impl Reader<'_> {
                 (None, false)
             }
         };
-        self.outline.names.extend(name.map(|it| it.unraw().to_string()));
+        self.outline
+            .names
+            .extend(name.map(|it| it.unraw().to_string()));
         let module = match item {
             Item::Mod(it) => {
                 let is_plain = is_import && !attributes::has(&it.attrs, "path");
@@ -169,7 +180,11 @@ impl Reader<'_> {
             }
             _ => None,
         };
-        self.outline.items.push(TopItem { range: self.context.range(item.span()), is_import, module });
+        self.outline.items.push(TopItem {
+            range: self.context.range(item.span()),
+            is_import,
+            module,
+        });
     }
 
     fn list_imports(&mut self, tree: &syn::UseTree) {
@@ -177,7 +192,9 @@ impl Reader<'_> {
         match tree {
             Path(it) => {
                 // It is a name of this file if `self` follows.
-                self.outline.names.extend(matches!(*it.tree, Group(_)).then(|| it.ident.to_string()));
+                self.outline
+                    .names
+                    .extend(matches!(*it.tree, Group(_)).then(|| it.ident.to_string()));
                 self.list_imports(&it.tree);
             }
             Name(it) => self.outline.names.push(it.ident.unraw().to_string()),
@@ -187,7 +204,12 @@ impl Reader<'_> {
         }
     }
 
-    fn within(&mut self, part: Option<Part>, attributes: &[Attribute], read: impl FnOnce(&mut Self)) {
+    fn within(
+        &mut self,
+        part: Option<Part>,
+        attributes: &[Attribute],
+        read: impl FnOnce(&mut Self),
+    ) {
         let outer = (self.path.len(), self.is_for_tests, self.is_conditional);
         self.path.extend(part);
         self.is_for_tests |= attributes::is_for_tests(attributes);
@@ -198,7 +220,11 @@ impl Reader<'_> {
     }
 
     fn place(&self, name: Span) -> Place {
-        Place { path: self.path.clone(), name: self.context.range(name), is_for_tests: self.is_for_tests }
+        Place {
+            path: self.path.clone(),
+            name: self.context.range(name),
+            is_for_tests: self.is_for_tests,
+        }
     }
 
     fn refer(&mut self, name: Span, target: Target, is_conditional: bool) {
@@ -241,8 +267,16 @@ impl Visit<'_> for Reader<'_> {
     }
 
     fn visit_trait_item_fn(&mut self, it: &syn::TraitItemFn) {
-        let kind = Kind::InTrait { has_body: it.default.is_some(), is_inherited: self.is_inherited };
-        self.function(kind, (&it.attrs, &Visibility::Inherited), &it.sig, it.default.as_ref());
+        let kind = Kind::InTrait {
+            has_body: it.default.is_some(),
+            is_inherited: self.is_inherited,
+        };
+        self.function(
+            kind,
+            (&it.attrs, &Visibility::Inherited),
+            &it.sig,
+            it.default.as_ref(),
+        );
     }
 
     fn visit_foreign_item_fn(&mut self, it: &syn::ForeignItemFn) {
@@ -250,25 +284,38 @@ impl Visit<'_> for Reader<'_> {
     }
 
     fn visit_item_foreign_mod(&mut self, it: &syn::ItemForeignMod) {
-        self.within(None, &it.attrs, |this| visit::visit_item_foreign_mod(this, it));
+        self.within(None, &it.attrs, |this| {
+            visit::visit_item_foreign_mod(this, it)
+        });
     }
 
     fn visit_item_impl(&mut self, it: &syn::ItemImpl) {
-        self.within(Some(Part::of_impl(it)), &it.attrs, |this| visit::visit_item_impl(this, it));
+        self.within(Some(Part::of_impl(it)), &it.attrs, |this| {
+            visit::visit_item_impl(this, it)
+        });
     }
 
     fn visit_item_trait(&mut self, it: &syn::ItemTrait) {
-        let outer = std::mem::replace(&mut self.is_inherited, attributes::has(&it.attrs, "inherit"));
-        self.within(named(&it.ident), &it.attrs, |this| visit::visit_item_trait(this, it));
+        let outer = std::mem::replace(
+            &mut self.is_inherited,
+            attributes::has(&it.attrs, "inherit"),
+        );
+        self.within(named(&it.ident), &it.attrs, |this| {
+            visit::visit_item_trait(this, it)
+        });
         self.is_inherited = outer;
     }
 
     fn visit_item_const(&mut self, it: &syn::ItemConst) {
-        self.within(named(&it.ident), &it.attrs, |this| this.visit_expr(&it.expr));
+        self.within(named(&it.ident), &it.attrs, |this| {
+            this.visit_expr(&it.expr)
+        });
     }
 
     fn visit_impl_item_const(&mut self, it: &syn::ImplItemConst) {
-        self.within(named(&it.ident), &it.attrs, |this| this.visit_expr(&it.expr));
+        self.within(named(&it.ident), &it.attrs, |this| {
+            this.visit_expr(&it.expr)
+        });
     }
 
     fn visit_item_static(&mut self, it: &syn::ItemStatic) {
@@ -288,14 +335,20 @@ impl Visit<'_> for Reader<'_> {
                 return this.refer(it.ident.span(), target, is_conditional);
             }
             let path = paths.into_iter().next();
-            this.folders.push(path.map_or((name, false), |it| (it, true)));
+            this.folders
+                .push(path.map_or((name, false), |it| (it, true)));
             visit::visit_item_mod(this, it);
             this.folders.pop();
         });
     }
 
     fn visit_item_macro(&mut self, it: &syn::ItemMacro) {
-        if it.mac.path.segments.last().is_some_and(|it| it.ident == "include")
+        if it
+            .mac
+            .path
+            .segments
+            .last()
+            .is_some_and(|it| it.ident == "include")
             && let Ok(path) = it.mac.parse_body::<LitStr>()
         {
             self.within(None, &it.attrs, |this| {

@@ -32,7 +32,9 @@ impl Part {
     }
 
     fn of_printed(segment: &str) -> Self {
-        let inner = segment.strip_prefix('<').and_then(|it| it.strip_suffix('>'));
+        let inner = segment
+            .strip_prefix('<')
+            .and_then(|it| it.strip_suffix('>'));
         match split_outside_brackets(inner.unwrap_or(segment), " as ")[..] {
             [ty, implemented] => Self::Impl(name_of_printed(ty), name_of_printed(implemented)),
             _ => Self::Name(name_of_printed(inner.unwrap_or(segment))),
@@ -64,7 +66,10 @@ fn name_of_type(ty: &Type) -> Option<String> {
 }
 
 fn name_of_printed(mut ty: &str) -> String {
-    while let Some(rest) = ["&", "mut ", "dyn "].iter().find_map(|it| ty.strip_prefix(it)) {
+    while let Some(rest) = ["&", "mut ", "dyn "]
+        .iter()
+        .find_map(|it| ty.strip_prefix(it))
+    {
         ty = rest;
     }
     let path = ty.split(|it: char| it.is_ascii() && !it.is_alphanumeric() && !"_:#".contains(it));
@@ -99,7 +104,8 @@ impl Functions {
     /// It covers no closure, and nothing that `apply` or orhalt's macros add.
     pub fn matches(&self, path: &str) -> bool {
         let mut segments = split_outside_brackets(path, "::");
-        let is_added = |name: &str| name.starts_with('{') || name.starts_with("__") && name.contains("orhalt");
+        let is_added =
+            |name: &str| name.starts_with('{') || name.starts_with("__") && name.contains("orhalt");
         if segments[0] == MODULE || segments.last().is_some_and(|it| is_added(it)) {
             return false;
         }
@@ -110,12 +116,14 @@ impl Functions {
 
     pub(super) fn covers(&self, path: &[Part]) -> bool {
         let is_deep = |segment: &Segment| *segment == Segment::Deep;
-        fits(&self.segments, path, is_deep, |segment, part| match (segment, part) {
-            (Segment::Glob(glob), _) => glob_fits(glob, part.name()),
-            (Segment::Impl(ty, implemented), Part::Impl(own, own_trait)) => {
-                glob_fits(ty, own) && glob_fits(implemented, own_trait)
+        fits(&self.segments, path, is_deep, |segment, part| {
+            match (segment, part) {
+                (Segment::Glob(glob), _) => glob_fits(glob, part.name()),
+                (Segment::Impl(ty, implemented), Part::Impl(own, own_trait)) => {
+                    glob_fits(ty, own) && glob_fits(implemented, own_trait)
+                }
+                _ => false,
             }
-            _ => false,
         })
     }
 

@@ -35,16 +35,24 @@ pub fn annotations(
     // Every policy starts before any hears the call of `main`.
     for enforcement in enforcements {
         let clauses = generate::clauses(enforcement).into_iter();
-        let names = Vec::from_iter(clauses.filter(|it| it.purpose == Purpose::Main).map(|it| it.name));
+        let names = Vec::from_iter(
+            clauses
+                .filter(|it| it.purpose == Purpose::Main)
+                .map(|it| it.name),
+        );
         for main in mains(tree, enforcement, !names.is_empty(), sources)? {
-            demands[main].clauses.extend(names.iter().map(|it| ("requires", it.clone())));
+            demands[main]
+                .clauses
+                .extend(names.iter().map(|it| ("requires", it.clone())));
         }
     }
     for enforcement in enforcements {
         let mut matched = Vec::new();
         for trigger in enforcement.triggers.iter().map(|it| &it.trigger) {
             let sites = sites_of(tree, trigger, sources)?;
-            sites.iter().for_each(|it| demands[*it].triggers.push(trigger));
+            sites
+                .iter()
+                .for_each(|it| demands[*it].triggers.push(trigger));
             matched.push(sites);
         }
         for clause in generate::clauses(enforcement) {
@@ -67,11 +75,18 @@ pub fn annotations(
         }
         let variables = variables::assign(tree, site, &demand.triggers, sources)?;
         let mut clauses = demand.clauses;
-        if let Some(library) = tree.library().filter(|_| !tree.crates[site.in_crate].is_library) {
-            clauses.iter_mut().for_each(|it| it.1 = format!("{}::{}", library.name, it.1));
+        if let Some(library) = tree
+            .library()
+            .filter(|_| !tree.crates[site.in_crate].is_library)
+        {
+            clauses
+                .iter_mut()
+                .for_each(|it| it.1 = format!("{}::{}", library.name, it.1));
         }
         let wanted = Annotations { clauses, variables };
-        let (first, earlier) = all.entry((site.file, site.index)).or_insert((site, wanted.clone()));
+        let (first, earlier) = all
+            .entry((site.file, site.index))
+            .or_insert((site, wanted.clone()));
         if *earlier != wanted {
             return Err(compiled_twice(tree, [first, site], sources));
         }
@@ -103,13 +118,18 @@ fn mains(
     for (position, binary) in tree.crates.iter().enumerate().filter(|it| !it.1.is_library) {
         let before = found.len();
         for (index, site) in tree.functions.iter().enumerate() {
-            if site.in_crate == position && matches!(&site.path[..], [only] if only.name() == "main") {
+            if site.in_crate == position
+                && matches!(&site.path[..], [only] if only.name() == "main")
+            {
                 suitability::require_checkable(tree, site, false, span, sources)?;
                 found.push(index);
             }
         }
         if found.len() == before {
-            let message = format!("the binary `{}` has no `fn main` in its root, where the policy starts", binary.name);
+            let message = format!(
+                "the binary `{}` has no `fn main` in its root, where the policy starts",
+                binary.name
+            );
             let root = tree.span(binary.file, &(0..0), sources);
             let error = Diagnostic::new(span, message).note(root, "its root is this file");
             return Err(error.help("write `fn main` there, and call the present one from it"));
@@ -119,7 +139,11 @@ fn mains(
 }
 
 /// The functions at which a trigger fires.
-fn sites_of(tree: &Tree, trigger: &Trigger, sources: &mut Sources) -> Result<Vec<usize>, Diagnostic> {
+fn sites_of(
+    tree: &Tree,
+    trigger: &Trigger,
+    sources: &mut Sources,
+) -> Result<Vec<usize>, Diagnostic> {
     let (pattern, is_return) = match &trigger.moment {
         Moment::Call(pattern) => (pattern, false),
         Moment::Return(pattern) => (pattern, true),
@@ -132,13 +156,20 @@ fn sites_of(tree: &Tree, trigger: &Trigger, sources: &mut Sources) -> Result<Vec
     };
     let mut found = Vec::new();
     for (index, site) in tree.functions.iter().enumerate() {
-        if pattern.covers(&site.path) && !suitability::is_left_to_impls(tree, site, pattern, sources)? {
+        if pattern.covers(&site.path)
+            && !suitability::is_left_to_impls(tree, site, pattern, sources)?
+        {
             suitability::require_checkable(tree, site, is_return, pattern.span, sources)?;
             found.push(index);
         }
     }
     if found.is_empty() {
-        return Err(no_match(tree, pattern, "function", tree.functions.iter().map(|it| &it.path)));
+        return Err(no_match(
+            tree,
+            pattern,
+            "function",
+            tree.functions.iter().map(|it| &it.path),
+        ));
     }
     Ok(found)
 }
@@ -154,7 +185,10 @@ fn no_match<'a>(
     let likeness = strsim::normalized_damerau_levenshtein;
     let mut near = Vec::from_iter(paths.map(|path| {
         let shown = pattern::shown(path);
-        let (whole, name) = (likeness(&written, &shown), likeness(&last(&written), &last(&shown)));
+        let (whole, name) = (
+            likeness(&written, &shown),
+            likeness(&last(&written), &last(&shown)),
+        );
         (whole + name, whole.max(name), format!("`{shown}`"))
     }));
     near.retain(|it| it.1 >= 0.65);
@@ -180,7 +214,10 @@ fn refuse_reserved_name(tree: &Tree, site: &Site, sources: &mut Sources) -> Resu
     let Some(range) = &tree.function(site).reserved else {
         return Ok(());
     };
-    let message = format!("this attribute has a name that begins with `{}`, and `apply` did not write it", generate::PREFIX);
+    let message = format!(
+        "this attribute has a name that begins with `{}`, and `apply` did not write it",
+        generate::PREFIX
+    );
     let error = Diagnostic::new(tree.span(site.file, range, sources), message);
     Err(error.help("remove that name; a policy's clauses get attributes of their own"))
 }
@@ -189,9 +226,14 @@ fn compiled_twice(tree: &Tree, sites: [&Site; 2], sources: &mut Sources) -> Diag
     let [first, second] = sites.map(|site| {
         let root = &tree.crates[site.in_crate];
         let kind = if root.is_library { "library" } else { "binary" };
-        format!("`{}` of the {kind} `{}`", pattern::shown(&site.path), root.name)
+        format!(
+            "`{}` of the {kind} `{}`",
+            pattern::shown(&site.path),
+            root.name
+        )
     });
-    let message = format!("this function is both {first} and {second}, which need different attributes");
+    let message =
+        format!("this function is both {first} and {second}, which need different attributes");
     Diagnostic::new(tree.span_of(sites[0], sources), message)
         .help("declare its file as a module once, and `use` it from the other place")
 }

@@ -15,13 +15,26 @@ pub fn require_checkable(
 ) -> Result<(), Diagnostic> {
     let function = tree.function(site);
     let (what, obstacle, help) = match (function.obstacle, function.obstacle_on_return) {
-        (Some(obstacle), _) => ("a check", obstacle, "make it an ordinary function, or narrow the pattern"),
-        (_, Some(obstacle)) if is_return => ("a check on return", obstacle, "use `on call`, or narrow the pattern"),
+        (Some(obstacle), _) => (
+            "a check",
+            obstacle,
+            "make it an ordinary function, or narrow the pattern",
+        ),
+        (_, Some(obstacle)) if is_return => (
+            "a check on return",
+            obstacle,
+            "use `on call`, or narrow the pattern",
+        ),
         _ => return Ok(()),
     };
-    let message = format!("`{}` cannot have {what}: it {obstacle}", pattern::shown(&site.path));
+    let message = format!(
+        "`{}` cannot have {what}: it {obstacle}",
+        pattern::shown(&site.path)
+    );
     let error = Diagnostic::new(span, message);
-    Err(error.note(tree.span_of(site, sources), "it is declared here").help(help))
+    Err(error
+        .note(tree.span_of(site, sources), "it is declared here")
+        .help(help))
 }
 
 /// Whether a function that the pattern covers is only the declaration of methods that it covers.
@@ -34,15 +47,29 @@ pub fn is_left_to_impls(
     pattern: &Functions,
     sources: &mut Sources,
 ) -> Result<bool, Diagnostic> {
-    let (Kind::InTrait { has_body, is_inherited }, [.., owner, name]) = (tree.function(site).kind, &site.path[..]) else {
+    let (
+        Kind::InTrait {
+            has_body,
+            is_inherited,
+        },
+        [.., owner, name],
+    ) = (tree.function(site).kind, &site.path[..])
+    else {
         return Ok(false);
     };
     let overrides = Vec::from_iter(tree.functions.iter().filter(|other| {
         matches!(&other.path[..], [.., Part::Impl(_, implemented), own] if implemented == owner.name() && own == name)
     }));
-    let (shown, of_impls) = (pattern::shown(&site.path), format!("**::<* as {owner}>::{name}"));
+    let (shown, of_impls) = (
+        pattern::shown(&site.path),
+        format!("**::<* as {owner}>::{name}"),
+    );
     let is_missed = |other: &&&Site| !pattern.covers(&other.path);
-    let (problem, other, help) = match (has_body, overrides.iter().find(is_missed), overrides.first()) {
+    let (problem, other, help) = match (
+        has_body,
+        overrides.iter().find(is_missed),
+        overrides.first(),
+    ) {
         (true, _, None) => return Ok(false),
         (false, _, None) | (false, Some(_), _) => (
             "has no body to check".to_owned(),
@@ -55,12 +82,17 @@ pub fn is_left_to_impls(
             format!("move the default body into the impls, and bind `{of_impls}`"),
         ),
         (true, Some(other), _) => (
-            format!("is overridden by `{}`, which the pattern does not match", pattern::shown(&other.path)),
+            format!(
+                "is overridden by `{}`, which the pattern does not match",
+                pattern::shown(&other.path)
+            ),
             *other,
             format!("match the overrides too, as in `**::{name}`"),
         ),
         (_, None, Some(_)) => return Ok(!has_body),
     };
     let error = Diagnostic::new(pattern.span, format!("`{shown}` {problem}"));
-    Err(error.note(tree.span_of(other, sources), "it is declared here").help(help))
+    Err(error
+        .note(tree.span_of(other, sources), "it is declared here")
+        .help(help))
 }

@@ -87,9 +87,16 @@ impl Tree {
 }
 
 fn span(path: &Path, text: &str, range: &Range<usize>, sources: &mut Sources) -> Span {
-    let known = sources.0.iter().position(|it| it.path == path && it.text == text);
+    let known = sources
+        .0
+        .iter()
+        .position(|it| it.path == path && it.text == text);
     let file = known.map_or_else(|| sources.add(path.to_owned(), text.to_owned()), FileId);
-    Span { file, start: range.start, end: range.end }
+    Span {
+        file,
+        start: range.start,
+        end: range.end,
+    }
 }
 
 pub fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
@@ -139,9 +146,17 @@ struct Module {
 impl Walker<'_> {
     fn add_crate(&mut self, target: &Crate, is_library: bool) -> Result<(), Diagnostic> {
         let file = self.load(&target.root)?;
-        let name = if is_library { self.library.clone() } else { None };
+        let name = if is_library {
+            self.library.clone()
+        } else {
+            None
+        };
         let name = name.unwrap_or_else(|| target.name.clone());
-        self.tree.crates.push(Root { name, file, is_library });
+        self.tree.crates.push(Root {
+            name,
+            file,
+            is_library,
+        });
         let module = Module {
             file: target.root.clone(),
             folder: folder_of(&target.root).to_owned(),
@@ -165,7 +180,11 @@ impl Walker<'_> {
                 .help("correct it first; `cargo check` may say more")
         })?;
         self.positions.insert(canonical, self.tree.files.len());
-        self.tree.files.push(File { path, text, outline });
+        self.tree.files.push(File {
+            path,
+            text,
+            outline,
+        });
         Ok(self.tree.files.len() - 1)
     }
 
@@ -176,10 +195,17 @@ impl Walker<'_> {
             (!is_for_tests).then(|| [&module.path[..], &place.path].concat())
         };
         for (index, function) in outline.functions.iter().enumerate() {
-            let site = whole(&function.place).map(|path| Site { in_crate, path, file, index });
+            let site = whole(&function.place).map(|path| Site {
+                in_crate,
+                path,
+                file,
+                index,
+            });
             self.tree.functions.extend(site);
         }
-        self.tree.statics.extend(outline.statics.iter().filter_map(whole));
+        self.tree
+            .statics
+            .extend(outline.statics.iter().filter_map(whole));
         self.open.push(file);
         for reference in outline.references.clone() {
             for inner in modules_of(&reference, module) {
@@ -194,7 +220,12 @@ impl Walker<'_> {
         Ok(())
     }
 
-    fn follow(&mut self, from: usize, reference: &Reference, module: &Module) -> Result<(), Diagnostic> {
+    fn follow(
+        &mut self,
+        from: usize,
+        reference: &Reference,
+        module: &Module,
+    ) -> Result<(), Diagnostic> {
         let refuse = |this: &mut Self, message: String| {
             let span = this.tree.span(from, &reference.place.name, this.sources);
             Err(Diagnostic::new(span, message))
@@ -202,7 +233,10 @@ impl Walker<'_> {
         if !module.file.exists() {
             return match reference.is_conditional {
                 true => Ok(()),
-                false => refuse(self, format!("there is no file `{}`", module.file.display())),
+                false => refuse(
+                    self,
+                    format!("there is no file `{}`", module.file.display()),
+                ),
             };
         }
         let file = self.load(&module.file)?;
@@ -226,21 +260,36 @@ fn modules_of(reference: &Reference, outer: &Module) -> Vec<Module> {
     // A `path` starts from the file's own folder, except inside an inline module.
     let (mut base, mut folder) = (folder_of(&outer.file).to_owned(), outer.folder.clone());
     for (name, is_path) in &reference.folders {
-        folder = if *is_path { base.join(name) } else { folder.join(name) };
+        folder = if *is_path {
+            base.join(name)
+        } else {
+            folder.join(name)
+        };
         base.clone_from(&folder);
     }
     let owning = |file: PathBuf| (folder_of(&file).to_owned(), file);
     let found = match &reference.target {
         Target::Include(name) => vec![owning(folder_of(&outer.file).join(name))],
         Target::Module(paths, name) => {
-            let by_name = name.as_ref().map(|name| match folder.join(name).join("mod.rs") {
-                file if file.exists() => owning(file),
-                _ => (folder.join(name), folder.join(format!("{name}.rs"))),
-            });
-            paths.iter().map(|it| owning(base.join(it))).chain(by_name).collect()
+            let by_name = name
+                .as_ref()
+                .map(|name| match folder.join(name).join("mod.rs") {
+                    file if file.exists() => owning(file),
+                    _ => (folder.join(name), folder.join(format!("{name}.rs"))),
+                });
+            paths
+                .iter()
+                .map(|it| owning(base.join(it)))
+                .chain(by_name)
+                .collect()
         }
     };
     let is_for_tests = outer.is_for_tests || reference.place.is_for_tests;
-    let module = |(folder, file)| Module { file, folder, path: path.clone(), is_for_tests };
+    let module = |(folder, file)| Module {
+        file,
+        folder,
+        path: path.clone(),
+        is_for_tests,
+    };
     found.into_iter().map(module).collect()
 }

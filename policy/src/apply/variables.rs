@@ -22,10 +22,16 @@ pub fn assign(
     let mut refuse = |variable: &Variable, (problem, help): Problem| {
         let message = format!("`{}` {problem}", pattern::shown(&site.path));
         let error = Diagnostic::new(variable.name.span, message);
-        error.note(tree.span_of(site, sources), "it is declared here").help(help)
+        error
+            .note(tree.span_of(site, sources), "it is declared here")
+            .help(help)
     };
     let is_return = |trigger: &Trigger| matches!(trigger.moment, Moment::Return(_));
-    let all = || triggers.iter().flat_map(|trigger| trigger.variables.iter().map(|it| (it, is_return(trigger))));
+    let all = || {
+        triggers
+            .iter()
+            .flat_map(|trigger| trigger.variables.iter().map(|it| (it, is_return(trigger))))
+    };
     let mut names = Names {
         function,
         chosen: BTreeMap::new(),
@@ -35,7 +41,9 @@ pub fn assign(
         names.choose(variable).map_err(|it| refuse(variable, it))?;
     }
     for (variable, is_return) in all() {
-        names.find(variable, is_return).map_err(|it| refuse(variable, it))?;
+        names
+            .find(variable, is_return)
+            .map_err(|it| refuse(variable, it))?;
     }
     let mut chosen = names.chosen;
     chosen.retain(|position, name| function.parameters[*position].variable() != Some(name));
@@ -87,8 +95,12 @@ impl Names<'_> {
         if let Some(present) = present.or(parameter.variable().filter(|_| is_fixed))
             && present != name
         {
-            let problem = format!("has its parameter #{number} as the variable `{present}` already");
-            return Err((problem, format!("a parameter has one variable, so call it `{present}` here too")));
+            let problem =
+                format!("has its parameter #{number} as the variable `{present}` already");
+            return Err((
+                problem,
+                format!("a parameter has one variable, so call it `{present}` here too"),
+            ));
         }
         self.chosen.insert(position, name.to_owned());
         Ok(())
@@ -116,15 +128,24 @@ impl Names<'_> {
         }
         if !moment.is_empty() && self.all().any(|it| it.1 == written) {
             let problem = format!("has both `{name}` and `{written}`, so this could be either");
-            return Err((problem, format!("read it by position, as in `#{} as value`", position + 1)));
+            return Err((
+                problem,
+                format!("read it by position, as in `#{} as value`", position + 1),
+            ));
         }
         // The generated checker takes a borrowed `self` on return as it is then.
-        let is_new_self = written == "self" && is_return && variable.ty.text.trim_start().starts_with('&');
+        let is_new_self =
+            written == "self" && is_return && variable.ty.text.trim_start().starts_with('&');
         let moment = if is_new_self { "new" } else { moment };
         let (problem, help) = match (self.function.parameters[position].access, moment, is_return) {
-            (Access::Mutable, "", true) if name != "self" => ("may change", format!("`old_{name}` or `new_{name}`")),
+            (Access::Mutable, "", true) if name != "self" => {
+                ("may change", format!("`old_{name}` or `new_{name}`"))
+            }
             (Access::Owned, "new", _) => ("consumes", format!("`old_{name}`")),
-            (Access::Mutable, "new", false) => ("has not yet changed", format!("`{name}`, or use `on return`")),
+            (Access::Mutable, "new", false) => (
+                "has not yet changed",
+                format!("`{name}`, or use `on return`"),
+            ),
             _ => return Ok(()),
         };
         Err((format!("{problem} `{name}`"), format!("write {help}")))
@@ -136,15 +157,29 @@ impl Names<'_> {
             "a return value needs `on return`".to_owned()
         } else if let Some(position) = parameters.position(|it| it.variable() == Some(written)) {
             match self.chosen.get(&position) {
-                Some(other) => format!("a trigger calls that parameter `{other}`; use one name for it"),
-                None => format!("`old_` and `new_` name moments, so write `#{} as value`", position + 1),
+                Some(other) => {
+                    format!("a trigger calls that parameter `{other}`; use one name for it")
+                }
+                None => format!(
+                    "`old_` and `new_` name moments, so write `#{} as value`",
+                    position + 1
+                ),
             }
         } else if written == "result" {
-            format!("its `req_var` calls the return value `{}`", self.function.result)
+            format!(
+                "its `req_var` calls the return value `{}`",
+                self.function.result
+            )
         } else {
             let names = Vec::from_iter(self.all().map(|it| format!("`{}`", it.1)));
-            let has = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
-            format!("it has {has}; narrow the pattern, or name a parameter by position, as in `#1 as {written}`")
+            let has = if names.is_empty() {
+                "none".to_owned()
+            } else {
+                names.join(", ")
+            };
+            format!(
+                "it has {has}; narrow the pattern, or name a parameter by position, as in `#1 as {written}`"
+            )
         };
         (format!("has no variable `{written}`"), help)
     }
