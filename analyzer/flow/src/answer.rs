@@ -14,6 +14,15 @@ pub enum Answer {
     Unknown { reason: String, span: Option<Span> },
 }
 
+impl Answer {
+    pub(crate) fn unknown(reason: impl Into<String>) -> Self {
+        Self::Unknown {
+            reason: reason.into(),
+            span: None,
+        }
+    }
+}
+
 /// A short path that breaks a machine.
 #[derive(Clone, Debug)]
 pub struct Trace {

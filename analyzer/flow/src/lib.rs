@@ -5,6 +5,7 @@
 mod answer;
 pub mod extract;
 mod graph;
+mod model;
 pub mod spin;
 pub mod structure;
 
