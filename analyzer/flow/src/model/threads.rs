@@ -101,7 +101,9 @@ fn add_alone(
         let graph = in_any_order(changes.into_iter());
         model.processes.push(shrink(&graph, Role::Many)?);
     }
-    model.starts.push([own].into_iter().chain(at_start).collect());
+    model
+        .starts
+        .push([own].into_iter().chain(at_start).collect());
     Ok(())
 }
 

@@ -73,7 +73,11 @@ impl Writer<'_> {
         let name = &model.machine.name;
         let title = format!("The machine `{name}`, and the events that it hears.");
         put!(self, 0, "{}\n", comment(&title));
-        put!(self, 0, "chan program = [0] of {{ int, int }}; /* a kind of step, and its edge */");
+        put!(
+            self,
+            0,
+            "chan program = [0] of {{ int, int }}; /* a kind of step, and its edge */"
+        );
         put!(self, 0, "bool started[{}];", model.processes.len());
         put!(self, 0, "int state = 0; /* the row of the table */");
         for (position, variable) in model.variables.iter().enumerate() {
@@ -86,8 +90,16 @@ impl Writer<'_> {
             put!(self, 0, "int v{position} = 0; {}", comment(&meaning));
         }
         if model.endless.is_some() {
-            put!(self, 0, "int claim; /* the state of the automaton of endless runs, or -1 */");
-            put!(self, 0, "bool lap; /* a run is wrong if this is set again and again */");
+            put!(
+                self,
+                0,
+                "int claim; /* the state of the automaton of endless runs, or -1 */"
+            );
+            put!(
+                self,
+                0,
+                "bool lap; /* a run is wrong if this is set again and again */"
+            );
         }
     }
 
@@ -146,7 +158,11 @@ impl Writer<'_> {
         let model = self.model;
         put!(self, 0, "\nactive proctype machine() {{");
         put!(self, 1, "int kind, edge;");
-        put!(self, 1, "int letter = -1; /* -1 is none, and -2 is for another value */");
+        put!(
+            self,
+            1,
+            "int letter = -1; /* -1 is none, and -2 is for another value */"
+        );
         put!(self, 1, "if");
         for running in &model.starts {
             let each = running.iter().map(|it| format!("started[{it}] = true"));
@@ -159,7 +175,11 @@ impl Writer<'_> {
         }
         put!(self, 1, "do");
         put!(self, 1, ":: atomic {{");
-        put!(self, 2, r#"program?kind,edge -> printf("orhalt edge %d\n", edge);"#);
+        put!(
+            self,
+            2,
+            r#"program?kind,edge -> printf("orhalt edge %d\n", edge);"#
+        );
         put!(self, 2, "if");
         let mut letters = BTreeSet::new();
         for (kind, label) in self.labels.clone().into_iter().enumerate() {
@@ -210,8 +230,17 @@ impl Writer<'_> {
                     let (top, by) = (top(at), number.min(top(at)));
                     let rise = format!("do :: v{at} < {top} -> v{at}++ :: true -> break od");
                     put!(self, 3, "if");
-                    put!(self, 3, ":: v{at} == {top} -> v{at} = {}; {rise}; skip", top - by);
-                    put!(self, 3, ":: else -> v{at} = (v{at} > {by} -> v{at} - {by} : 0)");
+                    put!(
+                        self,
+                        3,
+                        ":: v{at} == {top} -> v{at} = {}; {rise}; skip",
+                        top - by
+                    );
+                    put!(
+                        self,
+                        3,
+                        ":: else -> v{at} = (v{at} > {by} -> v{at} - {by} : 0)"
+                    );
                     put!(self, 3, "fi;");
                 }
             }
@@ -244,7 +273,11 @@ impl Writer<'_> {
             let name = comment(&machine.letters[letter as usize].text);
             for (row, next) in machine.table.next.iter().enumerate() {
                 if let Some(next) = next[letter as usize] {
-                    put!(self, 2, ":: letter == {letter} && state == {row} -> state = {next} {name}");
+                    put!(
+                        self,
+                        2,
+                        ":: letter == {letter} && state == {row} -> state = {next} {name}"
+                    );
                 }
             }
         }
@@ -253,7 +286,11 @@ impl Writer<'_> {
     }
 
     fn claim(&mut self, endless: &Endless, letters: &BTreeSet<Letter>) {
-        put!(self, 2, "if /* the endless runs that the policy does not allow */");
+        put!(
+            self,
+            2,
+            "if /* the endless runs that the policy does not allow */"
+        );
         put!(self, 2, ":: letter == -1");
         for (from, turns) in endless.states.iter().enumerate() {
             for turn in turns {
@@ -263,7 +300,11 @@ impl Writer<'_> {
                     _ => continue,
                 };
                 let (to, lap) = (turn.to, if turn.is_lap { "; lap = true" } else { "" });
-                put!(self, 2, ":: letter == {letter} && claim == {from} -> claim = {to}{lap}");
+                put!(
+                    self,
+                    2,
+                    ":: letter == {letter} && claim == {from} -> claim = {to}{lap}"
+                );
             }
         }
         put!(self, 2, ":: else -> claim = -1");
