@@ -5,6 +5,7 @@
 
 use super::graph::{Components, sorted};
 use super::safra::{self, Tree};
+use super::simulation::Simulation;
 use super::work::{Numbering, Work};
 use super::{Automaton, Letter, StateId, TooLarge};
 
@@ -35,6 +36,8 @@ enum Method {
 pub(super) struct Deterministic<'a> {
     source: &'a Automaton,
     method: Method,
+    /// To leave out the runs that others simulate. Safra's trees need them all.
+    simulation: Option<Simulation>,
     runs: Numbering<Runs>,
     /// By state and letter, where it is known.
     next: Vec<Vec<Option<StateId>>>,
@@ -57,21 +60,22 @@ impl<'a> Deterministic<'a> {
     }
 
     fn with(source: &'a Automaton, method: Method) -> Self {
-        let states = source.starts.clone();
         let mut start = Runs {
-            states,
+            states: source.starts.clone(),
             priority: IDLE,
             ..Runs::default()
         };
+        let mut simulation = None;
         match method {
-            Method::Subsets => {}
-            Method::Breakpoint => watch(source, &mut start, source.starts.clone()),
             Method::Safra(..) => start.tree = Tree::new(start.states.len()),
+            Method::Subsets | Method::Breakpoint => simulation = source.simulation(),
         }
+        let runs = Numbering::from_iter([start]);
         Self {
             source,
             method,
-            runs: Numbering::from_iter([start]),
+            simulation,
+            runs,
             next: vec![Vec::new()],
         }
     }
@@ -123,13 +127,21 @@ impl<'a> Deterministic<'a> {
             ..Runs::default()
         };
         match &self.method {
-            Method::Subsets => {}
+            Method::Subsets => next.states = self.best(next.states, work)?,
             Method::Breakpoint => {
                 let is_watched = |at: usize| {
                     runs.watched.is_empty() || runs.watched.binary_search(&runs.states[at]).is_ok()
                 };
-                let heirs = sorted(moves.iter().filter(|it| is_watched(it.0)).map(|it| it.1));
-                watch(self.source, &mut next, heirs);
+                let heirs = moves.iter().filter(|it| is_watched(it.0)).map(|it| it.1);
+                let heirs = heirs.filter(|&it| self.source.state(it).is_recurring);
+                // A watched run gives way only to a watched one, whose past is as good.
+                next.watched = self.best(sorted(heirs), work)?;
+                next.states = sorted(
+                    self.best(next.states, work)?
+                        .into_iter()
+                        .chain(next.watched.clone()),
+                );
+                next.priority = if next.watched.is_empty() { 1 } else { 2 };
             }
             Method::Safra(components, accepting) => {
                 work.spend(16 + 4 * runs.states.len() + moves.len())?;
@@ -147,10 +159,13 @@ impl<'a> Deterministic<'a> {
         }
         Ok(next)
     }
-}
 
-fn watch(source: &Automaton, runs: &mut Runs, mut heirs: Vec<StateId>) {
-    heirs.retain(|&it| source.state(it).is_recurring);
-    runs.priority = if heirs.is_empty() { 1 } else { 2 };
-    runs.watched = heirs;
+    fn best(&self, states: Vec<StateId>, work: &mut Work) -> Result<Vec<StateId>, TooLarge> {
+        let Some(simulation) = &self.simulation else {
+            return Ok(states);
+        };
+        let best = simulation.best(&states);
+        work.spend(states.len() * best.len() / 4)?;
+        Ok(best)
+    }
 }

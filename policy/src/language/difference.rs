@@ -3,6 +3,7 @@
 use super::classes::Classes;
 use super::determinize::Deterministic;
 use super::graph::sorted;
+use super::simulation::Simulation;
 use super::words::Paths;
 use super::work::{Exploration, Work};
 use super::{Automaton, Letter, StateId, TooLarge, Word};
@@ -41,6 +42,9 @@ fn difference(
     }
 
     let [left, right] = [left, right].map(|it| it.without_ends().shrunk());
+    if left == right {
+        return Ok(None);
+    }
     if !right.is_closed() {
         return rejected_lasso(&left, &right, work);
     }
@@ -63,6 +67,22 @@ fn difference(
     ))
 }
 
+/// Tells if one of some states on the right simulates a state on the left, and so has all its words.
+fn cover(left: &Automaton, right: &Automaton) -> impl Fn(StateId, &[StateId]) -> bool {
+    let shift = left.states.len() as StateId;
+    // Against a deterministic automaton the search itself is cheaper.
+    let simulation = if right.is_deterministic() {
+        None
+    } else {
+        Simulation::new(&left.beside(right))
+    };
+    move |id, runs| {
+        simulation
+            .as_ref()
+            .is_some_and(|it| runs.iter().any(|run| it.is_below(id, run + shift)))
+    }
+}
+
 /// A shortest word, with its state on the left, that is a goal given all its states on the right.
 /// A goal must stay one with fewer of those.
 fn shortest(
@@ -71,23 +91,33 @@ fn shortest(
     is_goal: impl Fn(StateId, &[StateId]) -> bool,
     work: &mut Work,
 ) -> Result<Option<(Vec<Letter>, StateId)>, TooLarge> {
+    let is_covered = cover(left, right);
     let mut subsets = Deterministic::of_prefixes(right);
     let mut paths = Paths::new(left.starts.iter().map(|&it| (it, 0)));
     let mut kept: Vec<Vec<StateId>> = vec![Vec::new(); left.states.len()];
-    let mut at = 0;
-    while let Some(&(id, set)) = paths.keys.get_index(at) {
-        work.add_state(paths.keys.len())?;
-        let runs = &subsets.runs(set).states;
-        if is_goal(id, runs) {
-            return Ok(Some((paths.word_to(at), id)));
-        }
-        let kept = &mut kept[id as usize];
-        work.spend(runs.len() * (1 + kept.len()))?;
-        // What a superset leads to, the subset has led to already, and by no longer a word.
-        if !kept
-            .iter()
-            .any(|&it| is_subset(&subsets.runs(it).states, runs))
-        {
+    let mut done = 0;
+    while done < paths.keys.len() {
+        // The words of one length, with the small sets first.
+        let mut level: Vec<_> = (done..paths.keys.len()).collect();
+        level.sort_by_key(|&at| subsets.runs(paths.keys[at].1).states.len());
+        done = paths.keys.len();
+        for at in level {
+            let (id, set) = paths.keys[at];
+            let runs = &subsets.runs(set).states;
+            if is_goal(id, runs) {
+                return Ok(Some((paths.word_to(at), id)));
+            }
+            let kept = &mut kept[id as usize];
+            work.add_state(paths.keys.len())?;
+            work.spend(runs.len() * (1 + kept.len()))?;
+            // What a superset leads to, the subset has led to already, and by no longer a word.
+            if is_covered(id, runs)
+                || kept
+                    .iter()
+                    .any(|&it| is_subset(&subsets.runs(it).states, runs))
+            {
+                continue;
+            }
             kept.push(set);
             kept.sort_by_key(|&it| subsets.runs(it).states.len());
             kept.truncate(SETS_KEPT);
@@ -96,7 +126,6 @@ fn shortest(
                 paths.reach(at, letter, (to, subsets.next(set, letter, work)?));
             }
         }
-        at += 1;
     }
     Ok(None)
 }
@@ -112,12 +141,17 @@ fn rejected_lasso(
     right: &Automaton,
     work: &mut Work,
 ) -> Result<Option<Word>, TooLarge> {
+    let is_covered = cover(left, right);
     let mut lazy = Deterministic::new(right);
     let mut product = Exploration::new(left.letters, left.starts.iter().map(|&it| (it, 0)));
     let mut count = 64;
     while !product.is_complete() {
         count *= 4;
         product.advance(count, work, |&(id, runs), draft, work| {
+            work.spend(lazy.runs(runs).states.len())?;
+            if is_covered(id, &lazy.runs(runs).states) {
+                return Ok(());
+            }
             draft.is_recurring = left.state(id).is_recurring;
             for &(letter, to) in &left.state(id).edges {
                 draft

@@ -14,6 +14,7 @@ mod reduce;
 mod regex;
 mod safra;
 mod silence;
+mod simulation;
 mod table;
 mod words;
 mod work;

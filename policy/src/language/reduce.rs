@@ -38,6 +38,10 @@ impl Automaton {
         let mut automaton = self.trimmed();
         automaton = automaton.merged(work).unwrap_or(automaton).saturated();
         automaton = automaton.merged(work).unwrap_or(automaton);
+        if !automaton.is_deterministic() {
+            automaton = automaton.pruned().trimmed().saturated();
+            automaton = automaton.merged(work).unwrap_or(automaton);
+        }
         automaton.trimmed().saturated()
     }
 }
