@@ -46,6 +46,12 @@ impl Classes {
         })
     }
 
+    /// An operand: narrowed and reduced.
+    pub fn prepare(&self, automaton: &Automaton, work: &mut Work) -> Result<Automaton, TooLarge> {
+        work.spend(automaton.size())?;
+        self.narrow(automaton).shrunk(work)
+    }
+
     pub fn widen(&self, automaton: &Automaton) -> Automaton {
         relabel(automaton, self.of.len(), |class| {
             &self.members[class as usize]

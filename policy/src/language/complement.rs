@@ -11,7 +11,7 @@ impl Automaton {
     pub fn complement(&self) -> Result<Self, TooLarge> {
         let work = &mut Work::new("the complement");
         let classes = Classes::new(&[self]);
-        let draft = classes.narrow(self).shrunk().rejected(true, work)?;
+        let draft = classes.prepare(self, work)?.rejected(true, work)?;
         classes.finish(&draft, work)
     }
 
@@ -20,7 +20,7 @@ impl Automaton {
     pub fn stalls(&self) -> Result<Option<Self>, TooLarge> {
         let work = &mut Work::new("the search for runs that stall");
         let classes = Classes::new(&[self]);
-        let automaton = classes.narrow(self).shrunk();
+        let automaton = classes.prepare(self, work)?;
         if automaton.is_closed() {
             return Ok(None);
         }

@@ -16,7 +16,7 @@ impl Automaton {
     pub fn difference(&self, other: &Self) -> Result<Option<Word>, TooLarge> {
         let work = &mut Work::new("the comparison of the languages");
         let classes = Classes::new(&[self, other]);
-        let [left, right] = [self, other].map(|it| classes.narrow(it).shrunk());
+        let [left, right] = [classes.prepare(self, work)?, classes.prepare(other, work)?];
         Ok(difference(left, right, work)?.map(|it| classes.widen_word(it)))
     }
 }
@@ -41,7 +41,8 @@ fn difference(
         }));
     }
 
-    let [left, right] = [left, right].map(|it| it.without_ends().shrunk());
+    let left = left.without_ends().shrunk(work)?;
+    let right = right.without_ends().shrunk(work)?;
     if left == right {
         return Ok(None);
     }

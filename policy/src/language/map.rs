@@ -81,7 +81,7 @@ impl Automaton {
         let work = &mut Work::new("the image of the map");
         work.check_letters(letters as usize)?;
         let trie = Trie::new(letters, rules, work)?;
-        let source = self.reduced();
+        let source = self.reduced_within(work)?;
         let start = |&state| {
             Mapping::Reading(
                 Place {
@@ -113,7 +113,7 @@ impl Automaton {
         let work = &mut Work::new("the preimage of the map");
         work.check_letters(images.len())?;
         let classes = Classes::new(&[self]);
-        let target = classes.narrow(self).shrunk();
+        let target = classes.prepare(self, work)?;
         let mut distinct = Numbering::default();
         let mut sources: Vec<Vec<Letter>> = Vec::new();
         for (letter, image) in images.iter().enumerate() {

@@ -32,9 +32,7 @@ enum Shuffled {
 
 impl Automaton {
     pub fn union(&self, other: &Self) -> Result<Self, TooLarge> {
-        let work = &mut Work::new("the union");
-        work.add_edges(self.size() + other.size())?;
-        self.beside(other).finished(work)
+        self.beside(other).finished(&mut Work::new("the union"))
     }
 
     /// Both in one, with the states of `other` last.
@@ -59,7 +57,7 @@ impl Automaton {
     pub fn intersection(&self, other: &Self) -> Result<Self, TooLarge> {
         let work = &mut Work::new("the intersection");
         let classes = Classes::new(&[self, other]);
-        let [left, right] = [self, other].map(|it| classes.narrow(it).shrunk());
+        let [left, right] = [classes.prepare(self, work)?, classes.prepare(other, work)?];
         // An accepting run of a weak automaton stays in recurring states, so it needs no turn.
         let takes_turns = [&left, &right]
             .iter()
@@ -103,9 +101,10 @@ impl Automaton {
         let work = &mut Work::new("the shuffle");
         let classes = Classes::new(&[self, other]);
         // Each state is useful after this, so a run that starves could have gone on.
-        let sides = [self, other].map(|it| classes.narrow(it).shrunk());
-        let is_closed = sides.iter().all(Self::is_closed);
-        let first = if is_closed { Turn::Done } else { Turn::Left };
+        let sides = [classes.prepare(self, work)?, classes.prepare(other, work)?];
+        // A closed side accepts whether it goes on or starves, so the other never waits for it.
+        let is_closed = sides.each_ref().map(Self::is_closed);
+        let first = Turn::Left.after(is_closed[0], is_closed[1]);
         let starts = start_pairs(&sides[0], &sides[1], work)?.map(|it| Shuffled::Both(it, first));
         let draft = explore(sides[0].letters, starts, work, |&key, draft, _| {
             match key {
@@ -122,15 +121,13 @@ impl Automaton {
                     draft.is_recurring = turn == Turn::Done;
                     for (side, automaton) in sides.iter().enumerate() {
                         for &(letter, to) in &automaton.state(ids[side]).edges {
-                            let (mut ids, mut turn) = (ids, turn);
+                            let (mut ids, mut recurs) = (ids, is_closed);
                             ids[side] = to;
-                            if !is_closed {
-                                let recurs = automaton.state(to).is_recurring;
-                                turn = turn.after(recurs && side == 0, recurs && side == 1);
-                                if recurs {
-                                    draft.edges.push((letter, Shuffled::Alone(side, to)));
-                                }
+                            recurs[side] = automaton.state(to).is_recurring;
+                            if recurs[side] && !is_closed[1 - side] {
+                                draft.edges.push((letter, Shuffled::Alone(side, to)));
                             }
+                            let turn = turn.after(recurs[0], recurs[1]);
                             draft.edges.push((letter, Shuffled::Both(ids, turn)));
                         }
                     }

@@ -4,12 +4,15 @@ use super::classes::Classes;
 use super::work::Work;
 use super::{Automaton, MOST_STEPS, TooLarge};
 
+/// What reduction costs for each state and edge, over all its passes.
+const REDUCTION_STEPS: usize = 16;
+
 impl Automaton {
     /// The same language, without useless states and with like ones merged.
     #[must_use]
     pub fn reduced(&self) -> Self {
-        let classes = Classes::new(&[self]);
-        classes.widen(&classes.narrow(self).shrunk())
+        self.reduced_within(&mut Work::unlimited())
+            .expect("the work has no limit")
     }
 
     /// Only the infinite words.
@@ -23,25 +26,30 @@ impl Automaton {
         self
     }
 
+    pub(super) fn reduced_within(&self, work: &mut Work) -> Result<Self, TooLarge> {
+        let classes = Classes::new(&[self]);
+        Ok(classes.widen(&classes.prepare(self, work)?))
+    }
+
     /// Reduced, and refused if it is still too large.
-    pub(super) fn finished(&self, work: &Work) -> Result<Self, TooLarge> {
-        let automaton = self.reduced();
+    pub(super) fn finished(&self, work: &mut Work) -> Result<Self, TooLarge> {
+        let automaton = self.reduced_within(work)?;
         work.check_states(automaton.states.len())?;
         Ok(automaton)
     }
 
     /// Reduces it letter by letter. The result is trimmed and then saturated.
-    pub(super) fn shrunk(&self) -> Self {
-        // Reduction is optional, so running out of work only ends it.
-        let work = &mut Work::within("", MOST_STEPS / 4);
+    pub(super) fn shrunk(&self, work: &mut Work) -> Result<Self, TooLarge> {
+        work.spend(self.size().saturating_mul(REDUCTION_STEPS))?;
+        // Merging is optional, so it has work of its own, and running out of that only ends it.
+        let spare = &mut Work::within("merging", MOST_STEPS / 4);
+        let mut merged = |it: Self| it.merged(spare).unwrap_or(it).trimmed().saturated();
         // Some states are alike only with few of them recurring, and others only with many.
-        let mut automaton = self.trimmed();
-        automaton = automaton.merged(work).unwrap_or(automaton).saturated();
-        automaton = automaton.merged(work).unwrap_or(automaton);
-        if !automaton.is_deterministic() {
-            automaton = automaton.pruned().trimmed().saturated();
-            automaton = automaton.merged(work).unwrap_or(automaton);
-        }
-        automaton.trimmed().saturated()
+        let automaton = merged(self.trimmed());
+        let automaton = merged(automaton);
+        Ok(match automaton.simulation() {
+            Some(simulation) => merged(automaton.pruned(&simulation).trimmed().saturated()),
+            None => automaton,
+        })
     }
 }

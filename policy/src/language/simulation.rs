@@ -23,7 +23,7 @@ impl Simulation {
         if automaton.states.len() > MOST_STATES {
             return None;
         }
-        let above = greatest(automaton, &mut Work::within("", MOST_STEPS / 4)).ok()?;
+        let above = greatest(automaton, &mut Work::within("simulation", MOST_STEPS / 4)).ok()?;
         Some(Self { above })
     }
 
@@ -61,10 +61,7 @@ impl Automaton {
     }
 
     /// Without the choices that another choice simulates. It may have useless states.
-    pub(super) fn pruned(mut self) -> Self {
-        let Some(simulation) = self.simulation() else {
-            return self;
-        };
+    pub(super) fn pruned(mut self, simulation: &Simulation) -> Self {
         let first_alike = |id: StateId| {
             let mut above = simulation.above[id as usize].ones().map(|it| it as StateId);
             above.find(|&it| simulation.is_below(it, id)).unwrap_or(id)

@@ -11,12 +11,12 @@ impl Automaton {
         let work = &mut Work::new("the monitor's table");
         let classes = Classes::new(&[self]);
         // Once each state is useful, a word is a prefix if it has a run, and recurrence is no help.
-        let mut source = classes.narrow(self).trimmed();
+        let mut source = classes.prepare(self, work)?;
         source
             .states
             .iter_mut()
             .for_each(|it| it.is_recurring = true);
-        let source = source.shrunk();
+        let source = source.shrunk(work)?;
 
         let mut subsets = Deterministic::of_prefixes(&source);
         let whole = explore(source.letters, [0], work, |&id, draft, work| {
