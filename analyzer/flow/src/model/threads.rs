@@ -60,6 +60,9 @@ fn add_together(model: &mut Model, threads: &[Graph], instances: &[usize]) -> Re
 }
 
 /// One thread moves its own table, while all the others change the counters and sets.
+///
+/// A monitor also judges a thread that has panicked, and one that the exit cuts off. It cannot tell
+/// those from one that has returned. A proof that is to replace it must judge them too.
 fn add_alone(
     model: &mut Model,
     threads: &[Graph],
@@ -67,9 +70,14 @@ fn add_alone(
     judged: usize,
 ) -> Result<(), String> {
     let others = (0..threads.len()).filter(|it| instances[*it] > usize::from(*it == judged));
+    let is_monitored = model.machine.is_monitored;
     let mut changes = Vec::new();
-    for edge in others.flat_map(|it| threads[it].iter().flatten()) {
-        if let Label::Effect(effect) = edge.label {
+    let edges = |thread: usize| threads[thread].iter().flatten().map(move |it| (thread, it));
+    for (thread, edge) in others.flat_map(edges) {
+        let exits = edge.label == Label::Exit || (edge.label == Label::Return && thread == 0);
+        if exits && is_monitored {
+            changes.push(edge.clone());
+        } else if let Label::Effect(effect) = edge.label {
             let mut effect = Effect {
                 reach: Reach::OtherThread,
                 ..model.effects[effect].clone()
@@ -92,6 +100,7 @@ fn add_alone(
     };
     let graph = relabel(&threads[judged], |label| match label {
         Label::Spawn(_) => at_spawn.map_or(Label::Silent, Label::Spawn),
+        Label::Fail if is_monitored && judged != 0 => Label::Return,
         label => label,
     });
     let spawn = (threads.iter().flatten().flatten()).find(|it| it.label == Label::Spawn(judged));
