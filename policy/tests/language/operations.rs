@@ -1,4 +1,4 @@
-use orhalt_policy::language::{Automaton, Regex, Word};
+use orhalt_policy::language::{Automaton, Regex, State, Word};
 
 use crate::oracle::{Graph, after, has, is_useful, step, word};
 use crate::random::{self, for_seeds};
@@ -76,6 +76,49 @@ fn a_complement_has_exactly_the_other_words() {
             );
         }
     });
+}
+
+#[test]
+fn runs_that_recur_rarely_are_told_apart() {
+    for_seeds(150, |rng| {
+        // Each state has a way on by each letter, so that many runs live side by side.
+        let count = rng.u32(3..7);
+        let state = |id| State {
+            edges: [0, 1, rng.u32(..2)].map(|it| (it, rng.u32(..count))).into(),
+            is_final: false,
+            is_recurring: id == 1 || rng.u8(..6) == 0,
+        };
+        let states = (0..count).map(state).collect();
+        let automaton = Automaton {
+            letters: 2,
+            starts: vec![0],
+            states,
+        };
+        let complement = automaton.complement().unwrap();
+        assert_eq!(
+            automaton.intersection(&complement).unwrap().example(),
+            None,
+            "{automaton:?}"
+        );
+        for word in random::words(rng, 2, 9) {
+            assert_ne!(
+                has(&complement, &word),
+                has(&automaton, &word),
+                "{automaton:?} {word:?}"
+            );
+        }
+    });
+}
+
+#[test]
+fn an_old_run_does_not_give_way_to_an_abler_new_one() {
+    let settled = Regex::Choice(vec![omega(text("a")), omega(text("c"))]);
+    let settles = sequence(3, [star(Regex::Letters(vec![0, 1])), text("a"), settled]);
+    check(
+        &settles.complement().unwrap(),
+        &["(ab)", "(c)"],
+        &["(a)", "ba(c)"],
+    );
 }
 
 #[test]
