@@ -1,22 +1,32 @@
 //! Reads policy files.
-#![allow(unused_variables)]
+//!
+//! A keyword is one only where the grammar can have it, so nearly any word can name an event.
 
 mod binding;
+mod condition;
+mod cursor;
+mod files;
+mod lexeme;
+mod names;
+mod parse_binding;
+mod parse_file;
+mod parse_policy;
+mod parse_regex;
+mod resolve;
+mod rust;
 mod tree;
 
-use std::path::PathBuf;
-
 pub use binding::*;
+pub use files::{parse, read};
+pub(crate) use names::{counted, did_you_mean};
 pub use tree::*;
 
-use crate::{Diagnostic, Sources};
-
-/// Reads the files and all that they import, each once. Their texts are added to `sources`.
-pub fn read(files: &[PathBuf], sources: &mut Sources) -> Result<Library, Diagnostic> {
-    todo!()
-}
-
-/// Reads a text that imports nothing.
-pub fn parse(name: &str, text: &str, sources: &mut Sources) -> Result<Library, Diagnostic> {
-    todo!()
-}
+/// The latest `format` that can be read.
+pub const FORMAT: u64 = 1;
+/// Of one file.
+pub const MOST_BYTES: usize = 1 << 20;
+/// Of brackets and operators, of definitions that use each other, and of imports.
+pub const MOST_DEPTH: usize = 64;
+/// Of one Rust expression, type, `use` or list of arguments.
+pub const MOST_RUST_TOKENS: usize = 256;
+pub const MOST_RUST_DEPTH: usize = 24;
