@@ -109,6 +109,14 @@ impl Alphabet {
         self.symbols.get_index_of(symbol).map(|it| it as Letter)
     }
 
+    /// By letter of a part of this alphabet.
+    pub fn of(&self, part: &Self) -> Vec<Letter> {
+        part.symbols
+            .iter()
+            .filter_map(|it| self.letter(it))
+            .collect()
+    }
+
     /// By parameter.
     pub fn values(&self, event: &str) -> &[Vec<Value>] {
         self.events

@@ -1,6 +1,6 @@
 //! Follows a configuration from the abstract levels to the leaves.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::alphabet::{Alphabet, Events};
 use super::plan::{Abstract, Plan, Step, too_many_leaves};
@@ -8,7 +8,7 @@ use super::ties::{self, Ties};
 use super::values::Domains;
 use super::words::{renumbered, suggest};
 use super::{Leaf, Level, MOST_LEAVES, MOST_LEVELS, map, policy, too_large};
-use crate::language::{self, Automaton, Letter};
+use crate::language::{self, Automaton};
 use crate::syntax::{BackEnd, Binding, Name, Rule};
 use crate::{Diagnostic, Link, Span};
 
@@ -20,6 +20,8 @@ pub(super) struct Stage {
     pub range: Automaton,
     /// From the letters of its parent, if a map gave it.
     pub rules: Vec<language::Rule>,
+    /// By event of the parent: the shortest rule that consumes it.
+    pub rule_spans: BTreeMap<String, Span>,
     pub ties: Ties,
 }
 
@@ -63,7 +65,7 @@ impl<'a> Levels<'a> {
         let branches = roots.replace(&mut |it| Ok::<_, Diagnostic>(Link::Leaf(start(*it))))?;
         let branches = self.apply(plan, branches)?;
         let mut maps = plan.maps();
-        let mut seen = std::collections::BTreeSet::new();
+        let mut seen = BTreeSet::new();
         maps.retain(|it| seen.insert(&it.0.text));
         maps.into_iter()
             .try_for_each(|(name, rules)| self.check_rules(name, rules))?;
@@ -200,13 +202,7 @@ impl<'a> Levels<'a> {
             events.add(name, event.clone())?;
         }
         let alphabet = Alphabet::new(events, self.domains, &name)?;
-        let new = |it: &Stage| -> Vec<Letter> {
-            it.level
-                .alphabet
-                .iter()
-                .filter_map(|it| alphabet.letter(it))
-                .collect()
-        };
+        let new = |it: &Stage| alphabet.of(&it.alphabet);
         let all = |part: fn(&Stage) -> &Automaton| {
             let moved = |it| renumbered(part(it), alphabet.letters(), &new(it));
             let next = |so_far: Automaton, it| so_far.shuffle(&moved(it)).map(|it| it.reduced());
@@ -240,6 +236,7 @@ impl<'a> Levels<'a> {
             alphabet,
             range,
             rules: Vec::new(),
+            rule_spans: BTreeMap::new(),
             ties,
         })
     }

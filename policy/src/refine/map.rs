@@ -1,5 +1,6 @@
 //! Makes the level that a map gives.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::alphabet::{Alphabet, Events};
@@ -55,7 +56,16 @@ pub(super) fn stage(
         language: image(&parent.level.language)?.reduced(),
         ..parent.level.clone()
     };
+    let mut longest_first: Vec<_> = fits.iter().map(|it| it.rule).collect();
+    longest_first.sort_by_key(|it| Reverse(it.from.len()));
+    let spans = |rule: &Rule| -> Vec<_> {
+        rule.from
+            .iter()
+            .map(|it| (it.event.text.clone(), rule.span))
+            .collect()
+    };
     Ok(Stage {
+        rule_spans: longest_first.into_iter().flat_map(spans).collect(),
         level,
         range: image(&parent.range)?.reduced(),
         ties: ties::after_map(parent, &fits, &staying),

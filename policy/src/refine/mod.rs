@@ -4,13 +4,19 @@
 
 mod alphabet;
 mod ground;
+mod join;
 mod levels;
+mod links;
+mod loss;
 mod map;
 mod plan;
 mod policy;
 mod ties;
+mod vacuity;
 mod values;
 mod words;
+
+pub use join::{Foreign, Joined};
 
 use crate::language::{Automaton, TooLarge};
 use crate::syntax::{BackEnd, Binding, Enforce, Library, Name, Waiver};
@@ -109,14 +115,35 @@ pub fn refine(library: &Library, enforce: &Enforce) -> Result<Refinement, Diagno
     let roots = policies.replace(&mut |it| levels.root(it).map(Link::Leaf))?;
     let leaves = levels.leaves(&roots, &plan)?;
     let definition = library.definitions.get(&enforce.policy.text);
+
+    let mut findings = vacuity::of_levels(&levels.stages, &last_levels(&leaves))?;
+    let mut links = links::Links {
+        levels: &levels.stages.iter().map(|it| &it.level).collect::<Vec<_>>(),
+        span: definition.map_or(enforce.span, |it| it.name.span),
+        findings: Vec::new(),
+    };
+    links.policies(&roots);
+    links.span = enforce.config.span;
+    links.configuration(&leaves);
+    findings.extend(links.findings);
+
     Ok(Refinement {
         policy: enforce.policy.clone(),
         text: definition.map(|it| it.text.clone()).unwrap_or_default(),
         span: enforce.span,
         levels: levels.stages.into_iter().map(|it| it.level).collect(),
         leaves,
-        vacuities: Vec::new(),
+        vacuities: vacuity::waive(findings, &enforce.waivers)?,
     })
+}
+
+fn last_levels(leaves: &Link<Leaf>) -> Link<usize> {
+    match leaves {
+        Link::Leaf(leaf) => Link::Leaf(leaf.level),
+        Link::Join(operator, operands) => {
+            Link::Join(*operator, operands.iter().map(last_levels).collect())
+        }
+    }
 }
 
 fn too_large(name: &Name, cause: &TooLarge) -> Diagnostic {

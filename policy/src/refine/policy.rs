@@ -62,6 +62,7 @@ pub(super) fn stage(source: &Abstract, domains: &Domains) -> Result<Stage, Diagn
         alphabet,
         range: everything(letters),
         rules: Vec::new(),
+        rule_spans: Default::default(),
         ties: Default::default(),
     })
 }
@@ -185,7 +186,7 @@ fn automaton(
 }
 
 /// The letters of a regex whose words all have one.
-fn single(regex: &language::Regex) -> Option<Vec<Letter>> {
+pub(super) fn single(regex: &language::Regex) -> Option<Vec<Letter>> {
     match regex {
         language::Regex::Letters(letters) => Some(letters.clone()),
         language::Regex::Choice(parts) => Some(

@@ -84,6 +84,28 @@ pub(super) fn everything(letters: u32) -> Automaton {
     all_of(letters, 0..letters)
 }
 
+/// One word.
+pub(super) fn only(letters: u32, word: &Word) -> Automaton {
+    let each = (1..).zip(word.prefix.iter().chain(&word.cycle));
+    let state = |(next, letter): (_, &Letter)| State {
+        edges: vec![(*letter, next)],
+        ..State::default()
+    };
+    let mut states: Vec<_> = each.map(state).collect();
+    match states.last_mut().filter(|_| !word.cycle.is_empty()) {
+        Some(last) => (last.edges[0].1, last.is_recurring) = (word.prefix.len() as u32, true),
+        None => states.push(State {
+            is_final: true,
+            ..State::default()
+        }),
+    }
+    Automaton {
+        letters,
+        starts: vec![0],
+        states,
+    }
+}
+
 /// The letters that some word has, if the automaton is reduced.
 pub(super) fn letters_in(language: &Automaton) -> BTreeSet<Letter> {
     language
