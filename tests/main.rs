@@ -15,6 +15,8 @@ mod gate;
 mod linkage;
 #[cfg(unix)]
 mod outside;
+#[cfg(unix)]
+mod policies;
 #[cfg(target_os = "linux")]
 mod processes;
 mod project;

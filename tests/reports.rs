@@ -47,6 +47,15 @@ text = "=1+1 <script>]]>\n::error::planted"
 obligations = ["small", "even"]
 "#;
 
+#[track_caller]
+pub fn assert_meets_schema(document: &Value) {
+    let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
+    let schema = fs::read(repository().join("schemas/report.schema.json")).unwrap();
+    (compiler.add_resource("urn:report", serde_json::from_slice(&schema).unwrap())).unwrap();
+    let schema = compiler.compile("urn:report", &mut schemas).unwrap();
+    schemas.validate(document, schema).unwrap();
+}
+
 #[test]
 fn one_run_writes_every_format_as_it_would_print_it() {
     let project = Project::library("formats", SOURCE);
@@ -80,11 +89,7 @@ fn one_run_writes_every_format_as_it_would_print_it() {
     assert!(rest.contains("\nTheorem: ") && !human.contains('\u{1b}'));
 
     let document: Value = serde_json::from_str(&saved("json")).unwrap();
-    let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
-    let schema = fs::read(repository().join("schemas/report.schema.json")).unwrap();
-    (compiler.add_resource("urn:report", serde_json::from_slice(&schema).unwrap())).unwrap();
-    let schema = compiler.compile("urn:report", &mut schemas).unwrap();
-    schemas.validate(&document, schema).unwrap();
+    assert_meets_schema(&document);
 
     let log: Value = serde_json::from_str(&saved("sarif")).unwrap();
     let results = log["runs"][0]["results"].as_array().unwrap();

@@ -13,7 +13,7 @@ use orhalt_frontend::Request;
 use orhalt_prover::Shard;
 
 use crate::output::{Format, Output};
-use crate::{build, case, gate, replay, sign};
+use crate::{build, case, gate, policy, replay, sign};
 
 const EXIT_CODES: &str = "\
 Exit status:
@@ -61,6 +61,9 @@ pub enum Command {
     },
     /// Run each counterexample against the compiled code
     Replay(replay::Arguments),
+    /// Apply, verify or explain the policies in each package's `policies` folder
+    #[command(subcommand)]
+    Policy(policy::Command),
 }
 
 #[derive(Debug, Args)]
@@ -105,6 +108,9 @@ pub struct Options {
     pub gate: gate::Options,
     #[command(flatten, next_help_heading = "Solver")]
     pub solver: SolverOptions,
+    /// Use this SPIN program for the policies that ask for it
+    #[arg(long, value_name = "PROGRAM", default_value = "spin", env = "ORHALT_SPIN")]
+    pub spin: PathBuf,
     #[command(flatten, next_help_heading = "Cache")]
     pub cache: CacheOptions,
     #[command(flatten, next_help_heading = "Package Selection")]
@@ -212,7 +218,14 @@ impl Arguments {
         );
         let reports = matches!(
             command,
-            Command::Build(_) | Command::Run(_) | Command::Merge { .. }
+            Command::Build(_)
+                | Command::Run(_)
+                | Command::Merge { .. }
+                | Command::Policy(policy::Command::Verify)
+        );
+        ensure!(
+            reports || !matches!(command, Command::Policy(_)) || options.format() == Format::Human,
+            "this subcommand makes no report, and has no format but `human`"
         );
         ensure!(
             reports || options.outputs.is_empty(),

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anstream::AutoStream;
 use anyhow::Context;
 use clap::ColorChoice;
-use clap_cargo::style::{ERROR, HEADER};
+use clap_cargo::style::{ERROR, HEADER, WARN};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::arguments::Options;
@@ -65,6 +65,11 @@ impl Console {
         let mut output = AutoStream::new(io::stderr().lock(), self.color);
         // There is nowhere left to report a failure of this write.
         let _ = writeln!(output, "{ERROR}error{ERROR:#}: {error:#}");
+    }
+
+    pub fn warn(&self, message: &str) {
+        let mut output = AutoStream::new(io::stderr().lock(), self.color);
+        let _ = writeln!(output, "{WARN}warning{WARN:#}: {message}");
     }
 
     /// A line in the manner of cargo's log.

@@ -11,6 +11,7 @@ mod fingerprint;
 mod gate;
 mod linkage;
 mod output;
+mod policy;
 mod replay;
 mod report;
 mod shard;
@@ -29,6 +30,7 @@ use console::Console;
 use fingerprint::Fingerprint;
 use orhalt_frontend::Request;
 use output::Format;
+use policy::Policies;
 use report::Report;
 
 /// How a run ends. The numbers are the exit codes; clap also exits with 2.
@@ -87,14 +89,19 @@ fn run(arguments: &Arguments, console: &Console, read: &mut Vec<PathBuf>) -> any
     let options = &arguments.options;
     let mut request = options.request(console.color_for_cargo());
     read.extend(options.gate.baseline.clone());
-    let policy = gate::Policy::read(&options.gate)?;
+    let only_policies = match &arguments.command {
+        Some(Command::Policy(policy::Command::Verify)) => true,
+        Some(Command::Policy(policy::Command::Offline(it))) => return it.run(&request, console),
+        _ => false,
+    };
+    let gate = gate::Policy::read(&options.gate)?;
     let assess = |analysis, root, outline: &Outline| {
         let mut report = Report::new(analysis, root);
         report.allows_empty = options.allow_empty;
         report.selection = options.selection();
         sign::add_unused(&mut report);
         outline.assess(&mut report);
-        policy.judge(&mut report);
+        gate.judge(&mut report);
         report
     };
     if let Some(Command::Merge { shards }) = &arguments.command {
@@ -120,6 +127,11 @@ fn run(arguments: &Arguments, console: &Console, read: &mut Vec<PathBuf>) -> any
     let written = loaded.modification_times();
     let is_built = matches!(arguments.command, Some(Command::Build(_) | Command::Run(_)));
     let as_read = is_built.then(|| Fingerprint::of(&loaded.program).hash);
+    let mut policies = Policies::read(&loaded, read)?;
+    if only_policies {
+        policies.expect_some()?;
+    }
+    policies.extend(&mut loaded.program);
     let requirements = Requirements::read(&loaded, &request, &options.build_flags())?;
     requirements.extend(&mut loaded.program);
     let review = sign::Review::of(&mut loaded, &requirements)?;
@@ -138,6 +150,14 @@ fn run(arguments: &Arguments, console: &Console, read: &mut Vec<PathBuf>) -> any
     linkage::complete(&mut analysis, &loaded);
     requirements.complete(&mut analysis);
     review.complete(&mut analysis);
+    policies.complete(&mut analysis, &loaded, (&settings, &options.spin));
+    if only_policies {
+        policy::narrow(&mut analysis);
+        let outline = requirements.outline.bare();
+        let mut report = assess(analysis, loaded.workspace_root.clone(), &outline);
+        report.lists_answers = true;
+        return conclude(&report, options, console);
+    }
     if let Some(shard) = options.shard {
         fingerprint.export(&mut analysis);
         let run = shard::Run {
@@ -188,7 +208,7 @@ fn run(arguments: &Arguments, console: &Console, read: &mut Vec<PathBuf>) -> any
             })?;
             Ok(Exit::Success)
         }
-        Some(Command::Init(_)) => unreachable!("it needs no proof, and has ended the run"),
+        Some(Command::Init(_) | Command::Policy(_)) => unreachable!("it has ended the run"),
         Some(Command::Sign(sign)) => {
             sign::run(sign, &loaded, &requirements, &report, console)?;
             Ok(Exit::Success)

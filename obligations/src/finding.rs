@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Code, Seal, Signoff};
+use crate::{Code, Policy, Seal, Signoff};
 
 /// The identity of a row in one run.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -81,6 +81,9 @@ pub struct Meaning {
     /// The row is about a struct itself: every value of it that can be seen meets the obligation.
     #[serde(default)]
     pub is_invariant: bool,
+    /// The row is about a whole program, and not about a function.
+    #[serde(default)]
+    pub policy: Option<Policy>,
 }
 
 /// How the attempt at a proof ended.

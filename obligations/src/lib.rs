@@ -6,6 +6,7 @@ mod case;
 mod decide;
 mod finding;
 mod invariants;
+mod policy;
 mod proofs;
 mod removal;
 mod row;
@@ -17,6 +18,7 @@ pub use finding::{
     Basis, Counterexample, Finding, Kind, Lemma, Location, Meaning, Outcome, Remark, RowId,
 };
 pub use invariants::Seal;
+pub use policy::{Answer, Happening, Policy, Verdict};
 pub use removal::{Code, Kept};
 pub use row::{Row, Rows, Status};
 pub use signoff::Signoff;

@@ -20,6 +20,9 @@ pub struct Code {
     pub is_idle: bool,
     /// A reason to keep it that lies outside the rows.
     pub obstacle: Option<Kept>,
+    /// The row of the policy that it helps to enforce. Only that row's proof lets it go.
+    #[serde(default)]
+    pub policy: Option<RowId>,
 }
 
 /// Why a clause's code stays in a build.
@@ -69,27 +72,53 @@ pub fn kept(rows: &[Row]) -> Vec<Option<Kept>> {
     let checks = lemmas.filter(|lemma| lemma.basis == Basis::Check);
     let relied_on: BTreeSet<_> = checks.map(|lemma| &lemma.row).collect();
     let trusting = trusting(rows);
+    let unshown = |row: &Row| {
+        let is_trusting = !row.signed_lemmas.is_empty() || trusting.contains(&row.finding.id);
+        match row.status {
+            Status::Proved => is_trusting.then_some(Kept::Assumption),
+            _ => Some(Kept::Unproved),
+        }
+    };
+    let own = |Row { finding, .. }: &Row| {
+        (!finding.meaning.extras.is_empty())
+            .then_some(Kept::ExtraChecker)
+            .or(relied_on.contains(&finding.id).then_some(Kept::Lemma))
+    };
+    let fixed = |Row { finding, .. }: &Row| {
+        let has_no_site = finding.code.site.is_empty();
+        (finding.code.obstacle).or(has_no_site.then_some(Kept::Observable))
+    };
+    // A monitor that heard only some events would halt a good run, so its clauses go together.
+    let policies = rows.iter().filter(|it| it.finding.meaning.policy.is_some());
+    let mut policies = BTreeMap::from_iter(policies.map(|it| (&it.finding.id, unshown(it))));
+    for row in rows.iter().filter(|it| !it.finding.code.is_idle) {
+        let policy = row.finding.code.policy.as_ref();
+        if let Some(kept) = policy.and_then(|it| policies.get_mut(it)) {
+            *kept = kept.or(own(row)).or(fixed(row));
+        }
+    }
     let alone = |row: &Row| {
         let finding = &row.finding;
-        if finding.kind == Kind::Requires {
+        if let Some(kept) = policies.get(&finding.id) {
+            *kept
+        } else if let Some(policy) = &finding.code.policy {
+            let kept = policies.get(policy).unwrap_or(&Some(Kept::Unproved));
+            kept.or(own(row)).or(fixed(row))
+        } else if finding.kind == Kind::Requires {
             Some(Kept::Requires)
         } else if row.status != Status::Proved {
             Some(Kept::Unproved)
-        } else if !finding.meaning.extras.is_empty() {
-            Some(Kept::ExtraChecker)
-        } else if relied_on.contains(&finding.id) {
-            Some(Kept::Lemma)
-        } else if !row.signed_lemmas.is_empty() || trusting.contains(&finding.id) {
-            Some(Kept::Assumption)
-        } else if finding.code.obstacle.is_some() {
-            finding.code.obstacle
         } else {
-            (!finding.code.is_idle || finding.code.site.is_empty()).then_some(Kept::Observable)
+            let is_observable = !finding.code.is_idle;
+            (own(row).or(unshown(row)).or(fixed(row))).or(is_observable.then_some(Kept::Observable))
         }
     };
     let staying = rows.iter().filter(|row| alone(row).is_some());
     let staying: BTreeSet<_> = staying.map(site).collect();
-    let shared = |row| staying.contains(&site(row)).then_some(Kept::SharedSite);
+    let shared = |row: &Row| {
+        let has_code = row.finding.meaning.policy.is_none();
+        (has_code && staying.contains(&site(row))).then_some(Kept::SharedSite)
+    };
     rows.iter().map(|it| alone(it).or(shared(it))).collect()
 }
 

@@ -74,14 +74,17 @@ pub struct Row {
 }
 
 impl Row {
-    /// False if what is left to show is about the function's callers, which no sign-off covers.
+    /// False if what is left to show is about the function's callers, or the whole program, which
+    /// no sign-off covers.
     pub fn can_be_signed(&self) -> bool {
-        self.reason.as_ref().is_none_or(|it| it.code != "leak")
+        self.finding.meaning.policy.is_none() && self.reason.as_ref().is_none_or(|it| it.code != "leak")
     }
 
     /// The execution that refutes it, or on which its checker halts.
     pub fn counterexample(&self) -> Option<&Counterexample> {
         match &self.finding.outcome {
+            // Every input refutes it, and its answers have the trace.
+            _ if self.finding.meaning.policy.is_some() => None,
             Outcome::Broken(counterexample) | Outcome::Halts(counterexample) => {
                 Some(counterexample)
             }

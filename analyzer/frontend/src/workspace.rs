@@ -177,6 +177,13 @@ fn answer(mut command: Command) -> Result<String, Error> {
     Err(Error::Cargo(error.trim_end().to_owned()))
 }
 
+/// The workspace's root and its members, without compiling anything.
+pub fn list_members(request: &Request) -> Result<(PathBuf, Vec<Member>), Error> {
+    let metadata = metadata(request)?;
+    let members = members::all(&metadata, &selected_packages(request, &metadata)?);
+    Ok((metadata.workspace_root.into(), members))
+}
+
 pub(crate) fn metadata(request: &Request) -> Result<Metadata, Error> {
     let mut command = cargo("metadata", request);
     command.args(["--no-deps", "--format-version=1"]);

@@ -98,6 +98,15 @@ fn of_row(row: &Row, is_claimed: bool) -> Vec<Assumption> {
         let text = format!("The `extra` checkers of {name} test all that it means.");
         found.push(assumption("unverified-checker", text, Some(extra)));
     }
+    if let Some(policy) = &meaning.policy {
+        let text = format!(
+            "The configuration of {name} says what its events mean, and the program has them only \
+             where its bindings say."
+        );
+        found.push(assumption("policy-bindings", text, Some(&finding.location)));
+        let stated = policy.assumptions.iter();
+        found.extend(stated.map(|it| assumption(&it.code, it.message.clone(), Some(&it.location))));
+    }
     for warning in &finding.warnings {
         let text = match warning.code.as_str() {
             "unverified-checker" if rests_on_check => {

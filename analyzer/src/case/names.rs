@@ -12,6 +12,7 @@ use toml::Spanned;
 use super::file::{Entry, File};
 use super::packages::{Packages, Scope};
 use super::quoted;
+use crate::policy;
 use crate::stored::suggest;
 
 pub const NO_PANIC: &str = "no_panic";
@@ -112,6 +113,9 @@ impl<'p> Names<'p> {
 
     fn add(&mut self, unit: usize, owner: &'p Crate) {
         for declaration in &owner.declarations {
+            if policy::is_part(&declaration.obligation) {
+                continue;
+            }
             let known = self.declarations.entry(&declaration.obligation.name);
             known.or_default().push((unit, declaration));
         }
@@ -124,7 +128,7 @@ impl<'p> Names<'p> {
                 self.functions.push(function);
             }
             let clauses = function.contract.iter().flat_map(|it| &it.clauses);
-            for (at, clause) in clauses.enumerate() {
+            for (at, clause) in (clauses.enumerate()).filter(|it| !policy::is_part(&it.1.obligation)) {
                 let known = self.sites.entry(&clause.obligation.name);
                 known.or_default().push(Site {
                     unit,

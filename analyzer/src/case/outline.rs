@@ -75,6 +75,15 @@ impl Outline {
         }
     }
 
+    /// The same run, without its requirements.
+    pub fn bare(&self) -> Self {
+        Self {
+            configuration: self.configuration.clone(),
+            left_out: self.left_out.clone(),
+            ..Self::default()
+        }
+    }
+
     pub(super) fn new(
         program: &Program,
         packages: &Packages,

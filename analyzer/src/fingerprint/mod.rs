@@ -82,6 +82,7 @@ fn rename(analysis: &mut Analysis, ids: &HashMap<&str, &str>) {
     for finding in &mut analysis.findings {
         rename(&mut finding.id);
         finding.available.iter_mut().for_each(rename);
+        finding.code.policy.iter_mut().for_each(rename);
         if let Outcome::Holds(lemmas) = &mut finding.outcome {
             lemmas.iter_mut().for_each(|lemma| rename(&mut lemma.row));
         }

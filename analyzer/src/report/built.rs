@@ -9,7 +9,9 @@ use super::printable;
 
 /// The rows with a check, those of dependencies too: they are in the program as well.
 fn checks(rows: &Rows) -> impl Iterator<Item = &Row> {
-    rows.all().iter().filter(|row| row.finding.has_check())
+    // All the clauses of a policy count as one check, which is on its row.
+    let whole = rows.all().iter().filter(|it| it.finding.code.policy.is_none());
+    whole.filter(|row| row.finding.has_check())
 }
 
 /// How many checks were removed, and how many stay for each reason.

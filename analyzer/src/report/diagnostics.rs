@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use orhalt_obligations::{Kind, Location, Remark, Row, Status};
 
 use super::implication::{Implication, sign_command};
-use super::{Report, fail_stop_is_off, printable, words};
+use super::{Report, fail_stop_is_off, policy, printable, words};
 
 /// How much a diagnostic matters. Exactly the errors fail the run.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -145,6 +145,9 @@ fn title(row: &Row) -> String {
     let (function, obligation) = (&row.finding.function, &row.finding.obligation);
     let name = words::name(row);
     match (row.status, row.counterexample()) {
+        (Status::Open, _) if row.finding.meaning.policy.is_some() => {
+            format!("{name} is not shown to hold")
+        }
         (Status::Proved, _) if row.signed_lemmas.is_empty() => format!("{name} is proved"),
         (Status::Proved, _) => format!("the proof of {name} rests on a sign-off"),
         (Status::Signed, _) => format!("{name} is signed off, but neither proved nor checked"),
@@ -183,6 +186,7 @@ fn notes(report: &Report, row: &Row) -> Vec<String> {
         _ => {}
     }
     let mut notes: Vec<String> = notes.iter().map(|it| printable(it)).collect();
+    notes.extend(policy::notes(row));
     if let Some(implication) = Implication::of(report, row).filter(|_| !row.status.is_met()) {
         let lines = implication.lines().into_iter();
         let lines = lines.map(|it| format!("\n  {}", printable(&it)));
@@ -206,7 +210,7 @@ fn help(report: &Report, row: &Row) -> Vec<String> {
 fn next_step(row: &Row) -> Option<String> {
     if row.counterexample().is_some() {
         Some("fix the function, or rule the input out with `#[requires(..)]`".to_owned())
-    } else if row.status.is_met() {
+    } else if row.status.is_met() || row.finding.meaning.policy.is_some() {
         None
     } else if row.finding.kind == Kind::NoPanic {
         Some("`no_panic` has no checker: simplify this code, or add a `#[requires(..)]`".to_owned())

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use orhalt_obligations::{Basis, Kind, Lemma, Location, Row, RowId, Rows, Status};
 
 use super::table::{BOLD, style};
-use super::{Report, diagnostics, printable, words};
+use super::{Report, diagnostics, policy, printable, words};
 
 /// A predicate that is longer is cut short.
 const MOST_SOURCE_LINES: usize = 20;
@@ -34,6 +34,7 @@ fn sections(report: &Report, row: &Row) -> Vec<String> {
         }
     };
     section("What it means", meaning(report, row));
+    section("What each back end says", policy::answers(row));
     section("Its sign-off", signoff(row));
     if row.status == Status::Proved {
         section("What it rests on", support(&report.rows, row));
@@ -80,7 +81,16 @@ fn verdict(row: &Row) -> String {
     } else {
         "panics, since fail-stop is off"
     };
+    let is_of_policy = row.finding.meaning.policy.is_some();
     match row.status {
+        Status::Checked if is_of_policy => {
+            format!("A monitor hears each event, and a violation {consequence}.")
+        }
+        Status::Proved if is_of_policy && row.signed_lemmas.is_empty() => {
+            "Every run of the program meets it, without a monitor.".to_owned()
+        }
+        Status::Refuted if is_of_policy => "Every run of the program breaks it.".to_owned(),
+        Status::Open if is_of_policy => "It is not shown as its `enforce` asks.".to_owned(),
         Status::Proved if !row.signed_lemmas.is_empty() => {
             "It holds if the sign-offs that its proof rests on are right.".to_owned()
         }

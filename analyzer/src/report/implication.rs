@@ -24,7 +24,8 @@ pub struct Premise<'a> {
 impl<'a> Implication<'a> {
     /// What an open or stale row lacks, or what the sign-off of a signed one vouches for.
     pub fn of(report: &'a Report, goal: &'a Row) -> Option<Self> {
-        if !matches!(goal.status, Status::Open | Status::Stale | Status::Signed) {
+        let is_of_policy = goal.finding.meaning.policy.is_some();
+        if is_of_policy || !matches!(goal.status, Status::Open | Status::Stale | Status::Signed) {
             return None;
         }
         // An obligation in prose never gets to the prover, but may assume the `requires` too.

@@ -5,10 +5,11 @@
 use std::collections::BTreeMap;
 
 use orhalt_obligations::{
-    Assumption, Basis, Counterexample, Kept, Kind, Owed, Remark, Requirement, Row, Signoff, Split,
+    Assumption, Basis, Counterexample, Kept, Kind, Owed, Policy, Remark, Requirement, Row, Signoff, Split,
     Status,
 };
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::implication::Implication;
 use super::{Report, built, fail_stop_is_off};
@@ -131,6 +132,8 @@ struct JsonRow<'a> {
     may_assume: Vec<JsonReference<'a>>,
     fails: bool,
     fails_because: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    policy: Option<Value>,
 }
 
 #[derive(Serialize)]
@@ -231,7 +234,30 @@ fn row<'a>(report: &'a Report, row: &'a Row) -> JsonRow<'a> {
         may_assume: premises.iter().map(|it| reference(it.row)).collect(),
         fails: report.fails(row),
         fails_because: (report.gate.failing.get(&finding.id)).and_then(Option::as_deref),
+        policy: finding.meaning.policy.as_ref().map(policy),
     }
+}
+
+fn policy(policy: &Policy) -> Value {
+    let answers = policy.answers.iter().map(|it| {
+        let trace = it.trace.iter().map(|it| {
+            let at = &it.location;
+            json!({"event": it.event, "abstract": it.abstractly, "file": at.file, "line": at.line})
+        });
+        json!({
+            "policy": it.policy,
+            "text": it.text,
+            "file": it.location.file,
+            "line": it.location.line,
+            "steps": it.steps,
+            "back_end": it.back_end,
+            "verdict": it.verdict,
+            "cause": it.reason.as_ref().map(remark),
+            "trace": Vec::from_iter(trace),
+            "cycle": it.cycle,
+        })
+    });
+    json!({"formula": policy.formula, "answers": Vec::from_iter(answers)})
 }
 
 fn reference(row: &Row) -> JsonReference<'_> {

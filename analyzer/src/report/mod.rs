@@ -11,6 +11,7 @@ mod junit;
 mod markdown;
 mod matrix;
 mod messages;
+mod policy;
 mod sarif;
 mod select;
 mod snippets;
@@ -24,7 +25,7 @@ mod words;
 use std::path::PathBuf;
 
 use orhalt_frontend::Product;
-use orhalt_obligations::{Case, Remark, Requirement, Row, RowId, Rows, Split};
+use orhalt_obligations::{Case, Location, Remark, Requirement, Row, RowId, Rows, Split};
 use orhalt_prover::Analysis;
 
 use crate::gate::Gate;
@@ -56,6 +57,8 @@ pub struct Report {
     pub sources: Sources,
     /// Whether a run without rows may pass.
     pub allows_empty: bool,
+    /// Whether a terminal is shown what each back end says of each policy.
+    pub lists_answers: bool,
     /// The flags with which another command would analyse the same program.
     pub selection: Vec<String>,
 }
@@ -76,6 +79,7 @@ impl Report {
             products: None,
             sources: Sources::new(root),
             allows_empty: false,
+            lists_answers: false,
             selection: Vec::new(),
         }
     }
@@ -137,6 +141,9 @@ pub fn human(report: &Report, rows: &[&Row]) -> String {
     // That error goes to standard error, whatever the format.
     all.retain(|it| it.code != diagnostics::NO_OBLIGATIONS);
     let mut sections = Vec::from_iter(all.iter().map(|it| it.render(&report.sources)));
+    if report.lists_answers {
+        sections.extend(rows.iter().filter_map(|it| policy::section(it)));
+    }
     if !rows.is_empty() {
         sections.push(table::table(report, rows));
     }
@@ -153,6 +160,22 @@ pub fn human(report: &Report, rows: &[&Row]) -> String {
 pub fn emptiness() -> anyhow::Error {
     let error = diagnostics::emptiness();
     anyhow::anyhow!("{}\nhelp: {}", error.title, error.help.concat())
+}
+
+/// An error that ends the run, with the lines that it is about.
+pub fn fault(
+    title: &str,
+    labels: Vec<(Location, String)>,
+    help: Option<&str>,
+    root: PathBuf,
+) -> anyhow::Error {
+    let diagnostic = diagnostics::Diagnostic {
+        labels,
+        help: help.into_iter().map(printable).collect(),
+        ..diagnostics::Diagnostic::new(diagnostics::Level::Error, "fault", title)
+    };
+    let text = plain(&diagnostic.render(&Sources::new(root)));
+    anyhow::anyhow!("{}", text.trim_start_matches("error[fault]: "))
 }
 
 /// A rendering without its styles.

@@ -4,7 +4,7 @@ use orhalt_obligations::{
     Basis, Counterexample, Kind, Location, Requirement, Row, Signoff, Split, Status,
 };
 
-use super::{Report, printable};
+use super::{Report, policy, printable};
 use crate::gate::Change;
 
 pub fn name(row: &Row) -> String {
@@ -61,10 +61,8 @@ pub fn support(report: &Report, row: &Row, mark: &str) -> String {
         .map(|(lemma, _)| short(lemma));
     let signed = (report.signed_lemmas(row)).map(|it| format!("the sign-off of {}", short(it)));
     let lemmas: Vec<String> = direct.chain(signed).collect();
-    if lemmas.is_empty() {
-        return String::new();
-    }
-    format!("rests on {}", lemmas.join(", "))
+    let lemmas = (!lemmas.is_empty()).then(|| format!("rests on {}", lemmas.join(", ")));
+    Vec::from_iter(policy::support(row).into_iter().chain(lemmas)).join("; ")
 }
 
 /// What an argument for a row starts from, besides lemmas.

@@ -140,6 +140,10 @@ fn choose(arguments: &Arguments, report: &Report) -> anyhow::Result<Subject> {
             (Status::Checked, _) => {
                 bail!("{subject} is checked at run time, and needs no sign-off")
             }
+            _ if row.finding.meaning.policy.is_some() => bail!(
+                "{subject} is about the whole program, and cannot be signed\n\
+                 help: enforce it with `monitor`, alone or under `EITHER`"
+            ),
             (Status::Refuted, example) => {
                 let failure = example.map(|it| format!(": {}", printable(&it.failure.message)));
                 bail!(

@@ -47,6 +47,7 @@ pub(super) fn finding<'p>(
             is_skipped: verdict.is_uncovered
                 || matches!(clause.origin, Origin::Skipped | Origin::Struct),
             is_invariant: false,
+            policy: None,
         },
         outcome: verdict.outcome,
         available: verdict.available.into_iter().collect(),

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::graph;
 use crate::report::diagnostics::{self, Level};
 use crate::report::implication::{Implication, sign_command};
-use crate::report::{Report, fail_stop_is_off, matrix, words};
+use crate::report::{Report, fail_stop_is_off, matrix, policy, words};
 
 /// An excerpt that is longer is cut short.
 const MOST_LINES: u32 = 16;
@@ -191,6 +191,7 @@ impl<'a> Index<'a> {
         let counterexample = row.counterexample().map(|it| {
             json!({"inputs": it.inputs, "outputs": it.outputs, "failure": it.failure.message, "place": words::position(&it.failure.location)})
         });
+        let answers = [policy::answers(row), policy::notes(row)].concat();
         let signoff = finding.signoff.as_ref().map(|it| {
             json!({"by": it.by, "date": it.date, "reason": it.reason, "evidence": it.evidence, "place": words::position(&it.location), "changes": it.changes})
         });
@@ -211,6 +212,7 @@ impl<'a> Index<'a> {
             "serves": BTreeSet::from_iter(served.flat_map(|it| &self.above[*it])),
             "lemmas": Vec::from_iter(lemmas),
             "signed_lemmas": Vec::from_iter(report.signed_lemmas(row).map(|it| self.link(it))),
+            "answers": answers.join("\n"),
             "implication": implication,
             "command": sign_command(report, row).filter(|_| finding.selected),
             "counterexample": counterexample,

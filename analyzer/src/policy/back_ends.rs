@@ -1,0 +1,218 @@
+//! Asks each back end that a configuration names.
+
+use std::convert::Infallible;
+
+use orhalt_flow::extract::{Place, Watch, extract};
+use orhalt_flow::{Answer as Said, Flow, Trace, spin, structure};
+use orhalt_ir::{FunctionKind, Span};
+use orhalt_obligations::{Answer, Happening, Lemma, Remark, Verdict};
+use orhalt_policy::bind::{Goal, Machine};
+use orhalt_policy::generate::{self, Purpose};
+use orhalt_policy::syntax::{BackEnd, Functions, Moment};
+use orhalt_policy::{Link, Truth};
+use orhalt_prover::location;
+use rayon::prelude::*;
+
+use super::subject::{Subject, local_path};
+use super::{Tools, prover};
+
+/// An answer, with the rows that it rests on.
+pub struct Evidence {
+    pub answer: Answer,
+    pub lemmas: Vec<Lemma>,
+    is_monitor: bool,
+}
+
+/// What a static back end says of one machine, with the lemmas of a proof.
+pub type Saying = (Said, Vec<Lemma>);
+
+impl Evidence {
+    pub fn truth(&self) -> Truth {
+        match self.answer.verdict {
+            Verdict::Holds => Truth::True,
+            Verdict::Checked => Truth::Checked,
+            Verdict::Unknown | Verdict::MayBreak => Truth::Unknown,
+            Verdict::Breaks => Truth::False,
+        }
+    }
+
+    /// What is left if its lemmas fall.
+    pub fn certain(&self) -> Truth {
+        match (self.lemmas.is_empty(), self.is_monitor) {
+            (true, _) => self.truth(),
+            (false, true) => Truth::Checked,
+            (false, false) => Truth::Unknown,
+        }
+    }
+}
+
+pub fn unknown(reason: &Remark) -> Said {
+    Said::Unknown {
+        reason: reason.message.clone(),
+        span: Some(super::subject::span(&reason.location)),
+    }
+}
+
+pub fn ask(subject: &Subject<'_>, tools: Tools<'_>) -> Link<Evidence> {
+    let enforcement = subject.enforcement;
+    let mut goals: Vec<Goal> = Vec::new();
+    for goal in enforcement.goals.leaves() {
+        if goal.back_end != BackEnd::Monitor && !goals.contains(goal) {
+            goals.push(*goal);
+        }
+    }
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(tools.0.jobs);
+    let threads = threads.stack_size(64 << 20).build();
+    let said: Vec<(Goal, Saying)> = threads.expect("threads can be started").install(|| {
+        let machines = enforcement.machines.par_iter().enumerate();
+        let each = machines.flat_map_iter(|(at, machine)| {
+            let own = Vec::from_iter(goals.iter().copied().filter(|it| it.machine == at));
+            own.clone().into_iter().zip(judge(subject, machine, &own, tools))
+        });
+        each.collect()
+    });
+    let mut leaves = enforcement.refinement.leaves.leaves().into_iter();
+    let Ok(evidence) = enforcement.goals.replace::<_, Infallible>(&mut |goal| {
+        let bindings = leaves.next().map(|it| (it.level, &it.bindings[..]));
+        let (level, bindings) = bindings.expect("each goal is of one leaf");
+        let mut evidence = describe(subject, *goal, &said, level);
+        (evidence.answer.steps).extend(bindings.iter().map(|it| it.text.clone()));
+        Ok(Link::Leaf(evidence))
+    });
+    evidence
+}
+
+fn judge(subject: &Subject<'_>, machine: &Machine, goals: &[Goal], tools: Tools<'_>) -> Vec<Saying> {
+    let enforcement = subject.enforcement;
+    let flows = std::cell::LazyCell::new(|| flows(subject, machine));
+    let on_flows = |check: &dyn Fn(&Flow) -> Said| match &*flows {
+        Ok(flows) => (of_all(flows.iter().map(check).collect()), Vec::new()),
+        Err(reason) => (unknown(reason), Vec::new()),
+    };
+    let each = goals.iter().map(|goal| match goal.back_end {
+        BackEnd::Prover => prover::check(subject, machine, tools.0),
+        BackEnd::Spin => on_flows(&|flow| spin::check(tools.1, flow, enforcement, machine)),
+        BackEnd::Structure => on_flows(&|flow| structure::check(flow, enforcement, machine)),
+        BackEnd::Monitor => unreachable!("a monitor answers at run time"),
+    });
+    each.collect()
+}
+
+/// One answer for several binaries. They break the policy for certain only if each does.
+fn of_all(mut each: Vec<Said>) -> Said {
+    let is_certain = each.iter().all(|it| matches!(it, Said::Breaks(_)));
+    each.sort_by_key(|it| match it {
+        Said::Breaks(_) | Said::MayBreak(_) => 0,
+        Said::Unknown { .. } => 1,
+        Said::Holds => 2,
+    });
+    match each.swap_remove(0) {
+        Said::Breaks(trace) if !is_certain => Said::MayBreak(trace),
+        worst => worst,
+    }
+}
+
+/// The events that a machine hears, from each `main`.
+fn flows(subject: &Subject<'_>, machine: &Machine) -> Result<Vec<Flow>, Remark> {
+    let mut watches = Vec::new();
+    for input in &machine.inputs {
+        let trigger = input.trigger;
+        let path = generate::probe(subject.enforcement, trigger);
+        let Some(probe) = subject.functions().find(|it| local_path(it) == path) else {
+            return Err(subject.remark("policy-unknown", format!("`{path}` was not compiled"), None));
+        };
+        watches.extend(places(subject, trigger)?.into_iter().map(|place| Watch {
+            trigger,
+            place,
+            probe: probe.name.clone(),
+            tracked: structure::tracked(machine, trigger),
+        }));
+    }
+    watches.sort_by_key(|it| it.trigger);
+    let each = subject.mains()?.into_iter().map(|main| {
+        extract(&subject.loaded.program, &main.name, &watches).map_err(|it| {
+            let message = format!("cannot follow {}", it.what);
+            subject.remark("policy-unknown", message, Some(&it.span))
+        })
+    });
+    each.collect()
+}
+
+/// A function that this configuration does not compile has none.
+fn places(subject: &Subject<'_>, trigger: usize) -> Result<Vec<Place>, Remark> {
+    let mutex = |pattern: &Functions| {
+        let statics = subject.functions().filter(|it| it.kind == FunctionKind::Constant);
+        let found = Vec::from_iter(statics.filter(|it| pattern.matches(local_path(it))));
+        let message = match &found[..] {
+            [only] => return Ok(only.name.clone()),
+            [] => "the pattern matches no `static`",
+            _ => "the pattern matches several statics, which exclude each other in no way",
+        };
+        Err(Remark {
+            location: subject.files.locate(pattern.span),
+            ..subject.remark("policy-unknown", message.to_owned(), None)
+        })
+    };
+    Ok(match &subject.enforcement.triggers[trigger].trigger.moment {
+        Moment::Call(_) | Moment::Return(_) => {
+            let name = subject.clause(|it| it == Purpose::Event { trigger });
+            let sites = subject.sites(&name.expect("each such trigger has a clause"));
+            let mut owed = Vec::from_iter(sites.iter().map(|it| it.clause.obligation.clone()));
+            owed.sort();
+            owed.dedup();
+            owed.into_iter().map(Place::Clause).collect()
+        }
+        Moment::Start => vec![Place::Start],
+        Moment::Exit => vec![Place::Exit],
+        Moment::Lock(pattern) => vec![Place::Lock(mutex(pattern)?)],
+        Moment::Unlock(pattern) => vec![Place::Unlock(mutex(pattern)?)],
+    })
+}
+
+fn describe(subject: &Subject<'_>, goal: Goal, said: &[(Goal, Saying)], level: usize) -> Evidence {
+    let levels = &subject.enforcement.refinement.levels;
+    let way = std::iter::successors(Some(&levels[level]), |it| Some(&levels[*it.parents.first()?]));
+    let mut steps = Vec::from_iter(way.filter_map(|it| Some(it.step.as_ref()?.text.clone())));
+    steps.reverse();
+    let is_monitor = goal.back_end == BackEnd::Monitor;
+    // A monitor is needless if any back end shows that its machine is never broken.
+    let about = said.iter().filter(|(other, (said, _))| match is_monitor {
+        true => other.machine == goal.machine && matches!(said, Said::Holds),
+        false => *other == goal,
+    });
+    let saying = about.map(|it| &it.1).min_by_key(|it| it.1.len());
+    let remark = |code, message: &str, span: Option<&Span>| {
+        Some(subject.remark(code, message.to_owned(), span))
+    };
+    let broken = |it: &Trace| remark("policy-broken", &it.failure, it.steps.last().map(|it| &it.span));
+    let (verdict, reason, trace) = match saying.map(|it| &it.0) {
+        None => (Verdict::Checked, None, None),
+        Some(Said::Holds) => (Verdict::Holds, None, None),
+        Some(Said::MayBreak(trace)) => (Verdict::MayBreak, broken(trace), Some(trace)),
+        Some(Said::Breaks(trace)) => (Verdict::Breaks, broken(trace), Some(trace)),
+        Some(Said::Unknown { reason, span }) => {
+            (Verdict::Unknown, remark("policy-unknown", reason, span.as_ref()), None)
+        }
+    };
+    let happenings = trace.iter().flat_map(|it| &it.steps).map(|it| Happening {
+        event: it.event.clone(),
+        abstractly: it.abstractly.clone(),
+        location: location(&it.span),
+    });
+    let level = &levels[level];
+    Evidence {
+        answer: Answer {
+            policy: level.policy.text.clone(),
+            text: level.text.clone(),
+            location: subject.files.locate(level.policy.span),
+            steps,
+            back_end: goal.back_end.keyword().to_owned(),
+            verdict,
+            reason,
+            trace: happenings.collect(),
+            cycle: trace.and_then(|it| it.cycle),
+        },
+        lemmas: saying.map(|it| it.1.clone()).unwrap_or_default(),
+        is_monitor,
+    }
+}
