@@ -9,11 +9,13 @@ use walkdir::WalkDir;
 /// All that decides a finding. A published package has no others beside it: its version pins them.
 const SOURCES: &[&str] = &[
     "src",
+    "flow/src",
     "frontend/src",
     "ir/src",
     "models/src",
     "prover/src",
     "../obligations/src",
+    "../policy/src",
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {

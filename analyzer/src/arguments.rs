@@ -109,7 +109,12 @@ pub struct Options {
     #[command(flatten, next_help_heading = "Solver")]
     pub solver: SolverOptions,
     /// Use this SPIN program for the policies that ask for it
-    #[arg(long, value_name = "PROGRAM", default_value = "spin", env = "ORHALT_SPIN")]
+    #[arg(
+        long,
+        value_name = "PROGRAM",
+        default_value = "spin",
+        env = "ORHALT_SPIN"
+    )]
     pub spin: PathBuf,
     #[command(flatten, next_help_heading = "Cache")]
     pub cache: CacheOptions,

@@ -87,7 +87,9 @@ pub fn is_input(file: &Path) -> bool {
         ".cargo/config",
         ".cargo/config.toml",
     ];
-    file.extension().is_some_and(|it| it == "rs" || it == "policy") || NAMES.iter().any(|it| file.ends_with(it))
+    file.extension()
+        .is_some_and(|it| it == "rs" || it == "policy")
+        || NAMES.iter().any(|it| file.ends_with(it))
 }
 
 #[derive(Default)]

@@ -77,7 +77,8 @@ impl Row {
     /// False if what is left to show is about the function's callers, or the whole program, which
     /// no sign-off covers.
     pub fn can_be_signed(&self) -> bool {
-        self.finding.meaning.policy.is_none() && self.reason.as_ref().is_none_or(|it| it.code != "leak")
+        self.finding.meaning.policy.is_none()
+            && self.reason.as_ref().is_none_or(|it| it.code != "leak")
     }
 
     /// The execution that refutes it, or on which its checker halts.

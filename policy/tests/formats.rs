@@ -18,9 +18,15 @@ fn format_1_opens_whole() {
     let names: Vec<_> = library.definitions.keys().map(String::as_str).collect();
     let expected = "accesses all answered counted files guarded locked reads rw store tools writes";
     assert_eq!(names.join(" "), expected);
-    assert_eq!(library.definitions["files"].text, "Each file that is opened is closed.");
+    assert_eq!(
+        library.definitions["files"].text,
+        "Each file that is opened is closed."
+    );
     assert_eq!(library.enforces.len(), 5);
-    assert_eq!(library.enforces[4].waivers[0].reason, "another policy's matter");
+    assert_eq!(
+        library.enforces[4].waivers[0].reason,
+        "another policy's matter"
+    );
 
     let DefinitionKind::Policy(answered) = &library.definitions["answered"].kind else {
         panic!("not a policy");
@@ -30,7 +36,10 @@ fn format_1_opens_whole() {
     let Language::Ltl(_, atoms) = &answered.language else {
         panic!("not a formula");
     };
-    let atoms: Vec<_> = atoms.iter().map(|it| (&*it.event.text, it.arguments.len())).collect();
+    let atoms: Vec<_> = atoms
+        .iter()
+        .map(|it| (&*it.event.text, it.arguments.len()))
+        .collect();
     assert_eq!(atoms, [("ask", 1), ("answer", 1)]);
 }
 
@@ -47,7 +56,10 @@ fn format_1_keeps_all_of_a_binding() {
     let Moment::Call(functions) = &used.moment else {
         panic!("not a call");
     };
-    assert_eq!(functions.segments[1], Segment::Impl("Store".into(), "Use*".into()));
+    assert_eq!(
+        functions.segments[1],
+        Segment::Impl("Store".into(), "Use*".into())
+    );
     assert_eq!(used.variables[1].position, Some(2));
     assert_eq!(used.arguments[1].text, "self.path");
     assert!(matches!(&closed.moment, Moment::Return(it) if it.segments[0] == Segment::Deep));

@@ -3,7 +3,9 @@
 use std::fmt::Write;
 use std::fs;
 
-use super::{NO_SPIN, applied, assert_halts, build_quickly, play, policy_row, text, verdicts};
+use super::{
+    NO_SPIN, applied, assert_halts, build_quickly, has_spin, play, policy_row, text, verdicts,
+};
 use crate::project::{Project, Run, lemmas};
 
 const STEPS: &str = "
@@ -54,7 +56,11 @@ fn answers_join_in_three_valued_logic() {
     ];
     let mut policy = TRUTHS.to_owned();
     for (at, (joined, by, _)) in cases.iter().enumerate() {
-        writeln!(policy, "policy c{at} = {joined};\nenforce c{at} by code then {by};").unwrap();
+        writeln!(
+            policy,
+            "policy c{at} = {joined};\nenforce c{at} by code then {by};"
+        )
+        .unwrap();
     }
     let project = applied("joins", STEPS, &policy);
     let run = project.json(&["policy", "verify", NO_SPIN]).exits(1);
@@ -63,33 +69,117 @@ fn answers_join_in_three_valued_logic() {
         assert_eq!(row["status"], case.2, "{case:?}: {row:#}");
     }
     let with_spin = project.json(&["policy", "verify"]).exits(1);
-    assert_eq!(policy_row(&with_spin, "c9")["status"], "proved");
-    assert_eq!(policy_row(&with_spin, "c11")["status"], "proved");
+    for name in ["c9", "c11"] {
+        assert_eq!(
+            policy_row(&with_spin, name)["status"] == "proved",
+            has_spin()
+        );
+    }
     crate::reports::assert_meets_schema(&run.document());
 }
 
 /// Each is a module, whose `put` must be called only with a number below 10.
 const CALLERS: [(&str, &str, bool); 20] = [
-    ("guarded", "pub fn run(n: usize) { if n < 10 { put(n) } }", true),
-    ("unguarded", "pub fn run(n: usize) { if n <= 10 { put(n) } }", false),
-    ("passed_on", "fn pass(n: usize) { put(n) } pub fn run(n: usize) { pass(n % 10) }", true),
-    ("passed_twice", "fn pass(n: usize) { put(n) } pub fn run(n: usize) { pass(n % 10); pass(n) }", false),
-    ("looped", "pub fn run(n: usize) { for i in 0..n.min(10) { put(i) } }", true),
-    ("looped_far", "pub fn run(n: usize) { for i in 0..n.min(200) { put(i / 19) } }", false),
-    ("closure", "pub fn run(n: usize) { (0..n).for_each(|it| put(it % 10)) }", true),
-    ("wild_closure", "pub fn run(n: usize) { (0..n).for_each(|it| put(it)) }", false),
-    ("as_value", "pub fn run(n: usize) { (0..n).for_each(put) }", false),
-    ("in_a_constant", "const F: &fn(usize) = &(put as fn(usize)); pub fn run(n: usize) { F(n) }", false),
-    ("helper_as_value", "fn pass(n: usize) { put(n) } pub fn run(n: usize) { pass(1); (0..n).for_each(pass) }", false),
-    ("recursive", "fn up(n: usize, m: usize) { put(n); if n < m { up(n + 1, m) } } pub fn run(n: usize) { up(0, n) }", false),
-    ("dropped", "struct D(usize); impl Drop for D { fn drop(&mut self) { put(self.0) } } pub fn run(n: usize) { let _d = D(n); }", false),
-    ("generic", "trait T { fn go(&self, n: usize); } impl T for () { fn go(&self, n: usize) { put(n) } } fn any(it: &impl T) { it.go(3) } pub fn run(_: usize) { any(&()) }", true),
-    ("dynamic", "trait T { fn go(&self, n: usize); } impl T for () { fn go(&self, n: usize) { put(n) } } pub fn run(n: usize) { ().go(3); (&() as &dyn T).go(n) }", false),
-    ("required", "#[orhalt::requires(\"small\" = |n: usize| n < 10)] pub fn run(n: usize) { put(n) }", true),
-    ("too_little", "#[orhalt::requires(\"smallish\" = |n: usize| n < 11)] pub fn run(n: usize) { put(n) }", false),
-    ("in_a_checker", "fn ok(n: usize) -> bool { put(n); true } #[orhalt::requires(\"ok\" = ok)] pub fn run(n: usize) { ok(n % 10); }", false),
-    ("second_call", "pub fn run(n: usize) { put(n % 10); put(n) }", false),
-    ("wrapping", "pub fn run(n: usize) { if n < 10 { put(n.wrapping_sub(1)) } }", false),
+    (
+        "guarded",
+        "pub fn run(n: usize) { if n < 10 { put(n) } }",
+        true,
+    ),
+    (
+        "unguarded",
+        "pub fn run(n: usize) { if n <= 10 { put(n) } }",
+        false,
+    ),
+    (
+        "passed_on",
+        "fn pass(n: usize) { put(n) } pub fn run(n: usize) { pass(n % 10) }",
+        true,
+    ),
+    (
+        "passed_twice",
+        "fn pass(n: usize) { put(n) } pub fn run(n: usize) { pass(n % 10); pass(n) }",
+        false,
+    ),
+    (
+        "looped",
+        "pub fn run(n: usize) { for i in 0..n.min(10) { put(i) } }",
+        true,
+    ),
+    (
+        "looped_far",
+        "pub fn run(n: usize) { for i in 0..n.min(200) { put(i / 19) } }",
+        false,
+    ),
+    (
+        "closure",
+        "pub fn run(n: usize) { (0..n).for_each(|it| put(it % 10)) }",
+        true,
+    ),
+    (
+        "wild_closure",
+        "pub fn run(n: usize) { (0..n).for_each(|it| put(it)) }",
+        false,
+    ),
+    (
+        "as_value",
+        "pub fn run(n: usize) { (0..n).for_each(put) }",
+        false,
+    ),
+    (
+        "in_a_constant",
+        "const F: &fn(usize) = &(put as fn(usize)); pub fn run(n: usize) { F(n) }",
+        false,
+    ),
+    (
+        "helper_as_value",
+        "fn pass(n: usize) { put(n) } pub fn run(n: usize) { pass(1); (0..n).for_each(pass) }",
+        false,
+    ),
+    (
+        "recursive",
+        "fn up(n: usize, m: usize) { put(n); if n < m { up(n + 1, m) } } pub fn run(n: usize) { up(0, n) }",
+        false,
+    ),
+    (
+        "dropped",
+        "struct D(usize); impl Drop for D { fn drop(&mut self) { put(self.0) } } pub fn run(n: usize) { let _d = D(n); }",
+        false,
+    ),
+    (
+        "generic",
+        "trait T { fn go(&self, n: usize); } impl T for () { fn go(&self, n: usize) { put(n) } } fn any(it: &impl T) { it.go(3) } pub fn run(_: usize) { any(&()) }",
+        true,
+    ),
+    (
+        "dynamic",
+        "trait T { fn go(&self, n: usize); } impl T for () { fn go(&self, n: usize) { put(n) } } pub fn run(n: usize) { ().go(3); (&() as &dyn T).go(n) }",
+        false,
+    ),
+    (
+        "required",
+        "#[orhalt::requires(\"small\" = |n: usize| n < 10)] pub fn run(n: usize) { put(n) }",
+        true,
+    ),
+    (
+        "too_little",
+        "#[orhalt::requires(\"smallish\" = |n: usize| n < 11)] pub fn run(n: usize) { put(n) }",
+        false,
+    ),
+    (
+        "in_a_checker",
+        "fn ok(n: usize) -> bool { put(n); true } #[orhalt::requires(\"ok\" = ok)] pub fn run(n: usize) { ok(n % 10); }",
+        false,
+    ),
+    (
+        "second_call",
+        "pub fn run(n: usize) { put(n % 10); put(n) }",
+        false,
+    ),
+    (
+        "wrapping",
+        "pub fn run(n: usize) { if n < 10 { put(n.wrapping_sub(1)) } }",
+        false,
+    ),
 ];
 
 fn below_ten(name: &str, by: &str) -> String {
@@ -104,20 +194,35 @@ fn below_ten(name: &str, by: &str) -> String {
 fn the_prover_covers_every_way_to_a_call() {
     let (mut source, mut main, mut policy) = (String::new(), String::new(), String::new());
     for (name, code, _) in CALLERS {
-        writeln!(source, "mod {name} {{\nfn put(n: usize) {{ println!(\"{{n}}\") }}\n{code}\n}}").unwrap();
+        writeln!(
+            source,
+            "mod {name} {{\nfn put(n: usize) {{ println!(\"{{n}}\") }}\n{code}\n}}"
+        )
+        .unwrap();
         writeln!(main, "{name}::run(n);").unwrap();
         policy += &below_ten(name, "prover");
     }
-    writeln!(source, "fn main() {{\nlet n = std::env::args().len();\n{main}}}").unwrap();
+    writeln!(
+        source,
+        "fn main() {{\nlet n = std::env::args().len();\n{main}}}"
+    )
+    .unwrap();
     let project = applied("callers", &source, &policy);
     let run = project.json(&[]).exits(1);
     for (name, _, holds) in CALLERS {
         let row = policy_row(&run, name);
-        assert_eq!(row["status"], if holds { "proved" } else { "open" }, "{row:#}");
+        assert_eq!(
+            row["status"],
+            if holds { "proved" } else { "open" },
+            "{row:#}"
+        );
     }
     assert_eq!(lemmas(&policy_row(&run, "required")), ["run small checked"]);
     let reason = text(&policy_row(&run, "unguarded")["reason"]);
-    assert!(reason.contains("`callers::unguarded::run` is called with n = 10"), "{reason}");
+    assert!(
+        reason.contains("`callers::unguarded::run` is called with n = 10"),
+        "{reason}"
+    );
 }
 
 #[test]
@@ -125,16 +230,26 @@ fn a_check_that_never_runs_is_no_lemma_and_unseen_callers_leave_it_open() {
     let project = Project::workspace("");
     let library = "pub mod cells {\n#[orhalt::satisfies(\"no_panic\")]\npub fn put(n: usize) -> u8 { [0; 10][n] }\n}";
     project.package("lent", "", library);
-    project.write("crates/lent/policies/main.policy", &below_ten("cells", "prover"));
+    project.write(
+        "crates/lent/policies/main.policy",
+        &below_ten("cells", "prover"),
+    );
     project.run(&["policy", "apply"]).exits(0);
     let run = project.json(&[]).exits(1);
     assert_eq!(run.row("put", "no_panic")["status"], "refuted");
     assert!(text(&policy_row(&run, "cells")["reason"]).contains("without a binary"));
 
-    project.write("crates/lent/src/main.rs", "fn main() {\n    lent::cells::put(3);\n}\n");
+    project.write(
+        "crates/lent/src/main.rs",
+        "fn main() {\n    lent::cells::put(3);\n}\n",
+    );
     project.run(&["policy", "apply"]).exits(0);
     project.run(&["policy", "verify"]).exits(0);
-    project.binary("borrower", "lent = { path = \"../lent\" }", "fn main() { lent::cells::put(30); }");
+    project.binary(
+        "borrower",
+        "lent = { path = \"../lent\" }",
+        "fn main() { lent::cells::put(30); }",
+    );
     let run = project.json(&["policy", "verify"]).exits(1);
     assert!(text(&policy_row(&run, "cells")["reason"]).contains("`borrower` uses its library"));
 }
@@ -156,11 +271,23 @@ fn a_build_leaves_out_the_monitor_of_a_proved_policy_and_no_other() {
 
     let run = project.json(&["build"]).exits(0);
     assert_eq!(run.document()["build"]["removed"], 1);
-    assert_eq!(policy_row(&run, "rather_doubtful")["check"]["kept"], "unproved");
+    assert_eq!(
+        policy_row(&run, "rather_doubtful")["check"]["kept"],
+        "unproved"
+    );
     let proved = policy_row(&run, "quite_certain");
-    assert_eq!(verdicts(&proved), ["quite_certain structure holds", "quite_certain monitor holds"]);
+    assert_eq!(
+        verdicts(&proved),
+        [
+            "quite_certain structure holds",
+            "quite_certain monitor holds"
+        ]
+    );
     assert!(!mentions("quite_certain") && mentions("rather_doubtful"));
     let binary = Project::built("thinned");
     play(&project, &binary, "").exits(0);
-    assert_halts(&Run::of(std::process::Command::new(binary).arg("more")), "rather_doubtful");
+    assert_halts(
+        &Run::of(std::process::Command::new(binary).arg("more")),
+        "rather_doubtful",
+    );
 }

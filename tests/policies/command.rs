@@ -38,7 +38,10 @@ enforce door by code;
 #[test]
 fn apply_previews_checks_writes_once_and_takes_back() {
     let project = Project::workspace("");
-    let (main, module) = ("crates/swing/src/main.rs", "crates/swing/src/orhalt_policies.rs");
+    let (main, module) = (
+        "crates/swing/src/main.rs",
+        "crates/swing/src/orhalt_policies.rs",
+    );
     project.binary("swing", "", DOOR);
     project.write("crates/swing/policies/door.policy", POLICY);
     let row = policy_row(&project.json(&[]).exits(1), "door");
@@ -52,16 +55,24 @@ fn apply_previews_checks_writes_once_and_takes_back() {
 
     project.run(&["policy", "apply"]).exits(0);
     let written = [main, module].map(|it| read(&project, it));
-    assert!(DOOR.lines().all(|line| written[0].lines().any(|it| it == line)));
+    assert!(
+        DOOR.lines()
+            .all(|line| written[0].lines().any(|it| it == line))
+    );
     project.run(&["policy", "apply", "--check"]).exits(0);
     project.run(&["policy", "apply"]).exits(0);
     assert_eq!([main, module].map(|it| read(&project, it)), written);
 
     let run = project.json(&[]).exits(0);
     assert_eq!(run.statuses(), ["{program} policy.door checked"]);
-    assert_eq!(run.rows()[0]["text"], "The door opens only after it is unlocked.");
+    assert_eq!(
+        run.rows()[0]["text"],
+        "The door opens only after it is unlocked."
+    );
     let binary = build_quickly(&project, "swing");
-    play(&project, &binary, "unlock\nopen\n").exits(0).prints("open");
+    play(&project, &binary, "unlock\nopen\n")
+        .exits(0)
+        .prints("open");
     let forced = play(&project, &binary, "open\n");
     assert_halts(&forced, "door");
     assert_eq!(forced.stdout, "");
@@ -90,20 +101,46 @@ fn a_function_that_a_macro_writes_is_not_passed_over() {
 fn faulty_files_are_named_with_their_places_and_change_nothing() {
     let project = Project::workspace("");
     project.binary("faulty", "", DOOR);
-    project.write("crates/faulty/loop.policy", "import \"policies/door.policy\";");
+    project.write(
+        "crates/faulty/loop.policy",
+        "import \"policies/door.policy\";",
+    );
     let deep = format!("regex {}open{};", "(".repeat(100_000), ")".repeat(100_000));
     let regex = "regex (unlock+ open)^w | (unlock+ open)* unlock^w;";
     let large = "regex any* open any{40};";
     for (old, new, causes) in [
-        ("(unlock+ open)^w", "(unlock+ opne)^w", ["`opne`", "door.policy:4:20"]),
-        ("(unlock+ open)^w", "(unlock+ open(x))^w", ["`open`", "door.policy:4:20"]),
-        ("call open()", "call opens()", ["no function", "door.policy:8:13"]),
-        ("/// The door", "import \"../loop.policy\";\n/// The door", ["import", "loop.policy"]),
-        ("/// The door", "format 2;\n/// The door", ["format", "door.policy:1:"]),
+        (
+            "(unlock+ open)^w",
+            "(unlock+ opne)^w",
+            ["`opne`", "door.policy:4:20"],
+        ),
+        (
+            "(unlock+ open)^w",
+            "(unlock+ open(x))^w",
+            ["`open`", "door.policy:4:20"],
+        ),
+        (
+            "call open()",
+            "call opens()",
+            ["no function", "door.policy:8:13"],
+        ),
+        (
+            "/// The door",
+            "import \"../loop.policy\";\n/// The door",
+            ["import", "loop.policy"],
+        ),
+        (
+            "/// The door",
+            "format 2;\n/// The door",
+            ["format", "door.policy:1:"],
+        ),
         (regex, &deep, ["deep", "door.policy:4:"]),
         (regex, large, ["more than", "door.policy:"]),
     ] {
-        project.write("crates/faulty/policies/door.policy", &POLICY.replacen(old, new, 1));
+        project.write(
+            "crates/faulty/policies/door.policy",
+            &POLICY.replacen(old, new, 1),
+        );
         for cause in causes {
             project.run(&["policy", "apply"]).refuses(cause);
         }
@@ -114,16 +151,27 @@ fn faulty_files_are_named_with_their_places_and_change_nothing() {
 
 #[test]
 fn a_configuration_that_maps_the_policy_to_true_fails_with_a_witness() {
-    let policy = POLICY.replace("door by code;", "door by lax then code;\nmap lax { unlock -> unlock | nothing; }");
+    let policy = POLICY.replace(
+        "door by code;",
+        "door by lax then code;\nmap lax { unlock -> unlock | nothing; }",
+    );
     let project = applied("lax", DOOR, &policy);
     let row = policy_row(&project.json(&["policy", "verify"]).exits(1), "door");
     assert_eq!(row["cause"]["code"], "vacuous-policy");
     assert!(text(&row["reason"]).contains("`open`"), "{row:#}");
 
     let levels = project.run(&["policy", "explain"]).exits(0);
-    levels.prints("The door opens only").prints("lax").prints("monitor");
-    project.run(&["policy", "explain", "door", "--dot"]).exits(0).prints("digraph");
-    project.run(&["policy", "explain", "dor"]).refuses("did you mean `door`?");
+    levels
+        .prints("The door opens only")
+        .prints("lax")
+        .prints("monitor");
+    project
+        .run(&["policy", "explain", "door", "--dot"])
+        .exits(0)
+        .prints("digraph");
+    project
+        .run(&["policy", "explain", "dor"])
+        .refuses("did you mean `door`?");
 }
 
 #[test]
@@ -131,7 +179,9 @@ fn a_formula_becomes_an_automaton_outside_any_workspace() {
     let project = Project::empty();
     let translate = |formula| project.run(&["policy", "automaton", "--ltl", formula]);
     let run = translate("G(a -> F b)").exits(0);
-    run.prints("HOA: v1").prints("AP: 2 \"a\" \"b\"").prints("Acceptance: 1 Inf(0)");
+    run.prints("HOA: v1")
+        .prints("AP: 2 \"a\" \"b\"")
+        .prints("Acceptance: 1 Inf(0)");
     translate("G(a -> )").refuses("at character 8");
 }
 

@@ -15,6 +15,11 @@ use crate::project::{Project, Run};
 /// A program that does not exist.
 const NO_SPIN: &str = "--spin=no-such-spin";
 
+/// `.ci/run` installs it. Without it, the tests expect no answer from it.
+fn has_spin() -> bool {
+    Command::new("spin").arg("-V").output().is_ok()
+}
+
 /// A workspace of one binary, whose policy is applied.
 fn applied(name: &str, source: &str, policy: &str) -> Project {
     let project = Project::workspace("");
@@ -31,7 +36,11 @@ fn policy_row(run: &Run, name: &str) -> Value {
 
 /// Each answer as its policy, its back end and its verdict.
 fn verdicts(row: &Value) -> Vec<String> {
-    let line = |it: &Value| ["policy", "back_end", "verdict"].map(|key| text(&it[key])).join(" ");
+    let line = |it: &Value| {
+        ["policy", "back_end", "verdict"]
+            .map(|key| text(&it[key]))
+            .join(" ")
+    };
     answers(row).iter().map(line).collect()
 }
 

@@ -8,7 +8,9 @@ use std::process::Command;
 use serde_json::Value;
 use walkdir::WalkDir;
 
-use super::{NO_SPIN, answers, assert_halts, build_quickly, play, policy_row, text, verdicts};
+use super::{
+    NO_SPIN, answers, assert_halts, build_quickly, has_spin, play, policy_row, text, verdicts,
+};
 use crate::project::{Project, Run, repository};
 
 struct Study {
@@ -29,7 +31,11 @@ impl Study {
             }
         }
         project.manifest(name, "");
-        fs::rename(project.path(&format!("{name}/Cargo.toml")), project.path(&format!("{directory}/Cargo.toml"))).unwrap();
+        fs::rename(
+            project.path(&format!("{name}/Cargo.toml")),
+            project.path(&format!("{directory}/Cargo.toml")),
+        )
+        .unwrap();
         let manifest = format!("[workspace]\nresolver = \"3\"\nmembers = [\"{directory}\"]");
         project.write("Cargo.toml", &manifest);
         fs::copy(repository().join("Cargo.lock"), project.path("Cargo.lock")).unwrap();
@@ -50,7 +56,10 @@ impl Study {
 
     /// Has each variant in the copy in turn. None may be left out.
     fn for_each_variant<T>(&self, cases: &[(&str, T)], work: impl Fn(&str, &T)) {
-        assert_eq!(self.variants(), cases.iter().map(|it| it.0.to_owned()).collect());
+        assert_eq!(
+            self.variants(),
+            cases.iter().map(|it| it.0.to_owned()).collect()
+        );
         let patch = |variant: &str, direction| {
             let mut patch = Command::new("patch");
             patch.args([direction, "--force", "--strip=1", "--no-backup-if-mismatch"]);
@@ -69,7 +78,11 @@ impl Study {
     }
 
     fn play(&self, input: &str) -> Run {
-        play(&self.project, &build_quickly(&self.project, self.name), input)
+        play(
+            &self.project,
+            &build_quickly(&self.project, self.name),
+            input,
+        )
     }
 }
 
@@ -126,7 +139,10 @@ fn the_bank_changes_an_account_only_with_the_lock_held() {
     let study = Study::new("bank", "bank");
     let row = policy_row(&study.verify(&[]).exits(0), "atomicity");
     assert_eq!(verdicts(&row), ["atomicity structure holds"]);
-    assert_eq!((&row["status"], &row["check"]), (&"proved".into(), &Value::Null));
+    assert_eq!(
+        (&row["status"], &row["check"]),
+        (&"proved".into(), &Value::Null)
+    );
     study.play("").exits(0).prints("the balance is 110");
     let variants = [("no-lock", "debit"), ("early-release", "release")];
     study.for_each_variant(&variants, |_, event| {
@@ -144,9 +160,22 @@ const GAME: &str = "Al\nback\nAnn\n1\nBob\n2\nhelp\nphone\nback\nphone\n2\n2\n";
 fn millionaire_meets_its_seven_concerns_and_each_variant_breaks_one() {
     let study = Study::new("millionaire", "millionaire");
     let row = policy_row(&study.verify(&[]).exits(0), "concerns");
-    let all = (1..=7).flat_map(|it| ["monitor", "spin", "structure"].map(|by| format!("p{it} {by} holds")));
+    let all = (1..=7).flat_map(|it| {
+        ["monitor", "spin", "structure"].map(|by| {
+            format!(
+                "p{it} {by} {}",
+                if by == "spin" && !has_spin() {
+                    "unknown"
+                } else {
+                    "holds"
+                }
+            )
+        })
+    });
     assert_eq!(BTreeSet::from_iter(verdicts(&row)), all.collect());
-    let won = study.play(&format!("{GAME}help\nphone\nhalf\n3\n1\n")).exits(0);
+    let won = study
+        .play(&format!("{GAME}help\nphone\nhalf\n3\n1\n"))
+        .exits(0);
     won.prints("[calling Bob on 2]").prints("You win 1000000.");
 
     let without = study.project.run(&[NO_SPIN]).exits(0);
@@ -164,8 +193,14 @@ fn millionaire_meets_its_seven_concerns_and_each_variant_breaks_one() {
     ];
     study.for_each_variant(&variants, |variant, (input, event, prevented)| {
         let row = policy_row(&study.verify(&[]).exits(1), "concerns");
-        for answer in answers(&row).iter().filter(|it| it["back_end"] != "monitor") {
-            assert_eq!(answer["verdict"] == "holds", answer["policy"] != variant, "{answer:#}");
+        let is_static =
+            |it: &&Value| it["back_end"] == "structure" || (it["back_end"] == "spin" && has_spin());
+        for answer in answers(&row).iter().filter(is_static) {
+            assert_eq!(
+                answer["verdict"] == "holds",
+                answer["policy"] != variant,
+                "{answer:#}"
+            );
             if answer["policy"] == variant {
                 assert!(last_step(answer).0.starts_with(event), "{answer:#}");
             }

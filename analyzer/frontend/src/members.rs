@@ -30,10 +30,12 @@ pub struct Root {
     pub is_binary: bool,
     /// Whether it is a library for other programs than cargo's.
     pub is_exported: bool,
+    /// Whether it is a library that Rust code can link.
+    pub is_linkable: bool,
 }
 
 pub(crate) fn all(metadata: &Metadata, selected: &BTreeSet<String>) -> Vec<Member> {
-    use TargetKind::{Bench, Bin, CustomBuild, Example, Lib, RLib, Test};
+    use TargetKind::{Bench, Bin, CustomBuild, DyLib, Example, Lib, RLib, Test};
     let member = |package: &Package| {
         let directory = package.manifest_path.with_file_name("");
         let directory = (directory.strip_prefix(&metadata.workspace_root)).unwrap_or(&directory);
@@ -44,6 +46,7 @@ pub(crate) fn all(metadata: &Metadata, selected: &BTreeSet<String>) -> Vec<Membe
             name: target.name.replace('-', "_"),
             file: target.src_path.clone().into(),
             is_binary: target.is_bin(),
+            is_linkable: (target.kind.iter()).any(|it| matches!(it, DyLib | Lib | RLib)),
             is_exported: (target.kind.iter()).any(|it| !matches!(it, Bin | Lib | RLib)),
         };
         let runtime = (dependencies.clone())

@@ -128,7 +128,9 @@ impl<'p> Names<'p> {
                 self.functions.push(function);
             }
             let clauses = function.contract.iter().flat_map(|it| &it.clauses);
-            for (at, clause) in (clauses.enumerate()).filter(|it| !policy::is_part(&it.1.obligation)) {
+            for (at, clause) in
+                (clauses.enumerate()).filter(|it| !policy::is_part(&it.1.obligation))
+            {
                 let known = self.sites.entry(&clause.obligation.name);
                 known.or_default().push(Site {
                     unit,

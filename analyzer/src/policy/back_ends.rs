@@ -67,7 +67,9 @@ pub fn ask(subject: &Subject<'_>, tools: Tools<'_>) -> Link<Evidence> {
         let machines = enforcement.machines.par_iter().enumerate();
         let each = machines.flat_map_iter(|(at, machine)| {
             let own = Vec::from_iter(goals.iter().copied().filter(|it| it.machine == at));
-            own.clone().into_iter().zip(judge(subject, machine, &own, tools))
+            own.clone()
+                .into_iter()
+                .zip(judge(subject, machine, &own, tools))
         });
         each.collect()
     });
@@ -82,7 +84,12 @@ pub fn ask(subject: &Subject<'_>, tools: Tools<'_>) -> Link<Evidence> {
     evidence
 }
 
-fn judge(subject: &Subject<'_>, machine: &Machine, goals: &[Goal], tools: Tools<'_>) -> Vec<Saying> {
+fn judge(
+    subject: &Subject<'_>,
+    machine: &Machine,
+    goals: &[Goal],
+    tools: Tools<'_>,
+) -> Vec<Saying> {
     let enforcement = subject.enforcement;
     let flows = std::cell::LazyCell::new(|| flows(subject, machine));
     let on_flows = |check: &dyn Fn(&Flow) -> Said| match &*flows {
@@ -119,7 +126,11 @@ fn flows(subject: &Subject<'_>, machine: &Machine) -> Result<Vec<Flow>, Remark> 
         let trigger = input.trigger;
         let path = generate::probe(subject.enforcement, trigger);
         let Some(probe) = subject.functions().find(|it| local_path(it) == path) else {
-            return Err(subject.remark("policy-unknown", format!("`{path}` was not compiled"), None));
+            return Err(subject.remark(
+                "policy-unknown",
+                format!("`{path}` was not compiled"),
+                None,
+            ));
         };
         watches.extend(places(subject, trigger)?.into_iter().map(|place| Watch {
             trigger,
@@ -141,7 +152,9 @@ fn flows(subject: &Subject<'_>, machine: &Machine) -> Result<Vec<Flow>, Remark> 
 /// A function that this configuration does not compile has none.
 fn places(subject: &Subject<'_>, trigger: usize) -> Result<Vec<Place>, Remark> {
     let mutex = |pattern: &Functions| {
-        let statics = subject.functions().filter(|it| it.kind == FunctionKind::Constant);
+        let statics = subject
+            .functions()
+            .filter(|it| it.kind == FunctionKind::Constant);
         let found = Vec::from_iter(statics.filter(|it| pattern.matches(local_path(it))));
         let message = match &found[..] {
             [only] => return Ok(only.name.clone()),
@@ -153,25 +166,29 @@ fn places(subject: &Subject<'_>, trigger: usize) -> Result<Vec<Place>, Remark> {
             ..subject.remark("policy-unknown", message.to_owned(), None)
         })
     };
-    Ok(match &subject.enforcement.triggers[trigger].trigger.moment {
-        Moment::Call(_) | Moment::Return(_) => {
-            let name = subject.clause(|it| it == Purpose::Event { trigger });
-            let sites = subject.sites(&name.expect("each such trigger has a clause"));
-            let mut owed = Vec::from_iter(sites.iter().map(|it| it.clause.obligation.clone()));
-            owed.sort();
-            owed.dedup();
-            owed.into_iter().map(Place::Clause).collect()
-        }
-        Moment::Start => vec![Place::Start],
-        Moment::Exit => vec![Place::Exit],
-        Moment::Lock(pattern) => vec![Place::Lock(mutex(pattern)?)],
-        Moment::Unlock(pattern) => vec![Place::Unlock(mutex(pattern)?)],
-    })
+    Ok(
+        match &subject.enforcement.triggers[trigger].trigger.moment {
+            Moment::Call(_) | Moment::Return(_) => {
+                let name = subject.clause(|it| it == Purpose::Event { trigger });
+                let sites = subject.sites(&name.expect("each such trigger has a clause"));
+                let mut owed = Vec::from_iter(sites.iter().map(|it| it.clause.obligation.clone()));
+                owed.sort();
+                owed.dedup();
+                owed.into_iter().map(Place::Clause).collect()
+            }
+            Moment::Start => vec![Place::Start],
+            Moment::Exit => vec![Place::Exit],
+            Moment::Lock(pattern) => vec![Place::Lock(mutex(pattern)?)],
+            Moment::Unlock(pattern) => vec![Place::Unlock(mutex(pattern)?)],
+        },
+    )
 }
 
 fn describe(subject: &Subject<'_>, goal: Goal, said: &[(Goal, Saying)], level: usize) -> Evidence {
     let levels = &subject.enforcement.refinement.levels;
-    let way = std::iter::successors(Some(&levels[level]), |it| Some(&levels[*it.parents.first()?]));
+    let way = std::iter::successors(Some(&levels[level]), |it| {
+        Some(&levels[*it.parents.first()?])
+    });
     let mut steps = Vec::from_iter(way.filter_map(|it| Some(it.step.as_ref()?.text.clone())));
     steps.reverse();
     let is_monitor = goal.back_end == BackEnd::Monitor;
@@ -184,15 +201,23 @@ fn describe(subject: &Subject<'_>, goal: Goal, said: &[(Goal, Saying)], level: u
     let remark = |code, message: &str, span: Option<&Span>| {
         Some(subject.remark(code, message.to_owned(), span))
     };
-    let broken = |it: &Trace| remark("policy-broken", &it.failure, it.steps.last().map(|it| &it.span));
+    let broken = |it: &Trace| {
+        remark(
+            "policy-broken",
+            &it.failure,
+            it.steps.last().map(|it| &it.span),
+        )
+    };
     let (verdict, reason, trace) = match saying.map(|it| &it.0) {
         None => (Verdict::Checked, None, None),
         Some(Said::Holds) => (Verdict::Holds, None, None),
         Some(Said::MayBreak(trace)) => (Verdict::MayBreak, broken(trace), Some(trace)),
         Some(Said::Breaks(trace)) => (Verdict::Breaks, broken(trace), Some(trace)),
-        Some(Said::Unknown { reason, span }) => {
-            (Verdict::Unknown, remark("policy-unknown", reason, span.as_ref()), None)
-        }
+        Some(Said::Unknown { reason, span }) => (
+            Verdict::Unknown,
+            remark("policy-unknown", reason, span.as_ref()),
+            None,
+        ),
     };
     let happenings = trace.iter().flat_map(|it| &it.steps).map(|it| Happening {
         event: it.event.clone(),

@@ -79,7 +79,10 @@ fn apply(mut all: Vec<Files>, diff: bool, check: bool, console: &Console) -> any
             edits.push(edit);
         }
         // The row fails too, but this is the time to hear of it.
-        let vacuities = files.enforcements.iter().flat_map(|it| &it.refinement.vacuities);
+        let vacuities = files
+            .enforcements
+            .iter()
+            .flat_map(|it| &it.refinement.vacuities);
         for vacuity in vacuities.filter(|it| it.waiver.is_none()) {
             let at = files.locate(vacuity.span);
             console.warn(&format!("{}:{}: {}", at.file, at.line, vacuity.message));

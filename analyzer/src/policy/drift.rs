@@ -3,7 +3,7 @@
 use orhalt_ir::Origin;
 use orhalt_obligations::{Location, Remark};
 use orhalt_policy::generate::{self, Purpose};
-use orhalt_policy::syntax::Moment;
+use orhalt_policy::syntax::{Moment, Segment};
 
 use super::files::Files;
 use super::subject::{Subject, local_path};
@@ -11,7 +11,11 @@ use super::subject::{Subject, local_path};
 /// Compares the files with what `apply` would write. Fails as that would.
 pub fn of_source(files: &mut Files) -> anyhow::Result<Option<Remark>> {
     let edits = files.plan().map_err(|it| files.fault(&it))?;
-    let Some(edit) = edits.iter().find(|it| it.before.is_some()).or(edits.first()) else {
+    let Some(edit) = edits
+        .iter()
+        .find(|it| it.before.is_some())
+        .or(edits.first())
+    else {
         return Ok(None);
     };
     let [before, after] = [&edit.before, &edit.after].map(|it| it.as_deref().unwrap_or_default());
@@ -44,8 +48,18 @@ pub fn of_program(subject: &Subject<'_>) -> Option<Remark> {
         };
         let mut sites = subject.sites(&clause.name);
         sites.retain(|it| matches!(it.clause.origin, Origin::Own | Origin::Shared));
-        let mut matched = subject.bindable().filter(|it| pattern.matches(local_path(it)));
-        if let Some(function) = matched.find(|it| !sites.iter().any(|site| site.function.name == it.name)) {
+        let matched = subject
+            .bindable()
+            .filter(|it| pattern.matches(local_path(it)));
+        // Whoever binds all of a type's methods means those that are written.
+        let is_any = match pattern.segments.last() {
+            Some(Segment::Glob(name)) => name == "*",
+            last => last == Some(&Segment::Deep),
+        };
+        let mut matched = matched.filter(|it| !(is_any && subject.is_derived(it)));
+        if let Some(function) =
+            matched.find(|it| !sites.iter().any(|site| site.function.name == it.name))
+        {
             let (path, event) = (&function.path, &bound.event.text);
             let message = format!("`{path}` is a `{event}` by its name, but has no annotation");
             let help = "write the function without a macro, or make the pattern leave it out";

@@ -49,8 +49,10 @@ impl Files {
             root: it.file.clone(),
         };
         let roots = || self.member.roots.iter();
+        let is_alone = self.member.roots.len() == 1;
+        let library = roots().find(|it| it.is_linkable || (is_alone && !it.is_binary));
         let package = apply::Package {
-            library: roots().find(|it| !it.is_binary).map(start),
+            library: library.map(start),
             binaries: roots().filter(|it| it.is_binary).map(start).collect(),
             runtime: self.member.runtime.clone(),
         };
@@ -97,7 +99,10 @@ fn list(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for entry in walk.sort_by_file_name().into_iter().filter_entry(is_shown) {
         let path = entry?.into_path();
-        if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("policy")) {
+        if path
+            .extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case("policy"))
+        {
             paths.push(path);
         }
     }

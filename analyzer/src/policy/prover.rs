@@ -28,7 +28,9 @@ pub fn check(subject: &Subject<'_>, machine: &Machine, options: &Options) -> Say
     for claim in &claims {
         let mut sites = subject.sites(&claim.obligation);
         // What holds at a return has an ordinary row.
-        let returns = sites.iter().filter(|it| it.clause.kind == ClauseKind::Satisfies);
+        let returns = sites
+            .iter()
+            .filter(|it| it.clause.kind == ClauseKind::Satisfies);
         lemmas.extend(returns.map(|it| Lemma {
             row: it.row(),
             basis: Basis::Proof,
@@ -59,7 +61,12 @@ fn claims<'a>(subject: &Subject<'_>, machine: &'a Machine) -> Result<Vec<Claim<'
     };
     let table = &machine.table;
     let cases = || machine.inputs.iter().flat_map(|it| &it.cases);
-    let is_allowed = |it: &Case| table.next.iter().all(|row| row[it.letter as usize].is_some());
+    let is_allowed = |it: &Case| {
+        table
+            .next
+            .iter()
+            .all(|row| row[it.letter as usize].is_some())
+    };
     if !cases().all(is_allowed) {
         return Err(beyond("forbids an event, at least in some order"));
     }
@@ -79,18 +86,23 @@ fn claims<'a>(subject: &Subject<'_>, machine: &'a Machine) -> Result<Vec<Claim<'
                 continue;
             };
             if !is_plain(condition) {
-                return Err(beyond(&format!("has `{event}`, which reads a counter or a set")));
+                return Err(beyond(&format!(
+                    "has `{event}`, which reads a counter or a set"
+                )));
             }
             let moment = &subject.enforcement.triggers[input.trigger].trigger.moment;
             if !matches!(moment, Moment::Call(_) | Moment::Return(_)) {
-                return Err(beyond(&format!("has `{event}` where no function is called")));
+                return Err(beyond(&format!(
+                    "has `{event}` where no function is called"
+                )));
             }
             for &wanted in facts {
                 let obligation = subject.clause(|it| {
                     matches!(it, Purpose::Fact { trigger, fact, .. } if (trigger, fact) == (input.trigger, wanted))
                 });
-                let obligation = obligation
-                    .ok_or_else(|| beyond(&format!("makes the check `{event}` only in some cases")))?;
+                let obligation = obligation.ok_or_else(|| {
+                    beyond(&format!("makes the check `{event}` only in some cases"))
+                })?;
                 if claims.iter().all(|it| it.obligation != obligation) {
                     claims.push(Claim {
                         input,
@@ -110,19 +122,29 @@ fn is_plain(condition: &Condition) -> bool {
     match condition {
         Condition::Rust(_) => true,
         Condition::All(parts) => parts.iter().all(is_plain),
-        Condition::Count(..) | Condition::Contains(..) | Condition::Not(_) | Condition::Any(_) => false,
+        Condition::Count(..) | Condition::Contains(..) | Condition::Not(_) | Condition::Any(_) => {
+            false
+        }
     }
 }
 
 fn explain(machine: &Machine, claim: &Claim<'_>, lapse: &Lapse) -> Answer {
-    let (check, at) = (format!("`{}` (`{}`)", claim.event, claim.text), span(&lapse.reason.location));
+    let (check, at) = (
+        format!("`{}` (`{}`)", claim.event, claim.text),
+        span(&lapse.reason.location),
+    );
     let Some((function, example)) = &lapse.example else {
         return Answer::Unknown {
             reason: format!("{check} is not shown: {}", lapse.reason.message),
             span: Some(at),
         };
     };
-    let inputs = Vec::from_iter(example.inputs.iter().map(|(name, it)| format!("{name} = {it}")));
+    let inputs = Vec::from_iter(
+        example
+            .inputs
+            .iter()
+            .map(|(name, it)| format!("{name} = {it}")),
+    );
     let given = match inputs.is_empty() {
         true => String::new(),
         false => format!(" is called with {}", inputs.join(", ")),

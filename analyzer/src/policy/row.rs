@@ -24,7 +24,10 @@ pub fn add(program: &mut Program, files: &Files, enforcement: &Enforcement) -> R
     let is_own = |it: &&mut Crate| it.package == *package && it.role == Role::Selected;
     let owner = program.crates.iter_mut().find(is_own);
     let owner = owner.expect("only a package that was read has policies");
-    let (span, written) = (span(&files.locate(policy.span)), format!("{PREFIX}{}", policy.text));
+    let (span, written) = (
+        span(&files.locate(policy.span)),
+        format!("{PREFIX}{}", policy.text),
+    );
     let obligation = Obligation {
         owner: owner.id.clone(),
         name: written.clone(),
@@ -87,7 +90,12 @@ pub fn add(program: &mut Program, files: &Files, enforcement: &Enforcement) -> R
 }
 
 /// Runs the back ends, unless the program has drifted or the policy says nothing.
-pub fn restate(finding: &mut Finding, subject: &Subject<'_>, drift: Option<Remark>, tools: Tools<'_>) {
+pub fn restate(
+    finding: &mut Finding,
+    subject: &Subject<'_>,
+    drift: Option<Remark>,
+    tools: Tools<'_>,
+) {
     let mut policy = Policy {
         assumptions: assumptions(subject),
         ..Policy::default()
@@ -136,8 +144,12 @@ fn vacuity(subject: &Subject<'_>) -> Option<Remark> {
     let mut all = subject.enforcement.refinement.vacuities.iter();
     let vacuity = all.find(|it| it.waiver.is_none())?;
     let help = match vacuity.kind {
-        VacuityKind::Lost => "correct the step, or say why in the `enforce`: `{ waive EVENT \"reason\"; }`",
-        VacuityKind::Universal | VacuityKind::Empty => "`cargo obligations policy explain` shows each level",
+        VacuityKind::Lost => {
+            "correct the step, or say why in the `enforce`: `{ waive EVENT \"reason\"; }`"
+        }
+        VacuityKind::Universal | VacuityKind::Empty => {
+            "`cargo obligations policy explain` shows each level"
+        }
     };
     Some(Remark {
         code: "vacuous-policy".to_owned(),
@@ -151,12 +163,19 @@ fn vacuity(subject: &Subject<'_>) -> Option<Remark> {
 fn join(subject: &Subject<'_>, evidence: &Link<Evidence>) -> (Outcome, Option<Location>) {
     // Only `decide` knows whether a lemma stands.
     let certain = evidence.truth(&Evidence::certain);
-    let is_monitored = subject.enforcement.machines.iter().any(|it| it.is_monitored);
+    let is_monitored = subject
+        .enforcement
+        .machines
+        .iter()
+        .any(|it| it.is_monitored);
     let checker = (is_monitored && certain >= Truth::Checked).then(|| subject.location());
     let outcome = match (certain, evidence.truth(&Evidence::truth)) {
         (Truth::True, _) => Outcome::Holds(Vec::new()),
         (_, Truth::True) => {
-            let lemmas = evidence.leaves().into_iter().flat_map(|it| it.lemmas.clone());
+            let lemmas = evidence
+                .leaves()
+                .into_iter()
+                .flat_map(|it| it.lemmas.clone());
             Outcome::Holds(lemmas.collect())
         }
         (Truth::Checked, _) => {

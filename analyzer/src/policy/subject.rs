@@ -85,8 +85,16 @@ impl<'a> Subject<'a> {
         self.functions().filter(|it| {
             matches!(it.kind, FunctionKind::Function | FunctionKind::Async)
                 && it.contract.as_ref().is_none_or(|it| !it.is_abstract)
-                && local_path(it).split("::").all(|it| it != MODULE && !it.starts_with('{'))
+                && local_path(it)
+                    .split("::")
+                    .all(|it| it != MODULE && !it.starts_with('{'))
         })
+    }
+
+    pub fn is_derived(&self, function: &Function) -> bool {
+        let impls = self.crates.iter().flat_map(|it| &it.impls);
+        (impls.filter(|it| it.derived))
+            .any(|it| it.functions.values().any(|it| *it == function.name))
     }
 
     /// Wherever a generated obligation is owed.
@@ -117,11 +125,16 @@ impl<'a> Subject<'a> {
         }
         let is_own = |id| self.crates.iter().any(|it| it.id == id);
         let graph = &self.loaded.graph;
-        for user in graph.nodes().filter(|it| !it.id.clone().is_some_and(is_own)) {
+        for user in graph
+            .nodes()
+            .filter(|it| !it.id.clone().is_some_and(is_own))
+        {
             let mut used = graph.closure(user).into_iter();
             if used.any(|it| it.id.clone().is_some_and(is_own)) {
                 let name = &user.record.name;
-                return outside(format!("`{name}` uses its library too, and is not followed"));
+                return outside(format!(
+                    "`{name}` uses its library too, and is not followed"
+                ));
             }
         }
         let is_program = |it: &&&Crate| {

@@ -10,7 +10,10 @@ use super::printable;
 /// The rows with a check, those of dependencies too: they are in the program as well.
 fn checks(rows: &Rows) -> impl Iterator<Item = &Row> {
     // All the clauses of a policy count as one check, which is on its row.
-    let whole = rows.all().iter().filter(|it| it.finding.code.policy.is_none());
+    let whole = rows
+        .all()
+        .iter()
+        .filter(|it| it.finding.code.policy.is_none());
     whole.filter(|row| row.finding.has_check())
 }
 

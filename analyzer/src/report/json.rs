@@ -5,8 +5,8 @@
 use std::collections::BTreeMap;
 
 use orhalt_obligations::{
-    Assumption, Basis, Counterexample, Kept, Kind, Owed, Policy, Remark, Requirement, Row, Signoff, Split,
-    Status,
+    Assumption, Basis, Counterexample, Kept, Kind, Owed, Policy, Remark, Requirement, Row, Signoff,
+    Split, Status,
 };
 use serde::Serialize;
 use serde_json::{Value, json};

@@ -30,7 +30,11 @@ pub fn support(row: &Row) -> Option<String> {
     let mut silent = BTreeSet::new();
     for answer in all(row).filter(|it| it.verdict == Verdict::Unknown) {
         if silent.insert(&answer.back_end) {
-            parts.push(format!("{} gave no answer: {}", answer.back_end, why(answer)));
+            parts.push(format!(
+                "{} gave no answer: {}",
+                answer.back_end,
+                why(answer)
+            ));
         }
     }
     Some(parts.join("; "))
@@ -44,7 +48,10 @@ pub fn answers(row: &Row) -> Vec<String> {
     let (mut lines, mut last) = (Vec::new(), None);
     for (answer, number) in policy.answers.iter().zip(1..) {
         if last.replace((&answer.policy, &answer.steps)) != Some((&answer.policy, &answer.steps)) {
-            let (place, text) = (words::position(&answer.location), words::one_line(&answer.text));
+            let (place, text) = (
+                words::position(&answer.location),
+                words::one_line(&answer.text),
+            );
             lines.push(format!("{} ({place}) {text}", answer.policy));
             lines.push(format!("  through {}", answer.steps.join(", ")));
         }
@@ -56,7 +63,11 @@ pub fn answers(row: &Row) -> Vec<String> {
             Verdict::MayBreak => format!("a path breaks it: {}", why(answer)),
             Verdict::Breaks => format!("every run breaks it: {}", why(answer)),
         };
-        lines.push(format!("  {:<3} {:<9}  {verdict}", format!("#{number}"), answer.back_end));
+        lines.push(format!(
+            "  {:<3} {:<9}  {verdict}",
+            format!("#{number}"),
+            answer.back_end
+        ));
     }
     lines.extend((policy.answers.len() > 1).then(|| format!("joined as {}", policy.formula)));
     lines.iter().map(|it| printable(it.trim_end())).collect()
@@ -76,13 +87,18 @@ pub fn notes(row: &Row) -> Vec<String> {
     for answer in traced.filter(|it| shown.insert((&it.policy, &it.steps))) {
         let (name, text) = (&answer.policy, words::one_line(&answer.text));
         let back_end = &answer.back_end;
-        let mut lines = vec![format!("{back_end} found this path against `{name}`. {text}")];
+        let mut lines = vec![format!(
+            "{back_end} found this path against `{name}`. {text}"
+        )];
         let places = Vec::from_iter(answer.trace.iter().map(|it| words::position(&it.location)));
         let width = places.iter().map(|it| it.chars().count()).max();
         let width = width.unwrap_or_default();
         for (at, (step, place)) in answer.trace.iter().zip(places).enumerate() {
             lines.extend((answer.cycle == Some(at)).then(|| "and then for ever:".to_owned()));
-            let meaning = step.abstractly.as_ref().map(|it| format!(", which is {it}"));
+            let meaning = step
+                .abstractly
+                .as_ref()
+                .map(|it| format!(", which is {it}"));
             let meaning = meaning.unwrap_or_default();
             lines.push(format!("  {place:width$}  {}{meaning}", step.event));
         }

@@ -61,7 +61,10 @@ impl Scope<'_> {
                 (Some(earlier), Condition::Rust(rust)) => {
                     earlier.text = format!("{} {sign} {}", earlier.text, rust.text);
                     let end = rust.span.end;
-                    earlier.span = Span { end, ..earlier.span };
+                    earlier.span = Span {
+                        end,
+                        ..earlier.span
+                    };
                 }
                 (_, operand) => operands.push(operand),
             }

@@ -1,9 +1,9 @@
 //! Loads files, and follows their imports.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
-use std::fs;
 
 use super::cursor::{Cursor, Parsed};
 use super::parse_file::File;
@@ -39,7 +39,10 @@ pub fn parse(name: &str, text: &str, sources: &mut Sources) -> Result<Library, D
     }
     let loaded = parse_text(Path::new(name), text, sources)?;
     if let Some(import) = loaded.file.imports.first() {
-        return Err(Diagnostic::new(import.span, "only a file can import another"));
+        return Err(Diagnostic::new(
+            import.span,
+            "only a file can import another",
+        ));
     }
     resolve(vec![loaded], sources)
 }
@@ -132,7 +135,11 @@ fn text_of(path: &Path, import: Option<Span>) -> Parsed<String> {
 }
 
 fn too_large(path: &Path, import: Option<Span>) -> Diagnostic {
-    let message = format!("`{}` is larger than {} MiB", path.display(), MOST_BYTES >> 20);
+    let message = format!(
+        "`{}` is larger than {} MiB",
+        path.display(),
+        MOST_BYTES >> 20
+    );
     Diagnostic::new(import, message).help("split it, and `import` the parts")
 }
 
@@ -143,7 +150,9 @@ fn unreadable(path: &Path, import: Option<Span>, error: &io::Error) -> Diagnosti
     }
     let folder = Path::new(".").join(path.parent().unwrap_or(path));
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let names: Vec<_> = entries.filter_map(|it| it.file_name().into_string().ok()).collect();
+    let names: Vec<_> = entries
+        .filter_map(|it| it.file_name().into_string().ok())
+        .collect();
     let stems = names.iter().filter_map(|it| it.strip_suffix(".policy"));
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let nearest = did_you_mean(&stem, stems).map(|it| it.replace("`?", ".policy`?"));

@@ -158,7 +158,11 @@ impl Cursor<'_> {
         let segments = self.separated("::", |it| {
             if !it.eat("<") {
                 let is_deep = it.peek(lexeme::glob) == Some("**") && it.eat("**");
-                return Ok(if is_deep { Segment::Deep } else { Segment::Glob(it.glob()?) });
+                return Ok(if is_deep {
+                    Segment::Deep
+                } else {
+                    Segment::Glob(it.glob()?)
+                });
             }
             let ty = it.glob()?;
             it.expect("as")?;
@@ -242,7 +246,9 @@ fn check_names(binding: &Binding) -> Parsed<()> {
     let counters: BTreeSet<_> = binding.counters.iter().map(|it| &*it.text).collect();
     let sets: BTreeSet<_> = sets().map(|it| &*it.text).collect();
     let mut parameters = binding.checks.iter().flat_map(|it| &it.parameters);
-    if let Some(name) = parameters.find(|it| counters.contains(&*it.text) || sets.contains(&*it.text)) {
+    if let Some(name) =
+        parameters.find(|it| counters.contains(&*it.text) || sets.contains(&*it.text))
+    {
         let message = format!("the parameter `{}` hides a counter or a set", name.text);
         return Err(Diagnostic::new(name.span, message).help("rename the parameter"));
     }

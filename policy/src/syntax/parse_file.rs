@@ -2,7 +2,9 @@
 
 use super::cursor::{Cursor, Parsed};
 use super::names::distinct;
-use super::{BackEnd, Config, ConfigKind, Definition, DefinitionKind, Enforce, FORMAT, Name, Waiver};
+use super::{
+    BackEnd, Config, ConfigKind, Definition, DefinitionKind, Enforce, FORMAT, Name, Waiver,
+};
 use crate::{Diagnostic, Link, Operator};
 
 const OPERATORS: [(&str, Operator); 3] = [
@@ -89,14 +91,18 @@ impl Cursor<'_> {
 
     fn unreserved(&mut self, what: &str) -> Parsed<Name> {
         if OPERATORS.iter().any(|it| self.sees(it.0)) {
-            return Err(self.expected(what).help("it is an operator; choose another name"));
+            return Err(self
+                .expected(what)
+                .help("it is an operator; choose another name"));
         }
         self.name(what)
     }
 
     fn step_name(&mut self, what: &str) -> Parsed<Name> {
         if BackEnd::ALL.iter().any(|it| self.sees(it.keyword())) {
-            return Err(self.expected(what).help("it is a back end; choose another name"));
+            return Err(self
+                .expected(what)
+                .help("it is a back end; choose another name"));
         }
         self.unreserved(what)
     }

@@ -212,7 +212,10 @@ fn check_events(policy: &Policy) -> Parsed<()> {
         };
         if pattern.arguments.len() != parameters.len() {
             let (name, takes) = (&event.text, counted(parameters.len(), "argument"));
-            let message = format!("`{name}` takes {takes}, but has {}", pattern.arguments.len());
+            let message = format!(
+                "`{name}` takes {takes}, but has {}",
+                pattern.arguments.len()
+            );
             let help = match vec!["_"; parameters.len()].join(", ") {
                 blanks if blanks.is_empty() => "a group after it needs a space before `(`".into(),
                 blanks => format!("`{name}({blanks})`, with no space before `(`, has any values"),

@@ -45,10 +45,12 @@ impl Cursor<'_> {
         let mut arguments = Vec::new();
         if self.is_joined() {
             let help = "if the bracket begins a group of events, put a space before it";
-            arguments = self.list(Self::argument).map_err(|error| match error.help {
-                Some(_) => error,
-                None => error.help(help),
-            })?;
+            arguments = self
+                .list(Self::argument)
+                .map_err(|error| match error.help {
+                    Some(_) => error,
+                    None => error.help(help),
+                })?;
         }
         let span = self.since(event.span.start);
         Ok(Pattern {
@@ -71,7 +73,9 @@ impl Cursor<'_> {
         let to = self.regex(Place::Image)?;
         let span = self.since(start);
         if self.sees("->") {
-            return Err(self.expected("`;`").help("end the rule before this one with `;`"));
+            return Err(self
+                .expected("`;`")
+                .help("end the rule before this one with `;`"));
         }
         self.expect(";")?;
         Ok(Rule { from, to, span })

@@ -99,7 +99,11 @@ impl<'a> Scope<'a> {
     }
 
     fn find(&self, name: &Name, wants_policy: bool, parameters: &[Name]) -> Parsed<&'a Definition> {
-        let wanted = if wants_policy { "policy" } else { "configuration" };
+        let wanted = if wants_policy {
+            "policy"
+        } else {
+            "configuration"
+        };
         let fits = |it: &Definition| (kind(it) == "policy") == wants_policy;
         let Some(definition) = self.definitions.get(name.text.as_str()) else {
             let fitting = self.definitions.iter().filter(|it| fits(it.1));

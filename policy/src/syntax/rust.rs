@@ -53,7 +53,10 @@ impl Cursor<'_> {
         }
         let what = "a list of Rust expressions";
         let rust = self.fragment(what, ")", false)?;
-        let list = rust.read(what, Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated)?;
+        let list = rust.read(
+            what,
+            Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated,
+        )?;
         self.expect(")")?;
         Ok(list.iter().map(|it| rust.part(it)).collect())
     }

@@ -250,6 +250,7 @@ impl<'p> Typing<'p> {
     }
 
     /// The type's own `drop`, with its arguments. An error means that it cannot be told.
+    #[expect(clippy::result_unit_err, reason = "there is one way to fail")]
     pub fn destructor(&self, ty: &Type) -> Result<Option<(Item<'p>, Vec<Type>)>, ()> {
         let Type::Adt(name, _) = ty else {
             return Ok(None);
