@@ -338,6 +338,34 @@ proptest! {
     }
 }
 
+/// A policy's row, then two clauses that step its monitor, then one that only tests a fact.
+fn policy(outcome: Outcome) -> Vec<Finding> {
+    let mut findings = vec![checked(0, outcome)];
+    findings[0].meaning.policy = Some(orhalt_obligations::Policy::default());
+    findings.extend([3, 6, 9].map(|number| {
+        let mut clause = checked(number, Outcome::Assumed);
+        clause.kind = Kind::Requires;
+        (clause.code.policy, clause.code.is_idle) = (Some(id(0)), number == 9);
+        clause
+    }));
+    findings
+}
+
+#[test]
+fn a_monitor_goes_whole_with_the_proof_of_its_policy_or_not_at_all() {
+    assert_eq!(kept(policy(holds(&[]))), [None; 4]);
+    assert_eq!(kept(policy(undecided())), [Some(Kept::Unproved); 4]);
+    assert_eq!(kept(&policy(holds(&[]))[1..]), [Some(Kept::Unproved); 3]);
+
+    let mut hindered = policy(holds(&[]));
+    hindered[2].code.obstacle = Some(Kept::Host);
+    assert_eq!(kept(hindered), [Some(Kept::Host); 4]);
+
+    let mut used = policy(holds(&[]));
+    used.push(checked(10, holds(&[(9, Check)])));
+    assert_eq!(kept(used), [None, None, None, Some(Kept::Lemma), None]);
+}
+
 fn kept(findings: impl Into<Vec<Finding>>) -> Vec<Option<Kept>> {
     let rows = decide(findings.into());
     rows.all().iter().map(|row| row.kept).collect()
