@@ -5,10 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::{IndexMap, IndexSet};
 
 use super::values::Domains;
-use super::words::count;
 use super::{MOST_LETTERS, Symbol, Value};
 use crate::language::{self, Letter};
-use crate::syntax::{Argument, Name, Pattern, Regex};
+use crate::syntax::{Argument, Name, Pattern, Regex, counted};
 use crate::{Diagnostic, Span};
 
 /// The values of some variables.
@@ -35,7 +34,7 @@ impl Events {
             .entry(name.to_owned())
             .or_insert_with(|| event.clone());
         if known.keys.len() != event.keys.len() {
-            let (here, there) = (count(event.keys.len(), "value"), known.keys.len());
+            let (here, there) = (counted(event.keys.len(), "argument"), known.keys.len());
             let message = format!("`{name}` has {here} here, but {there} in the same level");
             return Err(Diagnostic::new(event.span, message)
                 .note(known.span, format!("it has {there} here"))
@@ -129,8 +128,11 @@ impl Alphabet {
         let name = &pattern.event.text;
         match self.events.get(name) {
             Some(event) if event.keys.len() != pattern.arguments.len() => {
-                let (wanted, given) = (count(event.keys.len(), "value"), pattern.arguments.len());
-                let message = format!("`{name}` takes {wanted}, but is given {given}");
+                let (wanted, given) = (
+                    counted(event.keys.len(), "argument"),
+                    pattern.arguments.len(),
+                );
+                let message = format!("`{name}` takes {wanted}, but has {given}");
                 Err(Diagnostic::new(pattern.span, message)
                     .note(event.span, "it gets its parameters here")
                     .help("give one argument for each parameter; `_` is any value"))

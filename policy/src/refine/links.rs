@@ -29,13 +29,12 @@ impl Links<'_> {
         };
         let before = self.findings.len();
         operands.iter().for_each(|it| self.policies(it));
-        if self.findings.len() == before {
-            let finding = match operator {
-                Operator::Both => self.contradiction(link),
-                Operator::Either | Operator::Imp => self.tautology(link),
-            };
-            self.findings.extend(finding);
-        }
+        let finding = match operator {
+            Operator::Both if self.findings.len() == before => self.contradiction(link),
+            Operator::Either | Operator::Imp if !self.has_failed() => self.tautology(link),
+            _ => None,
+        };
+        self.findings.extend(finding);
     }
 
     /// An `IMP` of a configuration can put a policy on both its sides. Events of one name are the
@@ -49,9 +48,14 @@ impl Links<'_> {
             .leaves()
             .windows(2)
             .all(|it| it[0].bindings == it[1].bindings);
-        if *operator == Operator::Imp && is_alike && self.findings.is_empty() {
+        if *operator == Operator::Imp && is_alike && !self.has_failed() {
             self.findings.extend(self.tautology(&last_levels(link)));
         }
+    }
+
+    /// One finding that cannot be waived is enough. Those around it would only repeat it.
+    fn has_failed(&self) -> bool {
+        self.findings.iter().any(|it| it.events.is_empty())
     }
 
     fn contradiction(&self, link: &Link<usize>) -> Option<Finding> {

@@ -3,7 +3,10 @@
 //! Only words that stand for an abstract word count. Once `safe_read` has become `check_read read`,
 //! nothing stands behind `check_read write`, so the two checks may be merged.
 
+use std::collections::BTreeMap;
+
 use super::levels::Stage;
+use super::policy::single;
 use super::words::{all_of, everything, only, renumbered};
 use crate::Span;
 use crate::language::{Automaton, Letter, Regex, Rule, State, StateId, Table, TooLarge, Word};
@@ -70,15 +73,15 @@ fn by_map(parent: &Stage, stage: &Stage) -> Result<Option<Automaton>, TooLarge> 
 
 /// Whether each letter becomes one letter, and no two the same. That needs no complement.
 fn only_renames(rules: &[Rule]) -> bool {
-    let mut sources = std::collections::BTreeMap::new();
-    rules.iter().all(
-        |rule| match (rule.from.as_slice(), super::policy::single(&rule.to)) {
+    let mut sources = BTreeMap::new();
+    rules
+        .iter()
+        .all(|rule| match (rule.from.as_slice(), single(&rule.to)) {
             ([from], Some(to)) => to
                 .into_iter()
                 .all(|it| *sources.entry(it).or_insert(from) == from),
             _ => false,
-        },
-    )
+        })
 }
 
 /// The forbidden words of one operand that allowed words of the others can make up for. Only finite

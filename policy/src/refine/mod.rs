@@ -114,12 +114,12 @@ pub fn refine(library: &Library, enforce: &Enforce) -> Result<Refinement, Diagno
     let mut levels = levels::Levels::new(&domains);
     let roots = policies.replace(&mut |it| levels.root(it).map(Link::Leaf))?;
     let leaves = levels.leaves(&roots, &plan)?;
-    let definition = library.definitions.get(&enforce.policy.text);
+    let definition = &library.definitions[&enforce.policy.text];
 
     let mut findings = vacuity::of_levels(&levels.stages, &last_levels(&leaves))?;
     let mut links = links::Links {
         levels: &levels.stages.iter().map(|it| &it.level).collect::<Vec<_>>(),
-        span: definition.map_or(enforce.span, |it| it.name.span),
+        span: definition.name.span,
         findings: Vec::new(),
     };
     links.policies(&roots);
@@ -129,7 +129,7 @@ pub fn refine(library: &Library, enforce: &Enforce) -> Result<Refinement, Diagno
 
     Ok(Refinement {
         policy: enforce.policy.clone(),
-        text: definition.map(|it| it.text.clone()).unwrap_or_default(),
+        text: definition.text.clone(),
         span: enforce.span,
         levels: levels.stages.into_iter().map(|it| it.level).collect(),
         leaves,

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use super::MOST_LEAVES;
-use super::words::count;
 use crate::syntax::{
     BackEnd, Binding, Config, ConfigKind, Definition, DefinitionKind, Library, Name, Policy, Rule,
 };
@@ -62,14 +61,9 @@ struct Expander<'a> {
 }
 
 impl<'a> Expander<'a> {
-    fn definition(&self, name: &Name) -> Result<&'a Definition, Diagnostic> {
-        let unknown = || Diagnostic::new(name.span, format!("`{}` is not defined", name.text));
-        self.library.definitions.get(&name.text).ok_or_else(unknown)
-    }
-
     fn policy(&mut self, name: &Name, depth: usize) -> Result<Link<Abstract<'a>>, Diagnostic> {
         check_size(0, depth, name.span)?;
-        let definition = self.definition(name)?;
+        let definition = &self.library.definitions[&name.text];
         match &definition.kind {
             DefinitionKind::Policy(policy) => {
                 self.parts += 1;
@@ -79,10 +73,7 @@ impl<'a> Expander<'a> {
                 Ok(Link::Leaf(Abstract { definition, policy }))
             }
             DefinitionKind::Linked(link) => self.linked(link, depth + 1),
-            _ => Err(
-                Diagnostic::new(name.span, format!("`{}` is not a policy", name.text))
-                    .note(definition.name.span, "it is defined here"),
-            ),
+            _ => unreachable!("the library has a configuration where a policy belongs"),
         }
     }
 
@@ -132,34 +123,21 @@ impl<'a> Expander<'a> {
         scope: &[(&Name, Rc<Plan<'a>>)],
         depth: usize,
     ) -> Result<Rc<Plan<'a>>, Diagnostic> {
-        let takes = |wanted: usize, declared: &Name| {
-            if wanted == arguments.len() {
-                return Ok(());
-            }
-            let (wanted, given) = (count(wanted, "argument"), arguments.len());
-            let message = format!("`{}` takes {wanted}, but is given {given}", name.text);
-            Err(Diagnostic::new(name.span, message).note(declared.span, "it is declared here"))
-        };
-        if let Some((parameter, plan)) = scope.iter().find(|it| it.0.text == name.text) {
-            takes(0, parameter)?;
+        if let Some((_, plan)) = scope.iter().find(|it| it.0.text == name.text) {
             return Ok(Rc::clone(plan));
         }
-        let definition = self.definition(name)?;
+        let definition = &self.library.definitions[&name.text];
         let step = match &definition.kind {
             DefinitionKind::Map(rules) => Step::Map(&definition.name, rules),
             DefinitionKind::Bind(binding) => Step::Bind(&definition.name, binding),
             DefinitionKind::Config(parameters, body) => {
-                takes(parameters.len(), &definition.name)?;
                 let scope: Vec<_> = parameters.iter().zip(arguments).collect();
                 return self.config(body, &scope, depth + 1);
             }
             DefinitionKind::Policy(_) | DefinitionKind::Linked(_) => {
-                let message = format!("`{}` is a policy, not a configuration", name.text);
-                return Err(Diagnostic::new(name.span, message)
-                    .note(definition.name.span, "it is defined here"));
+                unreachable!("the library has a policy where a configuration belongs")
             }
         };
-        takes(0, &definition.name)?;
         Plan::new(step, Vec::new(), name.span)
     }
 }

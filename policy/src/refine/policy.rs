@@ -9,7 +9,7 @@ use super::alphabet::{Alphabet, Bound, Event, Events};
 use super::levels::Stage;
 use super::plan::Abstract;
 use super::values::{Domains, patterns};
-use super::words::{everything, suggest};
+use super::words::everything;
 use super::{Level, too_large};
 use crate::Diagnostic;
 use crate::language::{self, Automaton, Letter, MOST_STATES, State, StateId, TooLarge};
@@ -18,7 +18,7 @@ use crate::syntax::{Argument, Language, Name, Pattern, Policy, Regex};
 pub(super) fn stage(source: &Abstract, domains: &Domains) -> Result<Stage, Diagnostic> {
     let (name, policy) = (&source.definition.name, source.policy);
     let alphabet = Alphabet::new(events(policy)?, domains, name)?;
-    let check = |pattern| check(pattern, policy, &alphabet);
+    let check = |pattern| check_arguments(pattern, policy, &alphabet);
     let (letters, unbound) = (alphabet.letters(), Bound::new());
     let language = match &policy.language {
         Language::Regex(regex) => {
@@ -42,7 +42,7 @@ pub(super) fn stage(source: &Abstract, domains: &Domains) -> Result<Stage, Diagn
                 .iter()
                 .flat_map(|it| patterns(&it.2))
                 .try_for_each(check)?;
-            Ok(automaton(name, starts, accepting, edges, &alphabet)?)
+            automaton(starts, accepting, edges, &alphabet)
         }
     };
     let language = language.map_err(|it| too_large(name, &it))?;
@@ -81,39 +81,18 @@ fn events(policy: &Policy) -> Result<Events, Diagnostic> {
             scope,
             span: name.span,
         };
-        if event.scope.len() < event.keys.iter().flatten().count() {
-            let message = format!("`{}` has the same key twice", name.text);
-            return Err(Diagnostic::new(name.span, message).help("rename one parameter"));
-        }
         events.add(&name.text, event)?;
-    }
-    let is_carried = |key: &Name| events.0.values().any(|it| it.scope.contains(&key.text));
-    if let Some(key) = policy.keys.iter().find(|it| !is_carried(it)) {
-        let known = policy
-            .events
-            .iter()
-            .flat_map(|it| &it.1)
-            .map(|it| it.text.as_str());
-        let message = format!("no event has a parameter `{}`", key.text);
-        return Err(Diagnostic::new(key.span, message).help(suggest(
-            &key.text,
-            known,
-            "they have",
-        )));
     }
     Ok(events)
 }
 
-fn check(pattern: &Pattern, policy: &Policy, alphabet: &Alphabet) -> Result<(), Diagnostic> {
+fn check_arguments(
+    pattern: &Pattern,
+    policy: &Policy,
+    alphabet: &Alphabet,
+) -> Result<(), Diagnostic> {
     let name = &pattern.event.text;
-    let Some(event) = alphabet.event(pattern)? else {
-        let known = alphabet.events.keys().map(String::as_str);
-        let message = format!("the policy has no event `{name}`");
-        return Err(
-            Diagnostic::new(pattern.event.span, message).help(suggest(name, known, "it has"))
-        );
-    };
-    for (argument, key) in pattern.arguments.iter().zip(&event.keys) {
+    for (argument, key) in pattern.arguments.iter().zip(&alphabet.events[name].keys) {
         let (Argument::Variable(value) | Argument::Constant(value)) = argument else {
             continue;
         };
@@ -143,44 +122,37 @@ fn check(pattern: &Pattern, policy: &Policy, alphabet: &Alphabet) -> Result<(), 
 }
 
 fn automaton(
-    policy: &Name,
     starts: &[Name],
     accepting: &[Name],
     edges: &[(Name, Name, Regex)],
     alphabet: &Alphabet,
-) -> Result<Automaton, Diagnostic> {
+) -> Result<Automaton, TooLarge> {
     let entered = starts.iter().chain(edges.iter().map(|it| &it.1));
     let names: IndexSet<_> = entered.map(|it| it.text.as_str()).collect();
     if names.len() > MOST_STATES {
-        let cause = TooLarge(format!("it has more than {MOST_STATES} states"));
-        return Err(too_large(policy, &cause));
+        return Err(TooLarge(format!("it has more than {MOST_STATES} states")));
     }
     let id = |name: &Name| {
-        names.get_index_of(name.text.as_str()).ok_or_else(|| {
-            let message = format!("nothing leads to the state `{}`", name.text);
-            let help = suggest(&name.text, names.iter().copied(), "the states are");
-            Diagnostic::new(name.span, message).help(help)
-        })
+        names
+            .get_index_of(name.text.as_str())
+            .expect("the state is entered")
     };
     let mut states = vec![State::default(); names.len()];
     for name in accepting {
-        let state = &mut states[id(name)?];
+        let state = &mut states[id(name)];
         (state.is_final, state.is_recurring) = (true, true);
     }
     for (from, to, label) in edges {
-        let letters = single(&alphabet.regex(label, &Bound::new())).ok_or_else(|| {
-            Diagnostic::new(to.span, "an edge reads one event")
-                .help("add a state for each further event")
-        })?;
-        let to = id(to)? as StateId;
-        states[id(from)?]
+        let letters =
+            single(&alphabet.regex(label, &Bound::new())).expect("an edge reads one event");
+        let to = id(to) as StateId;
+        states[id(from)]
             .edges
             .extend(letters.into_iter().map(|it| (it, to)));
     }
-    let starts = starts.iter().map(|it| id(it).map(|it| it as StateId));
     Ok(Automaton {
         letters: alphabet.letters(),
-        starts: starts.collect::<Result<_, _>>()?,
+        starts: starts.iter().map(|it| id(it) as StateId).collect(),
         states,
     })
 }

@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::{Level, Symbol, Value};
 use crate::language::{Automaton, Letter, State, Word};
+use crate::syntax::did_you_mean;
 
 impl fmt::Display for Value {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -132,33 +133,15 @@ pub(super) fn renumbered(language: &Automaton, letters: u32, new: &[Letter]) -> 
     language
 }
 
-pub(super) fn count(number: usize, noun: &str) -> String {
-    match number {
-        0 => format!("no {noun}s"),
-        1 => format!("1 {noun}"),
-        _ => format!("{number} {noun}s"),
-    }
-}
-
 /// The help for a name that is none of these. `intro` leads into the list of them.
 pub(super) fn suggest<'a>(name: &str, known: impl Iterator<Item = &'a str>, intro: &str) -> String {
     let known: BTreeSet<_> = known.collect();
-    let distances = known
-        .iter()
-        .map(|it| (strsim::damerau_levenshtein(name, it), it));
-    match distances.min() {
-        Some((distance, nearest)) if distance <= name.chars().count().div_ceil(3) => {
-            format!("did you mean `{nearest}`?")
+    did_you_mean(name, known.iter().copied()).unwrap_or_else(|| {
+        let some: Vec<_> = known.iter().take(12).map(|it| format!("`{it}`")).collect();
+        match known.len() - some.len() {
+            0 if some.is_empty() => format!("{intro} none"),
+            0 => format!("{intro} {}", some.join(", ")),
+            more => format!("{intro} {} and {more} more", some.join(", ")),
         }
-        None => format!("{intro} none"),
-        Some(_) => {
-            let some: Vec<_> = known.iter().take(12).map(|it| format!("`{it}`")).collect();
-            let more = if known.len() > some.len() {
-                " and more"
-            } else {
-                ""
-            };
-            format!("{intro} {}{more}", some.join(", "))
-        }
-    }
+    })
 }
