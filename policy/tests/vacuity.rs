@@ -108,6 +108,15 @@ fn dropping_a_value_can_lose_an_event() {
 }
 
 #[test]
+fn a_long_witness_is_counted() {
+    let text =
+        "policy p { events a, b, c; regex a{0,9}; } map m { a -> a?; b -> b; } enforce p by m;";
+    none(text.replace("a -> a?", "a -> a a").as_str());
+    let message = "`m` loses `a` of `p`: the forbidden `a{10}` becomes nothing";
+    one(text, VacuityKind::Lost, message);
+}
+
+#[test]
 fn a_promise_can_be_lost() {
     let text = |rule| {
         format!(
@@ -342,7 +351,7 @@ fn losses_agree_with_a_search_through_short_words() {
 
         for message in messages(&refinement)
             .into_iter()
-            .filter(|it| !it.contains("^w"))
+            .filter(|it| !it.contains(['^', '{']))
         {
             let read = |text: &str| -> Text {
                 text.split(' ')

@@ -11,7 +11,7 @@ use crate::language::{Automaton, State, Word};
 use crate::{Link, Operator, Span};
 
 /// Of the product of the operands, before it is built.
-const MOST_STATES: usize = 1_024;
+const MOST_STATES: usize = 256;
 /// Of one `BOTH`, for each two of them to be compared.
 const MOST_OPERANDS: usize = 32;
 

@@ -51,17 +51,17 @@ pub(super) fn spell(alphabet: &[Symbol], word: &Word) -> String {
         Value::Other(_) if others.len() == 1 => "_".to_owned(),
         _ => value.to_string(),
     };
-    let each = |letters: &[Letter]| -> Vec<_> {
-        letters
-            .iter()
-            .map(|it| symbol(it).spelled(&value))
-            .collect()
+    let run = |run: &[Letter]| match (symbol(&run[0]).spelled(&value), run.len()) {
+        (text, times @ ..4) => vec![text; times],
+        (text, times) => vec![format!("{text}{{{times}}}")],
     };
+    let each =
+        |letters: &[Letter]| -> Vec<_> { letters.chunk_by(Letter::eq).flat_map(run).collect() };
     let mut parts = each(&word.prefix);
     match each(&word.cycle).as_slice() {
         [] if parts.is_empty() => parts.push("nothing".to_owned()),
         [] => {}
-        [one] => parts.push(format!("{one}^w")),
+        [one] if word.cycle.len() == 1 => parts.push(format!("{one}^w")),
         several => parts.push(format!("({})^w", several.join(" "))),
     }
     parts.join(" ")
