@@ -1,10 +1,30 @@
 //! Turns last levels into machines over the events of a program.
-#![allow(unused_variables)]
+//!
+//! A level speaks of checks and updates as events. Here each is attached to an event of the
+//! program, and the language that is left is one that a table can follow.
 
-use crate::language::{Automaton, Letter, Table};
-use crate::refine::Refinement;
+mod arguments;
+mod attach;
+mod cases;
+mod gaps;
+mod goals;
+mod machine;
+mod meaning;
+mod roles;
+mod triggers;
+mod uses;
+
+use std::collections::BTreeMap;
+
+use crate::language::{Automaton, Letter, Table, TooLarge};
+use crate::refine::{Level, Refinement};
 use crate::syntax::{BackEnd, Change, Condition, Name, Rust, Trigger};
 use crate::{Diagnostic, Link};
+
+/// Of checks and updates between two events of the program.
+pub const MOST_ACTIONS: usize = 64;
+/// Of one event.
+pub const MOST_CASES: usize = 1_024;
 
 /// All that one `enforce` asks of a program.
 #[derive(Clone, Debug)]
@@ -28,6 +48,7 @@ pub struct Goal {
 
 #[derive(Clone, Debug)]
 pub struct BoundTrigger {
+    /// After the event's arguments come any constants that its checks and updates are given.
     pub trigger: Trigger,
     /// An identifier that no other trigger of the enforcement has: the event's name if it can be.
     pub name: String,
@@ -68,7 +89,7 @@ pub struct Machine {
 }
 
 /// How a machine hears a trigger.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Input {
     pub trigger: usize,
     /// The position of the argument for each key. It is empty if the event is for all their values.
@@ -77,7 +98,7 @@ pub struct Input {
     pub cases: Vec<Case>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Case {
     /// Positions in [`BoundTrigger::facts`].
     pub facts: Vec<usize>,
@@ -111,6 +132,63 @@ pub enum Action {
     Change(Change),
 }
 
+/// Makes a machine of each last level, or says why no sound one exists.
 pub fn lower(refinement: Refinement) -> Result<Enforcement, Diagnostic> {
-    todo!()
+    let mut triggers = triggers::Triggers::heard_in(&refinement);
+    let (mut machines, mut absent) = (Vec::<Machine>::new(), Vec::new());
+    let mut known = BTreeMap::new();
+    let goals = refinement.leaves.replace(&mut |leaf| {
+        let bindings: Vec<_> = leaf.bindings.iter().map(|it| it.text.clone()).collect();
+        let key = (leaf.level, bindings);
+        if !known.contains_key(&key) {
+            let roles = roles::Roles::new(&refinement, leaf)?;
+            for event in roles.absent() {
+                if !absent.contains(event) {
+                    absent.push(event.clone());
+                }
+            }
+            let new = machine::build(&refinement, leaf, &roles, &mut triggers)?;
+            known.insert(key.clone(), add(&mut machines, new));
+        }
+        let (machine, back_end) = (known[&key], leaf.back_end);
+        machines[machine].is_monitored |= back_end == BackEnd::Monitor;
+        Ok::<_, Diagnostic>(Link::Leaf(Goal { machine, back_end }))
+    })?;
+    let enforcement = Enforcement {
+        uses: uses::merged(&refinement)?,
+        refinement,
+        goals,
+        machines,
+        triggers: triggers.0,
+        absent,
+    };
+    goals::check(&enforcement)?;
+    Ok(enforcement)
+}
+
+fn add(machines: &mut Vec<Machine>, mut new: Machine) -> usize {
+    let is_same = |it: &Machine| {
+        (it.level, &it.inputs, &it.keys, &it.sets) == (new.level, &new.inputs, &new.keys, &new.sets)
+            && it.language == new.language
+    };
+    machines.iter().position(is_same).unwrap_or_else(|| {
+        new.name = fresh(&new.name, |name| machines.iter().any(|it| it.name == name));
+        machines.push(new);
+        machines.len() - 1
+    })
+}
+
+fn fresh(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let (mut fresh, mut number) = (name.to_owned(), 1);
+    while is_taken(&fresh) {
+        number += 1;
+        fresh = format!("{name}_{number}");
+    }
+    fresh
+}
+
+fn too_large(level: &Level, cause: &TooLarge) -> Diagnostic {
+    let Name { text, span } = &level.policy;
+    Diagnostic::new(*span, format!("`{text}` is too large: {cause}"))
+        .help("split the policy into smaller ones under `BOTH`")
 }

@@ -89,6 +89,8 @@ pub struct Check {
     pub event: Name,
     pub parameters: Vec<Name>,
     pub condition: Condition,
+    /// The condition as it is written.
+    pub text: String,
     pub span: Span,
 }
 

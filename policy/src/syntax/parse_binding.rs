@@ -59,6 +59,7 @@ impl Cursor<'_> {
                 event,
                 parameters,
                 condition,
+                text: whole.text,
                 span,
             });
         }
