@@ -247,6 +247,7 @@ fn what_cannot_be_judged_is_unknown() {
 }
 
 #[test]
+#[ignore = "needs spin and cc in PATH"]
 fn spin_gives_a_short_trace_and_takes_any_text() {
     let mut machine = pairs();
     machine.name = "*/ \" ' é \\\n#error ??/".to_owned();
@@ -257,6 +258,7 @@ fn spin_gives_a_short_trace_and_takes_any_text() {
 }
 
 #[test]
+#[ignore = "needs spin and cc in PATH"]
 fn spin_finds_a_cycle_only_where_there_is_one() {
     let answer = by_spin(&build::flow("0 a 1 c 1"), &answered());
     assert!(told(&answer).contains("; loop c @2; "), "{answer:?}");

@@ -1,7 +1,8 @@
 //! The two back ends that judge a flow.
 //!
-//! Each run of SPIN compiles C, so most cases ask only `structure`. With `ORHALT_SPIN_CASES=N`
-//! each case asks SPIN too, and so do N random ones.
+//! Each run of SPIN compiles C, so most cases ask only `structure`. The tests of the real SPIN run
+//! with `--include-ignored`. With `ORHALT_SPIN_CASES=N` each case asks SPIN too, and so do N random
+//! ones, while 100 times as many are compared with a naive run.
 
 mod build;
 mod cases;

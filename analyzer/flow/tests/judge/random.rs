@@ -93,8 +93,9 @@ fn machine(rng: &mut Rng, is_exact: bool) -> Machine {
     let size = rng.u32(1..4);
     let state = |rng: &mut Rng| State {
         edges: [0, 1, 2, rng.u32(..3)]
+            .map(|letter| (letter, rng.u32(..size)))
             .into_iter()
-            .filter_map(|letter| (rng.u8(..8) > 0).then(|| (letter, rng.u32(..size))))
+            .filter(|_| rng.u8(..8) > 0)
             .collect(),
         is_final: rng.u8(..4) > 0,
         is_recurring: rng.u8(..3) > 0,
@@ -218,9 +219,10 @@ fn structure_agrees_with_a_naive_run() {
 }
 
 #[test]
+#[ignore = "needs spin and cc in PATH"]
 fn spin_agrees_with_structure() {
     let mut answers = BTreeMap::new();
-    for seed in 0..spin_cases().unwrap_or(3) {
+    for seed in 0..spin_cases().unwrap_or(12) {
         let sample = sample(seed);
         let ours = by_structure(&sample.flow, &sample.machine);
         let theirs = by_spin(&sample.flow, &sample.machine);

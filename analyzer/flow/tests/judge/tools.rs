@@ -165,6 +165,7 @@ fn a_search_that_does_not_end_is_stopped() {
 }
 
 #[test]
+#[ignore = "needs spin and cc in PATH"]
 fn the_real_verifier_tells_of_its_limits() {
     let judged = |tools| spin::check_with(&tools, &flow("0 a b a c b 0"), &answered());
     let tools = Tools::new(Path::new("spin"));
