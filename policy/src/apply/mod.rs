@@ -13,6 +13,7 @@ mod function;
 mod module;
 mod outline;
 mod pattern;
+mod scope;
 mod select;
 mod suitability;
 mod text;

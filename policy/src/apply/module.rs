@@ -161,7 +161,9 @@ fn declare(text: &str, items: &[TopItem]) -> Splice {
         (None, None) => (text.trim_end_matches(['\r', '\n']).len(), true),
     };
     let gap = text::newline(text, at).repeat(2);
-    let new = if follows {
+    let new = if text.is_empty() {
+        format!("mod {MODULE};\n")
+    } else if follows {
         format!("{gap}mod {MODULE};")
     } else {
         format!("mod {MODULE};{gap}")
@@ -208,19 +210,15 @@ fn require_reachable(
     home: &Root,
     enforcements: &[Enforcement],
 ) -> Result<(), Diagnostic> {
-    let outline = |root: &Root| &tree.files[root.file].outline;
-    if outline(home).has_unseen_names {
+    let scope = |root: &Root| &tree.files[root.file].outline.scope;
+    if scope(home).is_open {
         return Ok(());
     }
     for rust in enforcements.iter().flat_map(rust_of) {
         let mut names = Vec::new();
         find_root_names(rust.text.parse().unwrap_or_default(), &mut names);
-        for name in names.iter().filter(|it| !outline(home).names.contains(it)) {
-            let Some(owner) = tree
-                .crates
-                .iter()
-                .find(|it| outline(it).names.contains(name))
-            else {
+        for name in names.iter().filter(|it| !scope(home).declares(it)) {
+            let Some(owner) = tree.crates.iter().find(|it| scope(it).declares(name)) else {
                 continue;
             };
             let kind = if home.is_library { "library" } else { "binary" };

@@ -11,6 +11,7 @@ use syn::{Attribute, Ident, Item, LitStr, Signature, Visibility};
 use super::attributes;
 use super::function::{Function, Kind};
 use super::pattern::Part;
+use super::scope::Scope;
 use super::text::BOM;
 
 /// The deepest nesting of brackets that is read.
@@ -20,12 +21,13 @@ const DEPTH: usize = 1000;
 pub struct Outline {
     pub functions: Vec<Function>,
     pub statics: Vec<Place>,
+    /// Its structs, enums and unions.
+    pub types: Vec<Place>,
     pub references: Vec<Reference>,
     /// The file's own items, in order.
     pub items: Vec<TopItem>,
-    /// Whether a `*` or a macro may add to the names that its items declare.
-    pub has_unseen_names: bool,
-    pub names: Vec<String>,
+    /// The names at its top level.
+    pub scope: Scope,
 }
 
 #[derive(Clone)]
@@ -93,6 +95,7 @@ impl Outline {
         let file = parse(code).map_err(|it| (context.range(it.span()), it.to_string()))?;
         let mut reader = Reader {
             outline: Self::default(),
+            scope: Scope::of(&file.items),
             path: Vec::new(),
             folders: Vec::new(),
             is_for_tests: attributes::is_for_tests(&file.attrs),
@@ -101,10 +104,33 @@ impl Outline {
             context,
         };
         for item in &file.items {
-            reader.list(item);
+            reader
+                .outline
+                .items
+                .push(TopItem::read(&reader.context, item));
             reader.visit_item(item);
         }
-        Ok(reader.outline)
+        Ok(Self {
+            scope: reader.scope,
+            ..reader.outline
+        })
+    }
+}
+
+impl TopItem {
+    fn read(context: &Context, item: &Item) -> Self {
+        let (is_import, module) = match item {
+            Item::Mod(it) => {
+                let is_plain = it.content.is_none() && !attributes::has(&it.attrs, "path");
+                (it.content.is_none(), Some((it.ident.to_string(), is_plain)))
+            }
+            _ => (matches!(item, Item::Use(_) | Item::ExternCrate(_)), None),
+        };
+        Self {
+            range: context.range(item.span()),
+            is_import,
+            module,
+        }
     }
 }
 
@@ -134,6 +160,8 @@ fn parse(code: &str) -> syn::Result<syn::File> {
 struct Reader<'a> {
     context: Context<'a>,
     outline: Outline,
+    /// That of the innermost module.
+    scope: Scope,
     path: Vec<Part>,
     folders: Vec<(String, bool)>,
     is_for_tests: bool,
@@ -147,63 +175,6 @@ fn named(name: &Ident) -> Option<Part> {
 }
 
 impl Reader<'_> {
-    fn list(&mut self, item: &Item) {
-        let (name, is_import) = match item {
-            Item::Const(syn::ItemConst { ident, .. })
-            | Item::Enum(syn::ItemEnum { ident, .. })
-            | Item::Static(syn::ItemStatic { ident, .. })
-            | Item::Struct(syn::ItemStruct { ident, .. })
-            | Item::Trait(syn::ItemTrait { ident, .. })
-            | Item::Type(syn::ItemType { ident, .. })
-            | Item::Union(syn::ItemUnion { ident, .. }) => (Some(ident), false),
-            Item::Fn(it) => (Some(&it.sig.ident), false),
-            Item::Mod(it) => (Some(&it.ident), it.content.is_none()),
-            Item::ExternCrate(it) => (Some(it.rename.as_ref().map_or(&it.ident, |it| &it.1)), true),
-            Item::Use(it) => {
-                self.list_imports(&it.tree);
-                (None, true)
-            }
-            Item::Impl(_) => (None, false),
-            Item::Macro(it) if it.ident.is_some() => (it.ident.as_ref(), false),
-            _ => {
-                self.outline.has_unseen_names = true;
-                (None, false)
-            }
-        };
-        self.outline
-            .names
-            .extend(name.map(|it| it.unraw().to_string()));
-        let module = match item {
-            Item::Mod(it) => {
-                let is_plain = is_import && !attributes::has(&it.attrs, "path");
-                Some((it.ident.to_string(), is_plain))
-            }
-            _ => None,
-        };
-        self.outline.items.push(TopItem {
-            range: self.context.range(item.span()),
-            is_import,
-            module,
-        });
-    }
-
-    fn list_imports(&mut self, tree: &syn::UseTree) {
-        use syn::UseTree::{Glob, Group, Name, Path, Rename};
-        match tree {
-            Path(it) => {
-                // It is a name of this file if `self` follows.
-                self.outline
-                    .names
-                    .extend(matches!(*it.tree, Group(_)).then(|| it.ident.to_string()));
-                self.list_imports(&it.tree);
-            }
-            Name(it) => self.outline.names.push(it.ident.unraw().to_string()),
-            Rename(it) => self.outline.names.push(it.rename.unraw().to_string()),
-            Glob(_) => self.outline.has_unseen_names = true,
-            Group(it) => it.items.iter().for_each(|it| self.list_imports(it)),
-        }
-    }
-
     fn within(
         &mut self,
         part: Option<Part>,
@@ -258,6 +229,18 @@ impl Reader<'_> {
 }
 
 impl Visit<'_> for Reader<'_> {
+    fn visit_item(&mut self, item: &Item) {
+        if let Item::Struct(syn::ItemStruct { ident, attrs, .. })
+        | Item::Enum(syn::ItemEnum { ident, attrs, .. })
+        | Item::Union(syn::ItemUnion { ident, attrs, .. }) = item
+        {
+            self.within(named(ident), attrs, |this| {
+                this.outline.types.push(this.place(ident.span()))
+            });
+        }
+        visit::visit_item(self, item);
+    }
+
     fn visit_item_fn(&mut self, it: &syn::ItemFn) {
         self.function(Kind::Plain, (&it.attrs, &it.vis), &it.sig, Some(&it.block));
     }
@@ -290,7 +273,7 @@ impl Visit<'_> for Reader<'_> {
     }
 
     fn visit_item_impl(&mut self, it: &syn::ItemImpl) {
-        self.within(Some(Part::of_impl(it)), &it.attrs, |this| {
+        self.within(Some(Part::of_impl(it, &self.scope)), &it.attrs, |this| {
             visit::visit_item_impl(this, it)
         });
     }
@@ -329,15 +312,17 @@ impl Visit<'_> for Reader<'_> {
         let (paths, has_path) = attributes::module_paths(&it.attrs);
         let name = it.ident.unraw().to_string();
         self.within(named(&it.ident), &it.attrs, |this| {
-            if it.content.is_none() {
+            let Some((_, items)) = &it.content else {
                 let is_conditional = !has_path && !paths.is_empty();
                 let target = Target::Module(paths, (!has_path).then_some(name));
                 return this.refer(it.ident.span(), target, is_conditional);
-            }
+            };
             let path = paths.into_iter().next();
             this.folders
                 .push(path.map_or((name, false), |it| (it, true)));
+            let outer = std::mem::replace(&mut this.scope, Scope::of(items));
             visit::visit_item_mod(this, it);
+            this.scope = outer;
             this.folders.pop();
         });
     }

@@ -8,6 +8,7 @@ use std::fmt::{self, Display, Formatter};
 use syn::ext::IdentExt;
 use syn::{Type, TypeParamBound};
 
+use super::scope::Scope;
 use crate::generate::MODULE;
 use crate::syntax::{Functions, Segment};
 
@@ -23,10 +24,10 @@ pub enum Part {
 }
 
 impl Part {
-    pub fn of_impl(item: &syn::ItemImpl) -> Self {
-        let ty = name_of_type(&item.self_ty).unwrap_or_else(|| UNNAMED.to_owned());
+    pub fn of_impl(item: &syn::ItemImpl, scope: &Scope) -> Self {
+        let ty = scope.original(name_of_type(&item.self_ty));
         match item.trait_.as_ref().and_then(|(path, _)| last_name(path)) {
-            Some(implemented) => Self::Impl(ty, implemented),
+            Some(implemented) => Self::Impl(ty, scope.original(implemented)),
             None => Self::Name(ty),
         }
     }
@@ -48,21 +49,37 @@ impl Part {
     }
 }
 
-fn last_name(path: &syn::Path) -> Option<String> {
-    Some(path.segments.last()?.ident.unraw().to_string())
+/// The name that a type or a trait has in a path.
+#[derive(Clone, PartialEq, Eq)]
+pub struct TypeName {
+    pub text: String,
+    /// Whether it is written without a module, and so may be an alias in this one.
+    pub is_local: bool,
 }
 
-fn name_of_type(ty: &Type) -> Option<String> {
-    match ty {
+fn last_name(path: &syn::Path) -> Option<TypeName> {
+    let text = path.segments.last()?.ident.unraw().to_string();
+    Some(TypeName {
+        text,
+        is_local: path.segments.len() == 1,
+    })
+}
+
+pub fn name_of_type(ty: &Type) -> TypeName {
+    let name = match ty {
         Type::Path(it) if it.qself.is_none() => last_name(&it.path),
-        Type::Reference(it) => name_of_type(&it.elem),
-        Type::Paren(it) => name_of_type(&it.elem),
+        Type::Reference(it) => Some(name_of_type(&it.elem)),
+        Type::Paren(it) => Some(name_of_type(&it.elem)),
         Type::TraitObject(it) => it.bounds.iter().find_map(|bound| match bound {
             TypeParamBound::Trait(it) => last_name(&it.path),
             _ => None,
         }),
         _ => None,
-    }
+    };
+    name.unwrap_or_else(|| TypeName {
+        text: UNNAMED.to_owned(),
+        is_local: false,
+    })
 }
 
 fn name_of_printed(mut ty: &str) -> String {

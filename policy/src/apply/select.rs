@@ -171,6 +171,7 @@ fn sites_of(
             tree.functions.iter().map(|it| &it.path),
         ));
     }
+    suitability::require_all_impls(tree, pattern, sources)?;
     Ok(found)
 }
 

@@ -1,5 +1,7 @@
 //! Refuses the functions on which a check could not run, or would miss some calls.
 
+use std::collections::HashMap;
+
 use super::function::Kind;
 use super::pattern::{self, Part};
 use super::tree::{Site, Tree};
@@ -95,4 +97,45 @@ pub fn is_left_to_impls(
     Err(error
         .note(tree.span_of(other, sources), "it is declared here")
         .help(help))
+}
+
+/// Refuses a pattern that covers a method as Rust names it, but not the module that its `impl` is in.
+pub fn require_all_impls(
+    tree: &Tree,
+    pattern: &Functions,
+    sources: &mut Sources,
+) -> Result<(), Diagnostic> {
+    // Of two types with one name, only rustc knows which an `impl` is for.
+    let mut modules = HashMap::new();
+    for (name, module) in tree.types.iter().filter_map(|it| it.split_last()) {
+        modules
+            .entry(name.name())
+            .or_insert(Some(module))
+            .take_if(|it| *it != module);
+    }
+    for site in tree
+        .functions
+        .iter()
+        .filter(|it| tree.function(it).kind == Kind::Plain)
+    {
+        if let [.., owner, name] = &site.path[..]
+            && let Some(Some(module)) = modules.get(owner.name())
+            && !pattern.covers(&site.path)
+            && pattern.covers(&[module, &[owner.clone(), name.clone()][..]].concat())
+        {
+            let shown = pattern::shown(&site.path);
+            let message = format!(
+                "the pattern misses `{shown}`, whose `impl` is in another module than its type"
+            );
+            let help = format!(
+                "match it in any module, as in `**::{}::*`, or name each method",
+                owner.name()
+            );
+            let error = Diagnostic::new(pattern.span, message);
+            return Err(error
+                .note(tree.span_of(site, sources), "it is declared here")
+                .help(help));
+        }
+    }
+    Ok(())
 }

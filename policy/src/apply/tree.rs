@@ -25,6 +25,7 @@ pub struct Tree {
     /// Those outside tests, once for each path that they have.
     pub functions: Vec<Site>,
     pub statics: Vec<Vec<Part>>,
+    pub types: Vec<Vec<Part>>,
 }
 
 pub struct File {
@@ -206,6 +207,9 @@ impl Walker<'_> {
         self.tree
             .statics
             .extend(outline.statics.iter().filter_map(whole));
+        self.tree
+            .types
+            .extend(outline.types.iter().filter_map(whole));
         self.open.push(file);
         for reference in outline.references.clone() {
             for inner in modules_of(&reference, module) {

@@ -23,6 +23,10 @@ mod shop {
     trait Named { fn name() {} } // shop::Named::name
     #[cfg(any(test, windows))] fn größe() {} // shop::größe
     #[cfg(not(test))] fn live() {} // shop::live
+    use crate::{Drain as Empty, Stock as Goods};
+    type Bytes = Goods<u8>;
+    impl Empty for Bytes { fn take() {} } // shop::<Stock<u8> as Drain>::take
+    impl other::Bytes { fn new() {} } // shop::Bytes::new
     #[cfg(all(unix, test))] fn add() {}
     #[cfg(test)] mod tests { fn add() {} }
     #[cfg(test)] impl Stock { fn add() {} }
@@ -64,9 +68,9 @@ fn the_source_and_the_ir_agree() {
         ("**::add", &[0, 3, 5, 6]),
         ("shop::*", &[1, 2, 12, 13]),
         ("shop::match::*", &[3, 4]),
-        ("shop::Stock::*", &[5, 6, 7]),
+        ("shop::Stock::*", &[5, 6, 7, 14]),
         ("shop::<Stock as P*>::add", &[6]),
-        ("**::<* as Drain>::take", &[7, 8, 9]),
+        ("**::<* as Drain>::take", &[7, 8, 9, 14]),
         ("shop::Vec::take", &[9]),
         ("shop::Pool::*", &[10]),
         ("shop::N*m*d::name", &[11]),

@@ -258,3 +258,15 @@ fn only_a_policy_needs_the_runtime() {
     project.apply("");
     assert_eq!(project.read("src/lib.rs"), "fn f() {}");
 }
+
+#[test]
+fn a_type_s_methods_in_another_module_are_not_missed() {
+    let text =
+        "mod a { struct T; impl T { fn f() {} } } mod b { «¦struct T;» impl T { fn g() {} } }";
+    check(text, &on("call a::T::*()"), "the pattern misses `b::T::g`");
+    check(
+        &text.replace("«¦struct T;»", ""),
+        &on("call «a¦**»::T::*()"),
+        "`**::T::*`",
+    );
+}

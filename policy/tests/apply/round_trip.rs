@@ -71,7 +71,7 @@ fn applying_and_removing_gives_the_same_bytes() {
     for text in texts.take(count) {
         let project = Project::library(&text);
         let mut triggers = String::new();
-        for (name, parameters) in random.choose_multiple(functions(&text).into_iter(), 3) {
+        for (name, parameters) in random.choose_multiple(functions(&text), 3) {
             let moment = ["call", "return"][random.usize(..2)];
             let position = random.usize(..=parameters);
             let variable = if position > 0 {
