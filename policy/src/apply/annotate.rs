@@ -61,7 +61,7 @@ fn clauses(text: &str, function: &Function, wanted: &Annotations, runtime: &str)
         let attribute = format!("#[{path}({name:?})]");
         let new = if !starts_line {
             format!("{attribute} ")
-        } else if width(indentation) + width(&attribute) < WIDTH {
+        } else if width(indentation) + width(&attribute) <= WIDTH {
             format!("{attribute}{newline}{indentation}")
         } else {
             let (line, step) = (format!("{newline}{indentation}"), step(text));

@@ -139,7 +139,7 @@ fn a_function_must_have_the_trigger_s_variables() {
         "write `#1 as value`",
     );
     check(
-        "fn f(a: u8, «new_a¦b»: u8) {}",
+        "fn f(a: &u8, «new_a¦b»: u8) {}",
         &on("call f(new_a: u8)"),
         "could be either",
     );

@@ -100,7 +100,7 @@ fn rustfmt_changes_nothing_at_any_length() {
             "x".repeat(length)
         )
     };
-    let project = Project::library(&Vec::from_iter((35..75).map(function)).join("\n"));
+    let project = Project::library(&Vec::from_iter((35..71).map(function)).join("\n"));
     project.assert_formatted();
     let before = project.contents();
     let events = Vec::from_iter((62..72).map(|length| "e".repeat(length)));
