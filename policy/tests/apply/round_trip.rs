@@ -15,7 +15,8 @@ fn functions(text: &str) -> Vec<(&str, usize)> {
         let (before, rest) = line.split_once("fn ")?;
         let (name, rest) = rest.split_at(rest.find(['(', '<'])?);
         let is_item = ["", "pub", "pub(crate)", "pub(super)"].contains(&before.trim());
-        is_item.then(|| (name, rest.matches(": ").count()))
+        (is_item && !name.contains(['#', '$', ' ']) && !name.is_empty())
+            .then(|| (name, rest.matches(": ").count()))
     });
     signatures.collect()
 }
