@@ -191,6 +191,13 @@ fn unbound(refinement: &Refinement, leaf: &Leaf, event: &str) -> Diagnostic {
     {
         error = error.note(span, text);
     }
+    let mut edges = level.language.states.iter().flat_map(|it| &it.edges);
+    if let Some(step) = &level.step
+        && edges.all(|it| level.alphabet[it.0 as usize].event != event)
+    {
+        let text = format!("`{event}` is forbidden after this, so it must be heard or mapped away");
+        error = error.note(step.span, text);
+    }
     error.help(format!(
         "add `on call path => {event};`, a `check` or a `do`; or `absent {event} \"reason\";` if the \
          program has no such operation"

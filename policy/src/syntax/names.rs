@@ -16,7 +16,7 @@ pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) ->
         .into_iter()
         .filter(|it| it.len().abs_diff(name.len()) <= most)
         .map(|it| (strsim::osa_distance(&name, &it.to_lowercase()), it))
-        .filter(|(distance, _)| *distance <= most)
+        .filter(|(distance, _)| *distance <= most && *distance < name.len())
         .min()?;
     Some(format!("did you mean `{nearest}`?"))
 }

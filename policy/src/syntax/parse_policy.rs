@@ -227,7 +227,7 @@ fn check_events(policy: &Policy) -> Parsed<()> {
     Ok(())
 }
 
-fn collect<'a>(regex: &'a Regex, patterns: &mut Vec<&'a Pattern>) {
+pub fn collect<'a>(regex: &'a Regex, patterns: &mut Vec<&'a Pattern>) {
     match regex {
         Regex::Event(pattern) => patterns.push(pattern),
         Regex::Except(excepted, _) => patterns.extend(excepted),

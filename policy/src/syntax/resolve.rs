@@ -1,10 +1,11 @@
 //! Checks the names by which definitions use each other.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::cursor::Parsed;
 use super::files::Loaded;
 use super::names::{counted, distinct, unknown};
+use super::parse_policy::collect;
 use super::{BackEnd, Config, ConfigKind, Definition, DefinitionKind, Library, MOST_DEPTH, Name};
 use crate::{Diagnostic, Sources};
 
@@ -44,6 +45,9 @@ pub fn resolve(files: Vec<Loaded>, sources: &Sources) -> Parsed<Library> {
     let enforces = files.iter().flat_map(|it| &it.file.enforces);
     distinct(enforces.map(|it| &it.policy), "is enforced twice")
         .map_err(|error| error.help("join the two configurations with `BOTH`"))?;
+    if files.iter().any(|it| !it.file.enforces.is_empty()) {
+        check_triggers(&definitions)?;
+    }
 
     let mut library = Library::default();
     for Loaded { file, .. } in files {
@@ -52,6 +56,26 @@ pub fn resolve(files: Vec<Loaded>, sources: &Sources) -> Parsed<Library> {
         library.enforces.extend(file.enforces);
     }
     Ok(library)
+}
+
+/// Policies share bindings, so a machine passes over the triggers of events that it lacks. One
+/// that is misspelt would then be passed over by all.
+fn check_triggers(definitions: &BTreeMap<&str, &Definition>) -> Parsed<()> {
+    let (mut events, mut images, mut heard) = (BTreeSet::new(), Vec::new(), Vec::new());
+    for definition in definitions.values() {
+        match &definition.kind {
+            DefinitionKind::Policy(it) => events.extend(it.events.iter().map(|it| &*it.0.text)),
+            DefinitionKind::Map(rules) => rules.iter().for_each(|it| collect(&it.to, &mut images)),
+            DefinitionKind::Bind(it) => heard.extend(it.triggers.iter().map(|it| &it.event)),
+            DefinitionKind::Linked(_) | DefinitionKind::Config(..) => {}
+        }
+    }
+    events.extend(images.iter().map(|it| &*it.event.text));
+    let advice = "no policy declares it and no map gives it, so nothing would hear this trigger";
+    match heard.into_iter().find(|it| !events.contains(&*it.text)) {
+        Some(event) => Err(unknown("event", event, events, advice)),
+        None => Ok(()),
+    }
 }
 
 struct Scope<'a> {

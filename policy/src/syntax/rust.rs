@@ -88,8 +88,7 @@ impl Cursor<'_> {
         let start = self.at();
         // Each open bracket, with what closes it.
         let mut open: Vec<(Span, &str)> = Vec::new();
-        // Prefix operators nest too, so a run of signs counts as depth.
-        let (mut tokens, mut signs) = (0, 0);
+        let (mut tokens, mut hidden) = (0, Hidden::default());
         loop {
             let (span, token) = (self.here(), self.peek(lexeme::token));
             let closes = matches!(token, None | Some(")" | "]" | "}"));
@@ -115,11 +114,8 @@ impl Cursor<'_> {
                 }
             }
             tokens += 1;
-            signs = match token {
-                "!" | "-" | "*" | "&" | "|" | "." => signs + 1,
-                _ => 0,
-            };
-            if tokens > MOST_RUST_TOKENS || open.len() + signs > MOST_RUST_DEPTH {
+            hidden.read(token, is_type && open.last().is_none_or(|it| it.1 == ">"));
+            if tokens > MOST_RUST_TOKENS || open.len() + hidden.depth() > MOST_RUST_DEPTH {
                 return Err(too_large(self.span(start, span.end), tokens));
             }
             self.take(lexeme::token);
@@ -131,10 +127,42 @@ impl Cursor<'_> {
     }
 }
 
+/// A bound on the nesting that has no brackets. Where a prefix's operand ends is not known
+/// without parsing, so each counts to the end.
+#[derive(Default)]
+struct Hidden<'a> {
+    prefixes: usize,
+    /// Each `<` with no `>` yet, since it may begin generic arguments.
+    angles: usize,
+    follows_operand: bool,
+    /// The last token, if it may be the first half of `&&`, `||` or `..`.
+    infix: Option<&'a str>,
+}
+
+impl<'a> Hidden<'a> {
+    fn read(&mut self, token: &'a str, angles_are_brackets: bool) {
+        let infix = self.infix.take();
+        match token {
+            "!" | "-" | "*" | "&" | "|" | "." if self.follows_operand => self.infix = Some(token),
+            "!" | "-" | "*" | "&" | "|" | "." => self.prefixes += usize::from(infix != Some(token)),
+            "<" if !angles_are_brackets => self.angles += 1,
+            ">" => self.angles = self.angles.saturating_sub(1),
+            "if" | "match" | "while" | "for" | "let" | "return" | "break" | "become" | "yield"
+            | "fn" | "impl" | "dyn" | "mut" | "const" | "->" | "'" => self.prefixes += 1,
+            _ => {}
+        }
+        self.follows_operand = token.ends_with(|it| lexeme::is_word(it) || ")]}?\"'".contains(it));
+    }
+
+    fn depth(&self) -> usize {
+        self.prefixes + self.angles
+    }
+}
+
 fn too_large(span: Span, tokens: usize) -> Diagnostic {
     let message = match tokens > MOST_RUST_TOKENS {
         true => format!("this Rust has more than {MOST_RUST_TOKENS} tokens"),
-        false => format!("this Rust is nested more than {MOST_RUST_DEPTH} deep"),
+        false => format!("this Rust has more than {MOST_RUST_DEPTH} open brackets and prefixes"),
     };
     Diagnostic::new(span, message).help("move it into a function or a type alias of the program")
 }

@@ -76,3 +76,13 @@ fn format_1_keeps_all_of_a_binding() {
             if it.text == "!name.is_empty()"
     ));
 }
+
+#[test]
+fn format_1_can_be_enforced() {
+    let enforcements = orhalt_policy::enforcements(&sample()).unwrap();
+    let machines = enforcements.iter().map(|it| it.machines[0].name.as_str());
+    assert_eq!(
+        Vec::from_iter(machines),
+        ["files", "answered", "counted", "locked", "accesses"]
+    );
+}
