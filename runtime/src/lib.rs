@@ -61,6 +61,7 @@ mod halt;
 mod halting_test;
 mod in_place;
 mod keep;
+#[cfg(target_has_atomic = "ptr")]
 #[doc(hidden)]
 pub mod monitor;
 mod pass;
@@ -174,6 +175,7 @@ pub mod __private {
     #[cfg(feature = "std")]
     pub use crate::halting_test::expect_halt;
     pub use crate::in_place::*;
+    #[cfg(target_has_atomic = "ptr")]
     pub use crate::monitor::InMain;
     pub use crate::pass::*;
     pub use crate::shown::*;

@@ -130,6 +130,13 @@ impl Site {
         }
     }
 
+    /// It takes the error by value, so the usual path needs no place on the stack for one.
+    #[cold]
+    #[inline(never)]
+    fn objected(&self, error: impl Display, shown: &[Argument<'_>]) -> ! {
+        self.fail(&error, shown)
+    }
+
     #[cold]
     pub(crate) fn fail(&self, message: &dyn Display, shown: &[Argument<'_>]) -> ! {
         let values = |visit: &mut dyn FnMut(&str, &dyn Debug)| {
@@ -208,7 +215,7 @@ impl<E: Display> Answer for Result<(), E> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn judge(self, site: &Site, shown: &[Argument<'_>]) -> Verdict {
         if let Err(error) = self {
-            site.fail(&error, shown);
+            site.objected(error, shown);
         }
         Verdict(true)
     }

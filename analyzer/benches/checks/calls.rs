@@ -53,7 +53,7 @@ pub fn table() {
 }
 
 /// Of a whole run.
-fn instructions(binary: &Path, arguments: [&str; 2], calls: u32) -> f64 {
+pub fn instructions(binary: &Path, arguments: [&str; 2], calls: u32) -> f64 {
     let mut valgrind = Command::new("valgrind");
     valgrind.args(["--tool=callgrind", "--callgrind-out-file=/dev/null"]);
     let output = run(valgrind.arg(binary).args(arguments).arg(calls.to_string()));

@@ -1,10 +1,11 @@
 //! Measures what checks cost beside `assert!`, `contracts` and `anodized`, and prints the tables of
 //! `docs/performance.md`.
 //!
-//! The argument `calls` or `compiling` picks one table. It needs valgrind, and Rust 1.93.
+//! The argument `calls`, `compiling` or `monitors` picks one part. It needs valgrind, and Rust 1.93.
 
 mod calls;
 mod compiling;
+mod monitors;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -14,6 +15,7 @@ fn main() {
     for (name, table) in [
         ("calls", calls::table as fn()),
         ("compiling", compiling::table),
+        ("monitors", monitors::table),
     ] {
         if wanted.is_empty() || wanted.iter().any(|it| it == name) {
             table();

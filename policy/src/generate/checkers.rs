@@ -107,9 +107,6 @@ impl Module<'_> {
         out.open(format!(
             "fn {function}({parameters}) -> {monitor}::Outcome {{"
         ));
-        if self.has_lifetime() {
-            out.line(format!("{}.start()?;", self.policy()));
-        }
         self.fire(out, position);
         out.line(format!("{monitor}::ok()"));
         out.close("}");

@@ -7,8 +7,8 @@ use crate::bind::{Machine, Meaning};
 use crate::language::{MOST_STATES, Table};
 use crate::{Link, Operator};
 
-// A table's entries are `u16`, and the largest means "forbidden".
-const _: () = assert!(MOST_STATES < u16::MAX as usize);
+// The runtime keeps a state in 15 bits.
+const _: () = assert!(MOST_STATES <= 1 << 15);
 
 impl Module<'_> {
     pub(super) fn monitors(&self, out: &mut Text) {
@@ -70,9 +70,11 @@ impl Module<'_> {
         ));
         out.line(format!("\"{PREFIX}{}\",", refinement.policy.text));
         out.line(format!("{policy:?},"));
-        letters(out, &machine.letters);
-        self.table(out, &machine.table);
+        self.table(out, &machine.letters, &machine.table);
         let mut end = ")".to_owned();
+        if self.has_lifetime() {
+            end += &format!(".of(&{})", self.policy());
+        }
         if let Some(excuse) = either::excuse(self.enforcement, position) {
             end += &format!(".unless(|| {})", self.holds(&excuse, false));
         }
@@ -110,24 +112,25 @@ impl Module<'_> {
         name
     }
 
-    fn table(&self, out: &mut Text, table: &Table) {
+    fn table(&self, out: &mut Text, letters: &[Meaning], table: &Table) {
         let no = format!("{}::NO", self.names.monitor);
-        let is_total = table.next.iter().flatten().all(Option::is_some);
-        let width = if is_total { 0 } else { no.len() };
-        out.line("// The next state, by state and event.");
+        out.line("// Each event's names, where allowed and where forbidden, and where it leads from each state.");
         out.open("&[");
-        for (state, row) in table.next.iter().enumerate() {
-            let cells = row.iter().map(|cell| match cell {
-                Some(next) => format!("{next:width$}"),
-                None => no.clone(),
-            });
+        for (letter, meaning) in letters.iter().enumerate() {
+            let [allowed, forbidden] =
+                [&meaning.allowed_as, &meaning.forbidden_as].map(|it| match *it == meaning.text {
+                    true => one_line(it),
+                    false => one_line(&format!("{it} [{}]", meaning.text)),
+                });
+            let next = table.next.iter().map(|row| row[letter]);
+            let next = next.map(|it| it.map_or_else(|| no.clone(), |it| it.to_string()));
+            let next = Vec::from_iter(next).join(", ");
             out.line(format!(
-                "/* {state} */ [{}],",
-                Vec::from_iter(cells).join(", ")
+                "/* {letter} */ ({allowed:?}, {forbidden:?}, &[{next}]),"
             ));
         }
         out.close("],");
-        out.line("// Whether the events may end there.");
+        out.line("// Whether the events may end in each state.");
         out.line(format!("&{:?},", table.may_end));
     }
 
@@ -149,19 +152,4 @@ impl Module<'_> {
             joined
         }
     }
-}
-
-fn letters(out: &mut Text, letters: &[Meaning]) {
-    out.line("// The events, as each is called where it is allowed and where it is forbidden.");
-    out.open("&[");
-    for (letter, meaning) in letters.iter().enumerate() {
-        let [allowed, forbidden] = [&meaning.allowed_as, &meaning.forbidden_as].map(|it| {
-            match it.is_empty() || *it == meaning.text {
-                true => one_line(&meaning.text),
-                false => one_line(&format!("{it} [{}]", meaning.text)),
-            }
-        });
-        out.line(format!("/* {letter} */ ({allowed:?}, {forbidden:?}),"));
-    }
-    out.close("],");
 }

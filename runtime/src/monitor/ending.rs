@@ -22,6 +22,7 @@ static PER_THREAD: Mutex<Vec<&'static dyn PerThread>> = Mutex::new(Vec::new());
 static HAS_MAIN_PANICKED: AtomicBool = AtomicBool::new(false);
 
 /// Never 0, and never used again.
+#[inline]
 pub fn thread_number() -> usize {
     static NEXT: AtomicUsize = AtomicUsize::new(1);
     thread_local!(static NUMBER: Cell<usize> = const { Cell::new(0) });

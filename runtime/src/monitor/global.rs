@@ -1,57 +1,87 @@
 //! A monitor for the whole program that takes no lock.
 
-use core::sync::atomic::{AtomicUsize, Ordering};
+use core::sync::atomic::AtomicUsize;
+use core::sync::atomic::Ordering::Relaxed;
 
 use super::breach::Cause;
-use super::machine::Place;
-use super::{Checked, Machine, Monitor, Outcome};
+use super::machine::{MOST_STATES, Place};
+use super::{Checked, Machine, Monitor, NO, Outcome};
+
+/// Added to the state until the policy is known to have started. No table has such a state, so one
+/// test sends a step to the slow path.
+const EARLY: usize = MOST_STATES;
 
 pub struct Global<const LETTERS: usize> {
     machine: Machine,
-    /// Its accesses are relaxed: all threads agree on the order of one atomic's changes.
+    /// Each letter's part of the machine's table, at an address that the compiler knows.
+    next: [&'static [u16]; LETTERS],
+    /// Relaxed accesses do: all threads agree on the order of one atomic's changes.
     place: AtomicUsize,
 }
 
 impl<const LETTERS: usize> Global<LETTERS> {
     pub const fn new(machine: Machine) -> Self {
         assert!(machine.letters.len() == LETTERS);
+        let (mut next, mut letter) = ([[].as_slice(); LETTERS], 0);
+        while letter < LETTERS {
+            next[letter] = machine.letters[letter].2;
+            letter += 1;
+        }
         Self {
+            next,
             machine,
-            place: AtomicUsize::new(0),
+            place: AtomicUsize::new(EARLY),
         }
     }
 
     #[inline(always)]
     pub fn step(&'static self, letter: usize, checks: impl FnOnce(&mut ()) -> Checked) -> Outcome {
         if let Err(check) = checks(&mut ()) {
-            return (self.machine).breach(self.place(), Cause::FailedCheck(letter, check));
+            return self.fail(letter, check);
         }
-        let mut place = self.place();
-        loop {
-            let Some(next) = place.after(self.machine.next, LETTERS, letter) else {
-                return self.forbidden(place, letter);
-            };
-            let order = Ordering::Relaxed;
-            match (self.place).compare_exchange_weak(place.0, next.0, order, order) {
-                Ok(_) => return Ok(()),
-                Err(newer) => place = Place(newer),
+        let place = Place(self.place.load(Relaxed));
+        if let Some(&state) = self.next[letter].get(place.state())
+            && state != NO
+        {
+            let next = place.moved(state, letter, LETTERS);
+            if (self
+                .place
+                .compare_exchange_weak(place.0, next.0, Relaxed, Relaxed))
+            .is_ok()
+            {
+                return Ok(());
             }
         }
+        self.step_slowly(letter)
     }
 
     pub fn holds(&self) -> bool {
         self.machine.holds()
     }
 
-    #[inline(always)]
-    fn place(&self) -> Place {
-        Place(self.place.load(Ordering::Relaxed))
+    /// For the first event, a forbidden one, or one that another thread's has overtaken.
+    #[cold]
+    #[inline(never)]
+    fn step_slowly(&'static self, letter: usize) -> Outcome {
+        let early = if self.machine.start()? { 0 } else { EARLY };
+        let step = |word: usize| {
+            let next = self.machine.after(Place(word & !EARLY), letter)?;
+            Some(next.0 | (word & early))
+        };
+        match self.place.fetch_update(Relaxed, Relaxed, step) {
+            Ok(_) => Ok(()),
+            Err(word) => (self.machine).breach(Place(word & !EARLY), Cause::Forbidden(letter)),
+        }
     }
 
     #[cold]
     #[inline(never)]
-    fn forbidden(&'static self, place: Place, letter: usize) -> Outcome {
-        self.machine.breach(place, Cause::Forbidden(letter))
+    fn fail(&'static self, letter: usize, check: &'static str) -> Outcome {
+        (self.machine).breach(self.place(), Cause::FailedCheck(letter, check))
+    }
+
+    fn place(&self) -> Place {
+        Place(self.place.load(Relaxed) & !EARLY)
     }
 }
 

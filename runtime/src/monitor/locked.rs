@@ -108,6 +108,7 @@ where
     }
 
     fn locked(&'static self, work: impl FnOnce(&mut State<K, Memory>) -> Outcome) -> Outcome {
+        self.machine.start()?;
         if self.machine.is_excused() {
             return Ok(());
         }

@@ -3,10 +3,17 @@
 use core::panic::Location;
 use core::sync::atomic::{AtomicBool, Ordering};
 
+use super::Policy;
 use super::breach::{Breach, Cause, Outcome};
 
 /// In a table: the letter is forbidden in this state.
 pub const NO: u16 = u16::MAX;
+
+pub(super) const MOST_STATES: usize = 1 << 15;
+
+/// An event: what it is called where it is allowed and where it is forbidden, and the state that it
+/// leads to from each.
+pub type Letter = (&'static str, &'static str, &'static [u16]);
 
 /// The deterministic automaton of a policy. It starts in state 0.
 #[cfg_attr(not(feature = "std"), expect(dead_code))]
@@ -14,12 +21,10 @@ pub struct Machine {
     pub(super) obligation: &'static str,
     pub(super) location: &'static Location<'static>,
     pub(super) policy: &'static str,
-    /// What each is called where it is allowed, and where it is forbidden.
-    pub(super) letters: &'static [(&'static str, &'static str)],
-    /// A row for each state, with a column for each letter.
-    pub(super) next: &'static [u16],
+    pub(super) letters: &'static [Letter],
     may_end: &'static [bool],
     pub(super) excuse: Option<fn() -> bool>,
+    owner: Option<&'static Policy>,
     is_broken: AtomicBool,
     is_excused: AtomicBool,
 }
@@ -27,25 +32,31 @@ pub struct Machine {
 impl Machine {
     /// `obligation` is what a halt is reported as at the end of a thread or of the program.
     #[track_caller]
-    pub const fn new<const LETTERS: usize>(
+    pub const fn new(
         obligation: &'static str,
         policy: &'static str,
-        letters: &'static [(&'static str, &'static str); LETTERS],
-        next: &'static [[u16; LETTERS]],
+        letters: &'static [Letter],
         may_end: &'static [bool],
     ) -> Self {
-        assert!(!next.is_empty() && next.len() == may_end.len());
+        assert!(!may_end.is_empty() && may_end.len() <= MOST_STATES);
         Self {
             obligation,
             location: Location::caller(),
             policy,
             letters,
-            next: next.as_flattened(),
             may_end,
             excuse: None,
+            owner: None,
             is_broken: AtomicBool::new(false),
             is_excused: AtomicBool::new(false),
         }
+    }
+
+    /// Has the policy started before any step.
+    #[must_use]
+    pub const fn of(mut self, policy: &'static Policy) -> Self {
+        self.owner = Some(policy);
+        self
     }
 
     /// Makes it a branch of an `EITHER`: if `excuse` holds when it breaks, the program goes on.
@@ -55,12 +66,22 @@ impl Machine {
         self
     }
 
+    /// False if this thread is firing the triggers of the start.
+    #[inline]
+    pub(super) fn start(&self) -> Result<bool, Breach> {
+        let Some(policy) = self.owner else {
+            return Ok(true);
+        };
+        policy.start().map(|()| policy.is_started())
+    }
+
     pub(super) fn holds(&self) -> bool {
         !self.is_broken.load(Ordering::SeqCst)
     }
 
     /// Whether it has left the policy to the other branches.
     #[cfg(feature = "std")]
+    #[inline]
     pub(super) fn is_excused(&self) -> bool {
         self.is_excused.load(Ordering::Relaxed)
     }
@@ -69,8 +90,10 @@ impl Machine {
         self.may_end[place.state()]
     }
 
+    #[inline]
     pub(super) fn after(&self, place: Place, letter: usize) -> Option<Place> {
-        place.after(self.next, self.letters.len(), letter)
+        let next = self.letters[letter].2[place.state()];
+        (next != NO).then(|| place.moved(next, letter, self.letters.len()))
     }
 
     #[cold]
@@ -103,10 +126,9 @@ impl Place {
     }
 
     #[inline(always)]
-    pub fn after(self, table: &[u16], letters: usize, letter: usize) -> Option<Self> {
-        let next = *table.get(self.state() * letters + letter)?;
+    pub fn moved(self, next: u16, letter: usize, letters: usize) -> Self {
         let history = ((self.0 & !STATE) << width(letters)) + ((letter + 1) << STATE_BITS);
-        (next != NO).then_some(Self(history + usize::from(next)))
+        Self(history + usize::from(next))
     }
 
     #[cfg(feature = "std")]

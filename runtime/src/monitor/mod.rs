@@ -11,12 +11,10 @@
 mod breach;
 #[cfg(feature = "std")]
 mod ending;
-#[cfg(target_has_atomic = "ptr")]
 mod global;
 #[cfg(feature = "std")]
 mod locked;
 mod machine;
-#[cfg(target_has_atomic = "ptr")]
 mod policy;
 pub mod probe;
 #[cfg(feature = "std")]
@@ -28,7 +26,9 @@ mod slices;
 mod system;
 
 pub use breach::{Breach, Outcome};
-pub use machine::{Machine, NO};
+pub use global::Global;
+pub use machine::{Letter, Machine, NO};
+pub use policy::Policy;
 #[cfg(feature = "std")]
 pub use {
     crate::shown::Show,
@@ -36,8 +36,6 @@ pub use {
     locked::Locked,
     set::{Set, owned},
 };
-#[cfg(target_has_atomic = "ptr")]
-pub use {global::Global, policy::Policy};
 
 /// Without std a program has no exit to prepare for.
 #[cfg(not(feature = "std"))]

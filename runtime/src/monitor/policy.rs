@@ -36,10 +36,15 @@ impl Policy {
 
     #[inline(always)]
     pub fn start(&'static self) -> Outcome {
-        match self.is_started.load(Ordering::Acquire) {
+        match self.is_started() {
             true => Ok(()),
             false => self.start_once(),
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_started(&self) -> bool {
+        self.is_started.load(Ordering::Acquire)
     }
 
     #[cold]

@@ -11,6 +11,7 @@ mod deadline;
 mod freestanding;
 mod handler;
 mod hooks;
+mod monitors;
 mod package;
 mod panics;
 mod record;

@@ -1,0 +1,558 @@
+//! The checkers and monitors of this package's policies.
+
+// Work is done only in a session, and each session ends.
+#[rustfmt::skip]
+#[allow(dead_code, unused_imports, unused_parens, unused_qualifications, unused_variables)]
+#[allow(nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
+mod policy_sessions {
+    use ::orhalt::monitor;
+    use crate::program::{Cells, Device, Seat};
+
+    static MONITOR_sessions: monitor::Global<5> = monitor::Global::new(monitor::Machine::new(
+        "policy.sessions",
+        "sessions",
+        // Each event's names, where allowed and where forbidden, and where it leads from each state.
+        &[
+            /* 0 */ ("begin", "begin", &[1, monitor::NO, monitor::NO, monitor::NO]),
+            /* 1 */ ("login", "login", &[monitor::NO, 2, monitor::NO, monitor::NO]),
+            /* 2 */ ("work", "work", &[monitor::NO, monitor::NO, 2, monitor::NO]),
+            /* 3 */ ("logout", "logout", &[monitor::NO, monitor::NO, 1, monitor::NO]),
+            /* 4 */ ("finish", "finish", &[monitor::NO, 3, monitor::NO, monitor::NO]),
+        ],
+        // Whether the events may end in each state.
+        &[false, false, false, true],
+    ).of(&POLICY));
+
+    static POLICY: monitor::Policy = monitor::Policy::new(&[&MONITOR_sessions], at_start, at_exit);
+
+    /// Policy `sessions` holds from the start to the exit.
+    #[::orhalt::checks("policy.sessions.main")]
+    fn in_main() -> monitor::Outcome {
+        POLICY.start()
+    }
+
+    /// Policy `sessions` allows `login`.
+    #[::orhalt::checks("policy.sessions.login")]
+    fn on_login() -> monitor::Outcome {
+        MONITOR_sessions.step(1, monitor::no_actions)?;
+        monitor::ok()
+    }
+
+    /// Policy `sessions` allows `work`.
+    #[::orhalt::checks("policy.sessions.work")]
+    fn on_work() -> monitor::Outcome {
+        MONITOR_sessions.step(2, monitor::no_actions)?;
+        monitor::ok()
+    }
+
+    /// Policy `sessions` allows `logout`.
+    #[::orhalt::checks("policy.sessions.logout")]
+    fn on_logout() -> monitor::Outcome {
+        MONITOR_sessions.step(3, monitor::no_actions)?;
+        monitor::ok()
+    }
+
+    fn at_start() -> monitor::Outcome {
+        MONITOR_sessions.step(0, monitor::no_actions)?;
+        monitor::ok()
+    }
+
+    fn at_exit() -> monitor::Outcome {
+        MONITOR_sessions.step(4, monitor::no_actions)?;
+        monitor::ok()
+    }
+
+    // Only for analysis.
+    fn probe_begin() {
+        monitor::probe::event();
+    }
+
+    // Only for analysis.
+    fn probe_finish() {
+        monitor::probe::event();
+    }
+
+    // Only for analysis.
+    fn probe_login() {
+        monitor::probe::event();
+    }
+
+    // Only for analysis.
+    fn probe_work() {
+        monitor::probe::event();
+    }
+
+    // Only for analysis.
+    fn probe_logout() {
+        monitor::probe::event();
+    }
+}
+
+// Each file that is opened is closed, and none is open at a backup.
+#[rustfmt::skip]
+#[allow(dead_code, unused_imports, unused_parens, unused_qualifications, unused_variables)]
+#[allow(nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
+mod policy_files {
+    use ::orhalt::monitor;
+    use crate::program::{Cells, Device, Seat};
+
+    static MONITOR_files: monitor::Locked<(String,), ()> = monitor::Locked::new(monitor::Machine::new(
+        "policy.files",
+        "files",
+        // Each event's names, where allowed and where forbidden, and where it leads from each state.
+        &[
+            /* 0 */ ("open(file)", "open(file)", &[1, monitor::NO]),
+            /* 1 */ ("read(file)", "read(file)", &[monitor::NO, 1]),
+            /* 2 */ ("close(file)", "close(file)", &[monitor::NO, 0]),
+            /* 3 */ ("backup", "backup", &[0, monitor::NO]),
+        ],
+        // Whether the events may end in each state.
+        &[true, false],
+    ).of(&POLICY)).for_each(|key, show| {
+        show("file", monitor::Show(&key.0).debug());
+    });
+
+    static POLICY: monitor::Policy = monitor::Policy::new(&[&MONITOR_files], at_start, at_exit);
+
+    /// Policy `files` holds from the start to the exit.
+    #[::orhalt::checks("policy.files.main")]
+    fn in_main() -> monitor::Outcome {
+        POLICY.start()
+    }
+
+    /// Policy `files` allows `open`.
+    #[::orhalt::checks("policy.files.open")]
+    fn on_open(name: &str, result: bool) -> monitor::Outcome {
+        if result {
+            let arguments = (name,);
+            MONITOR_files.step_for((monitor::owned(arguments.0),), 0, monitor::no_actions)?;
+        }
+        monitor::ok()
+    }
+
+    /// Policy `files` allows `read`.
+    #[::orhalt::checks("policy.files.read")]
+    fn on_read(name: &str) -> monitor::Outcome {
+        let arguments = (name,);
+        MONITOR_files.step_for((monitor::owned(arguments.0),), 1, monitor::no_actions)?;
+        monitor::ok()
+    }
+
+    /// Policy `files` allows `close`.
+    #[::orhalt::checks("policy.files.close")]
+    fn on_close(name: &str) -> monitor::Outcome {
+        let arguments = (name,);
+        MONITOR_files.step_for((monitor::owned(arguments.0),), 2, monitor::no_actions)?;
+        monitor::ok()
+    }
+
+    /// Policy `files` allows `backup`.
+    #[::orhalt::checks("policy.files.backup")]
+    fn on_backup() -> monitor::Outcome {
+        MONITOR_files.step(3, monitor::no_actions)?;
+        monitor::ok()
+    }
+
+    fn at_start() -> monitor::Outcome {
+        monitor::ok()
+    }
+
+    fn at_exit() -> monitor::Outcome {
+        monitor::ok()
+    }
+
+    // Only for analysis.
+    fn probe_open(name: &str, result: bool) {
+        if result {
+            let arguments = (name,);
+            monitor::probe::argument(arguments.0);
+            monitor::probe::event();
+        }
+    }
+
+    // Only for analysis.
+    fn probe_read(name: &str) {
+        let arguments = (name,);
+        monitor::probe::argument(arguments.0);
+        monitor::probe::event();
+    }
+
+    // Only for analysis.
+    fn probe_close(name: &str) {
+        let arguments = (name,);
+        monitor::probe::argument(arguments.0);
+        monitor::probe::event();
+    }
+
+    // Only for analysis.
+    fn probe_backup() {
+        monitor::probe::event();
+    }
+}
+
+// A thread gives back what it takes.
+#[rustfmt::skip]
+#[allow(dead_code, unused_imports, unused_parens, unused_qualifications, unused_variables)]
+#[allow(nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
+mod policy_tools {
+    use ::orhalt::monitor;
+    use crate::program::{Cells, Device, Seat};
+
+    static MONITOR_tools: monitor::Locked<(), ()> = monitor::Locked::new(monitor::Machine::new(
+        "policy.tools",
+        "tools",
+        // Each event's names, where allowed and where forbidden, and where it leads from each state.
+        &[
+            /* 0 */ ("take", "take", &[1, monitor::NO]),
+            /* 1 */ ("give", "give", &[monitor::NO, 0]),
+        ],
+        // Whether the events may end in each state.
+        &[true, false],
+    ).of(&POLICY)).for_each_thread();
+
+    static POLICY: monitor::Policy = monitor::Policy::new(&[&MONITOR_tools], at_start, at_exit);
+
+    /// Policy `tools` holds from the start to the exit.
+    #[::orhalt::checks("policy.tools.main")]
+    fn in_main() -> monitor::Outcome {
+        POLICY.start()
+    }
+
+    /// Policy `tools` allows `take`.
+    #[::orhalt::checks("policy.tools.take")]
+    fn on_take() -> monitor::Outcome {
+        MONITOR_tools.step(0, monitor::no_actions)?;
+        monitor::ok()
+    }
+
+    /// Policy `tools` allows `give`.
+    #[::orhalt::checks("policy.tools.give")]
+    fn on_give() -> monitor::Outcome {
+        MONITOR_tools.step(1, monitor::no_actions)?;
+        monitor::ok()
+    }
+
+    fn at_start() -> monitor::Outcome {
+        monitor::ok()
+    }
+
+    fn at_exit() -> monitor::Outcome {
+        monitor::ok()
+    }
+
+    // Only for analysis.
+    fn probe_take() {
+        monitor::probe::event();
+    }
+
+    // Only for analysis.
+    fn probe_give() {
+        monitor::probe::event();
+    }
+}
+
+// No user takes the same seat twice.
+#[rustfmt::skip]
+#[allow(dead_code, unused_imports, unused_parens, unused_qualifications, unused_variables)]
+#[allow(nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
+mod policy_seats {
+    use ::orhalt::monitor;
+    use crate::program::{Cells, Device, Seat};
+
+    static MONITOR_seats: monitor::Locked<(String, Seat), ()> = monitor::Locked::new(monitor::Machine::new(
+        "policy.seats",
+        "seats",
+        // Each event's names, where allowed and where forbidden, and where it leads from each state.
+        &[
+            /* 0 */ ("sit(user, seat)", "sit(user, seat)", &[1, monitor::NO]),
+        ],
+        // Whether the events may end in each state.
+        &[true, true],
+    )).for_each(|key, show| {
+        show("user", monitor::Show(&key.0).debug());
+        show("seat", monitor::Show(&key.1).debug());
+    });
+
+    /// Policy `seats` allows `sit`.
+    #[::orhalt::checks("policy.seats.sit")]
+    fn on_sit(user: &str, seat: Seat) -> monitor::Outcome {
+        let arguments = (user, &seat);
+        MONITOR_seats.step_for((monitor::owned(arguments.0), monitor::owned(arguments.1)), 0, monitor::no_actions)?;
+        monitor::ok()
+    }
+
+    // Only for analysis.
+    fn probe_sit(user: &str, seat: Seat) {
+        let arguments = (user, &seat);
+        monitor::probe::argument(arguments.0);
+        monitor::probe::argument(arguments.1);
+        monitor::probe::event();
+    }
+}
+
+// Only friends are called, and there are at most two.
+#[rustfmt::skip]
+#[allow(dead_code, unused_imports, unused_parens, unused_qualifications, unused_variables)]
+#[allow(nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
+mod policy_friends {
+    use ::orhalt::monitor;
+    use crate::program::{Cells, Device, Seat};
+
+    #[derive(Default)]
+    struct Memory_friends {
+        counter_added: u64,
+        set_known: monitor::Set<String>,
+    }
+
+    static MONITOR_friends: monitor::Locked<(), Memory_friends> = monitor::Locked::new(monitor::Machine::new(
+        "policy.friends",
+        "friends",
+        // Each event's names, where allowed and where forbidden, and where it leads from each state.
+        &[
+            /* 0 */ ("add(_)", "add(_)", &[0]),
+            /* 1 */ ("remove(_)", "remove(_)", &[0]),
+            /* 2 */ ("call(_)", "call(_)", &[0]),
+        ],
+        // Whether the events may end in each state.
+        &[true],
+    ));
+
+    /// Policy `friends` allows `add`.
+    #[::orhalt::checks("policy.friends.add")]
+    fn on_add(name: &str) -> monitor::Outcome {
+        let arguments = (name,);
+        MONITOR_friends.step(0, |memory| {
+            monitor::check(memory.counter_added < 2, "has_room = added < 2")?;
+            memory.counter_added = memory.counter_added.saturating_add(1);
+            memory.set_known.insert(arguments.0);
+            monitor::ok()
+        })?;
+        monitor::ok()
+    }
+
+    /// Policy `friends` allows `remove`.
+    #[::orhalt::checks("policy.friends.remove")]
+    fn on_remove(name: &str) -> monitor::Outcome {
+        let arguments = (name,);
+        MONITOR_friends.step(1, |memory| {
+            memory.counter_added = memory.counter_added.saturating_sub(1);
+            memory.set_known.remove(arguments.0);
+            monitor::ok()
+        })?;
+        monitor::ok()
+    }
+
+    /// Policy `friends` allows `call`.
+    #[::orhalt::checks("policy.friends.call")]
+    fn on_call(name: &str) -> monitor::Outcome {
+        let arguments = (name,);
+        let holds_0 = { let name = arguments.0; name.is_empty() };
+        let holds_1 = !holds_0 && ({ let name = arguments.0; name.as_bytes()[0] != b'!' });
+        MONITOR_friends.step(2, |memory| {
+            monitor::check(holds_0 || (holds_1 && memory.set_known.contains(arguments.0)), "is_known = name.is_empty() || (name.as_bytes()[0] != b'!' && known.contains(name))")?;
+            monitor::ok()
+        })?;
+        monitor::ok()
+    }
+
+    // Only for analysis.
+    fn probe_add(name: &str) {
+        let arguments = (name,);
+        monitor::probe::argument(arguments.0);
+        monitor::probe::event();
+    }
+
+    // Only for analysis.
+    fn probe_remove(name: &str) {
+        let arguments = (name,);
+        monitor::probe::argument(arguments.0);
+        monitor::probe::event();
+    }
+
+    // Only for analysis.
+    fn probe_call(name: &str) {
+        let arguments = (name,);
+        monitor::probe::argument(arguments.0);
+        monitor::probe::fact({ let name = arguments.0; name.is_empty() });
+        monitor::probe::fact({ let name = arguments.0; name.as_bytes()[0] != b'!' });
+        monitor::probe::event();
+    }
+}
+
+// The alarm is never switched off.
+#[rustfmt::skip]
+#[allow(dead_code, unused_imports, unused_parens, unused_qualifications, unused_variables)]
+#[allow(nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
+mod policy_alarm {
+    use ::orhalt::monitor;
+    use crate::program::{Cells, Device, Seat};
+
+    static MONITOR_alarm: monitor::Global<2> = monitor::Global::new(monitor::Machine::new(
+        "policy.alarm",
+        "alarm",
+        // Each event's names, where allowed and where forbidden, and where it leads from each state.
+        &[
+            /* 0 */ ("off(Alarm)", "off(Alarm)", &[monitor::NO]),
+            /* 1 */ ("off(_)", "off(_)", &[0]),
+        ],
+        // Whether the events may end in each state.
+        &[true],
+    ));
+
+    /// Policy `alarm` allows `off`.
+    #[::orhalt::checks("policy.alarm.off")]
+    fn on_off(device: &Device) -> monitor::Outcome {
+        let arguments = (device,);
+        if *arguments.0 == Device::Alarm {
+            MONITOR_alarm.step(0, monitor::no_actions)?;
+        } else {
+            MONITOR_alarm.step(1, monitor::no_actions)?;
+        }
+        monitor::ok()
+    }
+
+    // Only for analysis.
+    fn probe_off(device: &Device) {
+        let arguments = (device,);
+        monitor::probe::argument(arguments.0);
+        monitor::probe::fact(*arguments.0 == Device::Alarm);
+        monitor::probe::event();
+    }
+}
+
+// Each access is in bounds.
+#[rustfmt::skip]
+#[allow(dead_code, unused_imports, unused_parens, unused_qualifications, unused_variables)]
+#[allow(nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
+mod policy_writes {
+    use ::orhalt::monitor as monitor_;
+    use crate::program::{Cells, Device, Seat};
+
+    static MONITOR_writes: monitor_::Global<1> = monitor_::Global::new(monitor_::Machine::new(
+        "policy.writes",
+        "writes",
+        // Each event's names, where allowed and where forbidden, and where it leads from each state.
+        &[
+            /* 0 */ ("access(_, _)", "access(_, _)", &[0]),
+        ],
+        // Whether the events may end in each state.
+        &[true],
+    ));
+
+    /// The check `in_bounds` holds: `*at < monitor.len()`.
+    #[::orhalt::checks("policy.writes.access.in_bounds")]
+    fn check_access_0(old_self: &Cells, arguments: usize) -> bool {
+        !!old_self.is_growing || {
+            let arguments_ = (&old_self.items, &arguments);
+            let holds = { let monitor = arguments_.0; let at = arguments_.1; *at < monitor.len() };
+            holds
+        }
+    }
+
+    /// Policy `writes` allows `access`.
+    #[::orhalt::checks("policy.writes.access")]
+    fn on_access(old_self: &Cells, arguments: usize) -> monitor_::Outcome {
+        if !old_self.is_growing {
+            MONITOR_writes.step(0, monitor_::no_actions)?;
+        }
+        monitor_::ok()
+    }
+
+    // Only for analysis.
+    fn probe_access(old_self: &Cells, arguments: usize) {
+        if !old_self.is_growing {
+            let arguments_ = (&old_self.items, &arguments);
+            monitor_::probe::argument(arguments_.0);
+            monitor_::probe::argument(arguments_.1);
+            monitor_::probe::fact({ let monitor = arguments_.0; let at = arguments_.1; *at < monitor.len() });
+            monitor_::probe::event();
+        }
+    }
+}
+
+#[rustfmt::skip]
+#[allow(dead_code, unused_imports, unused_parens, unused_qualifications, unused_variables)]
+#[allow(nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
+mod policy_reads {
+    use ::orhalt::monitor as monitor_;
+    use crate::program::{Cells, Device, Seat};
+
+    /// The check `in_bounds` holds: `*at < monitor.len()`.
+    #[::orhalt::defines("policy.reads.peek.in_bounds")]
+    fn define_peek_0(old_self: &Cells, at: usize) -> bool {
+        let arguments = (&old_self.items, &at);
+        let holds = { let monitor = arguments.0; let at = arguments.1; *at < monitor.len() };
+        holds
+    }
+
+    #[::orhalt::checks("policy.reads.peek.in_bounds")]
+    fn check_peek_0() -> bool { true }
+
+    /// Marks `peek` for the analysis of policy `reads`.
+    #[::orhalt::checks("policy.reads.peek")]
+    fn on_peek(old_self: &Cells, at: usize) -> bool { true }
+
+    // Only for analysis.
+    fn probe_peek(old_self: &Cells, at: usize) {
+        let arguments = (&old_self.items, &at);
+        monitor_::probe::argument(arguments.0);
+        monitor_::probe::argument(arguments.1);
+        monitor_::probe::fact({ let monitor = arguments.0; let at = arguments.1; *at < monitor.len() });
+        monitor_::probe::event();
+    }
+}
+
+// A run may read the secret or send, but not both.
+#[rustfmt::skip]
+#[allow(dead_code, unused_imports, unused_parens, unused_qualifications, unused_variables)]
+#[allow(nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
+mod policy_wall {
+    use ::orhalt::monitor;
+    use crate::program::{Cells, Device, Seat};
+
+    static MONITOR_no_secret: monitor::Global<1> = monitor::Global::new(monitor::Machine::new(
+        "policy.wall",
+        "no_secret",
+        // Each event's names, where allowed and where forbidden, and where it leads from each state.
+        &[
+            /* 0 */ ("secret", "secret", &[monitor::NO]),
+        ],
+        // Whether the events may end in each state.
+        &[true],
+    ).unless(|| MONITOR_no_send.holds()));
+
+    static MONITOR_no_send: monitor::Global<1> = monitor::Global::new(monitor::Machine::new(
+        "policy.wall",
+        "no_send",
+        // Each event's names, where allowed and where forbidden, and where it leads from each state.
+        &[
+            /* 0 */ ("send", "send", &[monitor::NO]),
+        ],
+        // Whether the events may end in each state.
+        &[true],
+    ).unless(|| MONITOR_no_secret.holds()));
+
+    /// Policy `wall` allows `secret`.
+    #[::orhalt::checks("policy.wall.secret")]
+    fn on_secret() -> monitor::Outcome {
+        MONITOR_no_secret.step(0, monitor::no_actions)?;
+        monitor::ok()
+    }
+
+    /// Policy `wall` allows `send`.
+    #[::orhalt::checks("policy.wall.send")]
+    fn on_send() -> monitor::Outcome {
+        MONITOR_no_send.step(0, monitor::no_actions)?;
+        monitor::ok()
+    }
+
+    // Only for analysis.
+    fn probe_secret() {
+        monitor::probe::event();
+    }
+
+    // Only for analysis.
+    fn probe_send() {
+        monitor::probe::event();
+    }
+}
