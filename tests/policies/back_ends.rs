@@ -48,7 +48,7 @@ fn answers_join_in_three_valued_logic() {
         ("IMP(yes, no)", "structure", "refuted"),
         // What is missing decides nothing, and on the left of `IMP` it is not false.
         ("IMP(no, maybe)", "spin", "open"),
-        ("BOTH(yes, yes)", "IMP(spin, prover)", "open"),
+        ("IMP(yes, no)", "spin", "open"),
         ("BOTH(yes, yes)", "BOTH(spin, structure)", "open"),
         ("BOTH(yes, yes)", "EITHER(spin, structure)", "proved"),
         ("BOTH(yes, maybe)", "EITHER(structure, monitor)", "checked"),
