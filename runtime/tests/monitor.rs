@@ -5,9 +5,7 @@ use std::sync::{Arc, Barrier};
 use std::thread;
 use std::time::Duration;
 
-use orhalt::monitor::{
-    Global, Locked, Machine, Monitor, NO, Outcome, Policy, Show, check, no_actions,
-};
+use orhalt::monitor::{Global, Locked, Machine, NO, Outcome, Policy, Show, check, no_actions};
 
 const LETTERS: [&str; 3] = ["a", "b", "c"];
 const STATES: u16 = 4;
@@ -147,7 +145,7 @@ fn every_thread_waits_for_the_start_which_happens_once() {
         )
         .of(&POLICY),
     );
-    static POLICY: Policy = Policy::new(&[&MONITOR], start, || Ok(()));
+    static POLICY: Policy = Policy::new(start, || Ok(()), || MONITOR.finish());
     fn start() -> Outcome {
         MONITOR.step(0, no_actions)?;
         thread::sleep(Duration::from_millis(20));

@@ -1,4 +1,7 @@
 //! Writes the monitors, each with its table.
+//!
+//! A static names another that names it only through a named function. With a closure or a
+//! reference there, rustc finds a cycle when it prints the crate for analysis.
 
 use super::clauses::needs_main;
 use super::text::{Text, one_line, tuple};
@@ -12,22 +15,28 @@ const _: () = assert!(MOST_STATES <= 1 << 15);
 
 impl Module<'_> {
     pub(super) fn monitors(&self, out: &mut Text) {
-        let mut all = Vec::new();
-        for (position, machine) in self.enforcement.machines.iter().enumerate() {
-            if machine.is_monitored {
-                self.monitor(out, position, machine);
-                all.push(format!("&{}", self.static_of(machine)));
-            }
+        let machines = self.enforcement.machines.iter().enumerate();
+        let monitors = Vec::from_iter(machines.filter(|it| it.1.is_monitored));
+        for (position, machine) in &monitors {
+            self.monitor(out, *position, machine);
         }
-        if self.has_lifetime() {
-            let (name, monitor) = (self.policy(), &self.names.monitor);
-            let (start, exit) = (self.names.fresh("at_start"), self.names.fresh("at_exit"));
-            let all = all.join(", ");
-            out.gap();
-            out.line(format!(
-                "static {name}: {monitor}::Policy = {monitor}::Policy::new(&[{all}], {start}, {exit});"
-            ));
+        if !self.has_lifetime() {
+            return;
         }
+        let (name, monitor) = (self.policy(), &self.names.monitor);
+        let [start, exit, finish] =
+            ["at_start", "at_exit", "finish"].map(|it| self.names.fresh(it));
+        out.gap();
+        out.line(format!(
+            "static {name}: {monitor}::Policy = {monitor}::Policy::new({start}, {exit}, {finish});"
+        ));
+        out.gap();
+        out.open(format!("fn {finish}() -> {monitor}::Outcome {{"));
+        for (_, machine) in monitors {
+            out.line(format!("{}.finish()?;", self.static_of(machine)));
+        }
+        out.line(format!("{monitor}::ok()"));
+        out.close("}");
     }
 
     /// Whether there is a `Policy` to start.
@@ -62,6 +71,15 @@ impl Module<'_> {
             }
             false => ("Global", machine.letters.len().to_string()),
         };
+        let excuse = either::excuse(self.enforcement, position).map(|others| {
+            let function = self.names.fresh(&format!("excuses_{}", machine.name));
+            out.gap();
+            out.line(format!(
+                "fn {function}() -> bool {{ {} }}",
+                self.holds(&others, false)
+            ));
+            function
+        });
         let refinement = &self.enforcement.refinement;
         let policy = &refinement.levels[machine.level].policy.text;
         out.gap();
@@ -75,8 +93,8 @@ impl Module<'_> {
         if self.has_lifetime() {
             end += &format!(".of(&{})", self.policy());
         }
-        if let Some(excuse) = either::excuse(self.enforcement, position) {
-            end += &format!(".unless(|| {})", self.holds(&excuse, false));
+        if let Some(excuse) = excuse {
+            end += &format!(".unless({excuse})");
         }
         end.push(')');
         if machine.is_per_thread {

@@ -76,8 +76,8 @@ pub fn exited() {
     for policy in policies.iter().filter(|_| !has_panicked) {
         settle(policy.on_exit);
     }
-    for monitor in policies.iter().flat_map(|it| it.monitors) {
-        settle(|| match monitor.finish() {
+    for policy in policies {
+        settle(|| match (policy.finish)() {
             // The program has failed already, and its status should say how.
             Err(breach) if has_panicked => {
                 let note = format!("orhalt: after the panic, {}\n", OneLine(breach));

@@ -5,7 +5,7 @@ use core::sync::atomic::Ordering::Relaxed;
 
 use super::breach::Cause;
 use super::machine::{MOST_STATES, Place};
-use super::{Checked, Machine, Monitor, NO, Outcome};
+use super::{Checked, Machine, NO, Outcome};
 
 /// Added to the state until the policy is known to have started. No table has such a state, so one
 /// test sends a step to the slow path.
@@ -55,6 +55,15 @@ impl<const LETTERS: usize> Global<LETTERS> {
         self.step_slowly(letter)
     }
 
+    /// Judges the events so far as all that there will be.
+    pub fn finish(&'static self) -> Outcome {
+        let place = self.place();
+        match self.machine.may_end(place) {
+            true => Ok(()),
+            false => self.machine.breach(place, Cause::Exit),
+        }
+    }
+
     pub fn holds(&self) -> bool {
         self.machine.holds()
     }
@@ -82,15 +91,5 @@ impl<const LETTERS: usize> Global<LETTERS> {
 
     fn place(&self) -> Place {
         Place(self.place.load(Relaxed) & !EARLY)
-    }
-}
-
-impl<const LETTERS: usize> Monitor for Global<LETTERS> {
-    fn finish(&'static self) -> Outcome {
-        let place = self.place();
-        match self.machine.may_end(place) {
-            true => Ok(()),
-            false => self.machine.breach(place, Cause::Exit),
-        }
     }
 }

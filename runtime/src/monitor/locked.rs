@@ -10,7 +10,7 @@ use super::breach::{Breach, Cause};
 use super::ending::{self, PerThread};
 use super::machine::Place;
 use super::slices::Slices;
-use super::{Checked, Machine, Monitor, Outcome};
+use super::{Checked, Machine, Outcome};
 
 /// Calls its argument with the name of each key, and with its value if that is `Debug`.
 type ShowKey<K> = fn(&K, &mut dyn FnMut(&str, Option<&dyn Debug>));
@@ -103,6 +103,15 @@ where
         })
     }
 
+    /// Judges the events so far as all that there will be, on every thread: the exit ends them all.
+    pub fn finish(&'static self) -> Outcome {
+        self.locked(|state| {
+            // The thread that exits counts even if it has had no event.
+            self.own(&mut state.slices);
+            self.judge(state.slices.values(), Cause::Exit)
+        })
+    }
+
     pub fn holds(&self) -> bool {
         self.machine.holds()
     }
@@ -181,20 +190,6 @@ where
             }),
         }
         text
-    }
-}
-
-impl<K, Memory> Monitor for Locked<K, Memory>
-where
-    K: Hash + Eq + Send + 'static,
-    Memory: Default + Send + 'static,
-{
-    /// The exit ends every thread, and one that has been left behind may not have been judged yet.
-    fn finish(&'static self) -> Outcome {
-        self.locked(|state| {
-            self.own(&mut state.slices);
-            self.judge(state.slices.values(), Cause::Exit)
-        })
     }
 }
 

@@ -41,12 +41,6 @@ pub use {
 #[cfg(not(feature = "std"))]
 pub struct InMain;
 
-/// What a policy asks of each of its monitors.
-pub trait Monitor: Sync {
-    /// Judges the events so far as all that there will be.
-    fn finish(&'static self) -> Outcome;
-}
-
 /// The checks and updates of an event end in this. An error is the text of the check that failed.
 pub type Checked = Result<(), &'static str>;
 

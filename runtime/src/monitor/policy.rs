@@ -2,13 +2,13 @@
 
 use core::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Monitor, Outcome};
+use super::Outcome;
 
 #[cfg_attr(not(feature = "std"), expect(dead_code))]
 pub struct Policy {
-    pub(super) monitors: &'static [&'static dyn Monitor],
     on_start: fn() -> Outcome,
     pub(super) on_exit: fn() -> Outcome,
+    pub(super) finish: fn() -> Outcome,
     is_claimed: AtomicBool,
     is_started: AtomicBool,
     /// Other threads' events wait here for the start's. Those that its guards cause pass.
@@ -17,16 +17,16 @@ pub struct Policy {
 }
 
 impl Policy {
-    /// The functions fire the triggers of the start and of the exit.
+    /// The functions fire the triggers of the start and of the exit, and finish the monitors.
     pub const fn new(
-        monitors: &'static [&'static dyn Monitor],
         on_start: fn() -> Outcome,
         on_exit: fn() -> Outcome,
+        finish: fn() -> Outcome,
     ) -> Self {
         Self {
-            monitors,
             on_start,
             on_exit,
+            finish,
             is_claimed: AtomicBool::new(false),
             is_started: AtomicBool::new(false),
             #[cfg(feature = "std")]

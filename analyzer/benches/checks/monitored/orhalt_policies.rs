@@ -18,7 +18,12 @@ mod policy_global {
         &[true, false],
     ).of(&POLICY));
 
-    static POLICY: monitor::Policy = monitor::Policy::new(&[&MONITOR_global], at_start, at_exit);
+    static POLICY: monitor::Policy = monitor::Policy::new(at_start, at_exit, finish);
+
+    fn finish() -> monitor::Outcome {
+        MONITOR_global.finish()?;
+        monitor::ok()
+    }
 
     /// Policy `global` holds from the start to the exit.
     #[::orhalt::checks("policy.global.main")]
@@ -86,7 +91,12 @@ mod policy_wide {
         &[true, false, false, false, false, false, false, false, false, false],
     ).of(&POLICY));
 
-    static POLICY: monitor::Policy = monitor::Policy::new(&[&MONITOR_wide], at_start, at_exit);
+    static POLICY: monitor::Policy = monitor::Policy::new(at_start, at_exit, finish);
+
+    fn finish() -> monitor::Outcome {
+        MONITOR_wide.finish()?;
+        monitor::ok()
+    }
 
     /// Policy `wide` holds from the start to the exit.
     #[::orhalt::checks("policy.wide.main")]
@@ -308,7 +318,12 @@ mod policy_threads {
         &[true, false],
     ).of(&POLICY)).for_each_thread();
 
-    static POLICY: monitor::Policy = monitor::Policy::new(&[&MONITOR_threads], at_start, at_exit);
+    static POLICY: monitor::Policy = monitor::Policy::new(at_start, at_exit, finish);
+
+    fn finish() -> monitor::Outcome {
+        MONITOR_threads.finish()?;
+        monitor::ok()
+    }
 
     /// Policy `threads` holds from the start to the exit.
     #[::orhalt::checks("policy.threads.main")]
@@ -369,7 +384,12 @@ mod policy_values {
         show("file", monitor::Show(&key.0).debug());
     });
 
-    static POLICY: monitor::Policy = monitor::Policy::new(&[&MONITOR_values], at_start, at_exit);
+    static POLICY: monitor::Policy = monitor::Policy::new(at_start, at_exit, finish);
+
+    fn finish() -> monitor::Outcome {
+        MONITOR_values.finish()?;
+        monitor::ok()
+    }
 
     /// Policy `values` holds from the start to the exit.
     #[::orhalt::checks("policy.values.main")]

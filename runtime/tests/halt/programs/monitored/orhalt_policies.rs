@@ -23,7 +23,12 @@ mod policy_sessions {
         &[false, false, false, true],
     ).of(&POLICY));
 
-    static POLICY: monitor::Policy = monitor::Policy::new(&[&MONITOR_sessions], at_start, at_exit);
+    static POLICY: monitor::Policy = monitor::Policy::new(at_start, at_exit, finish);
+
+    fn finish() -> monitor::Outcome {
+        MONITOR_sessions.finish()?;
+        monitor::ok()
+    }
 
     /// Policy `sessions` holds from the start to the exit.
     #[::orhalt::checks("policy.sessions.main")]
@@ -112,7 +117,12 @@ mod policy_files {
         show("file", monitor::Show(&key.0).debug());
     });
 
-    static POLICY: monitor::Policy = monitor::Policy::new(&[&MONITOR_files], at_start, at_exit);
+    static POLICY: monitor::Policy = monitor::Policy::new(at_start, at_exit, finish);
+
+    fn finish() -> monitor::Outcome {
+        MONITOR_files.finish()?;
+        monitor::ok()
+    }
 
     /// Policy `files` holds from the start to the exit.
     #[::orhalt::checks("policy.files.main")]
@@ -210,7 +220,12 @@ mod policy_tools {
         &[true, false],
     ).of(&POLICY)).for_each_thread();
 
-    static POLICY: monitor::Policy = monitor::Policy::new(&[&MONITOR_tools], at_start, at_exit);
+    static POLICY: monitor::Policy = monitor::Policy::new(at_start, at_exit, finish);
+
+    fn finish() -> monitor::Outcome {
+        MONITOR_tools.finish()?;
+        monitor::ok()
+    }
 
     /// Policy `tools` holds from the start to the exit.
     #[::orhalt::checks("policy.tools.main")]
@@ -510,6 +525,8 @@ mod policy_wall {
     use ::orhalt::monitor;
     use crate::program::{Cells, Device, Seat};
 
+    fn excuses_no_secret() -> bool { MONITOR_no_send.holds() }
+
     static MONITOR_no_secret: monitor::Global<1> = monitor::Global::new(monitor::Machine::new(
         "policy.wall",
         "no_secret",
@@ -519,7 +536,9 @@ mod policy_wall {
         ],
         // Whether the events may end in each state.
         &[true],
-    ).unless(|| MONITOR_no_send.holds()));
+    ).unless(excuses_no_secret));
+
+    fn excuses_no_send() -> bool { MONITOR_no_secret.holds() }
 
     static MONITOR_no_send: monitor::Global<1> = monitor::Global::new(monitor::Machine::new(
         "policy.wall",
@@ -530,7 +549,7 @@ mod policy_wall {
         ],
         // Whether the events may end in each state.
         &[true],
-    ).unless(|| MONITOR_no_secret.holds()));
+    ).unless(excuses_no_send));
 
     /// Policy `wall` allows `secret`.
     #[::orhalt::checks("policy.wall.secret")]
