@@ -18,13 +18,14 @@ pub fn dot(enforcement: &Enforcement) -> String {
     let refinement = &enforcement.refinement;
     let mut out = vec![
         format!("digraph {} {{", quoted(&refinement.policy.text)),
-        "  graph [rankdir=LR, fontname=Helvetica, labeljust=l, color=gray];".to_owned(),
+        "  graph [rankdir=LR, fontname=Helvetica, labelloc=t, labeljust=l, color=gray];".to_owned(),
         format!("  label={};", quoted(KEY)),
         "  node [fontname=Helvetica, fontsize=11];".to_owned(),
         "  edge [fontname=Helvetica, fontsize=11];".to_owned(),
     ];
+    let mut clusters = Vec::new();
     let title = format!("configuration of {}", refinement.policy.text);
-    out.extend(cluster("configuration", &title, configuration(enforcement)));
+    clusters.push(cluster("configuration", &title, configuration(enforcement)));
     for (at, level) in refinement.levels.iter().enumerate() {
         let (id, mut title) = (format!("level{}", at + 1), level_name(refinement, at));
         if !slices(level).is_empty() {
@@ -35,7 +36,7 @@ pub fn dot(enforcement: &Enforcement) -> String {
             &Diagram::of(&level.language),
             &Spelling::new(&level.alphabet),
         );
-        out.extend(cluster(&id, &title, body));
+        clusters.push(cluster(&id, &title, body));
     }
     for (at, machine) in enforcement.machines.iter().enumerate() {
         let id = format!("machine{at}");
@@ -44,18 +45,20 @@ pub fn dot(enforcement: &Enforcement) -> String {
             &Diagram::of_table(&machine.table),
             &Spelling::of_machine(machine),
         );
-        out.extend(cluster(
+        clusters.push(cluster(
             &id,
             &format!("table of machine {}", machine.name),
             body,
         ));
     }
+    // Graphviz stacks them from the bottom up.
+    out.extend(clusters.into_iter().rev().flatten());
     out.join("\n") + "\n}\n"
 }
 
 fn cluster(id: &str, title: &str, body: Vec<String>) -> Vec<String> {
     let mut out = vec![format!("  subgraph cluster_{id} {{")];
-    out.push(format!("    label={};", quoted(title)));
+    out.push(format!("    graph [label={}, margin=24];", quoted(title)));
     out.extend(body.iter().map(|it| format!("    {it};")));
     out.push("  }".to_owned());
     out

@@ -82,6 +82,17 @@ impl Terms {
         if self.traits(left).height.min(self.traits(right).height) > MOST_HEIGHT / 4 {
             return Ok(None);
         }
+        for (one, other) in [(left, right), (right, left)] {
+            // `F a | GF b` is `F(a | GF b)`, which needs no state for the choice.
+            if let Term::Loop(it) = *self.get(one)
+                && (side, it.side) == (Side::Or, Side::Or)
+                && it.is_unary()
+                && self.ignores_prefixes(other)
+            {
+                let goal = self.junction(side, &[it.goal, other])?;
+                return self.looped(Loop { goal, ..it }).map(Some);
+            }
+        }
         match (self.get(left), self.get(right)) {
             (
                 &Term::Next { is_strong, operand },
@@ -143,15 +154,9 @@ impl Terms {
             let goal = if it.is_plain() { goal } else { side.decisive() };
             return self.looped(Loop::unary(side, goal));
         }
-        if self.is_stable(side.dual(), hold) {
-            // `G a W b` is `G a | b`, and `G a U b` is `b | (G a & F b)`.
-            let rest = if it.is_plain() {
-                let sometime = self.looped(Loop::unary(side, goal))?;
-                self.junction(side.dual(), &[hold, sometime])?
-            } else {
-                hold
-            };
-            return self.junction(side, &[goal, rest]);
+        if !it.is_plain() && self.is_stable(side.dual(), hold) {
+            // `G a W b` is `G a | b`.
+            return self.junction(side, &[hold, goal]);
         }
         match (self.get(hold).clone(), self.get(goal).clone()) {
             // `a U (a U b)` is `a U b`.

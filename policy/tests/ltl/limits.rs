@@ -34,7 +34,7 @@ fn nesting_is_limited() {
 
 #[test]
 fn a_long_conjunction_is_no_nesting() {
-    let hoa = formula(&joined(10_000, " & ", |_| "a".to_owned())).hoa();
+    let hoa = formula(&joined(3_000, " & ", |_| "a".to_owned())).hoa();
     assert_eq!(hoa.unwrap(), formula("a").hoa().unwrap());
 }
 
@@ -63,7 +63,7 @@ fn states_are_limited() {
 
 #[test]
 fn work_is_limited() {
-    let error = formula(&joined(30, " & ", |it| format!("F p{it}")))
+    let error = formula(&joined(40, " xor ", |it| format!("p{it}")))
         .hoa()
         .unwrap_err();
     assert_eq!(

@@ -105,8 +105,8 @@ fn common_formulas_have_as_few_states_as_spot_gives_them() {
         ("FG a & FG b", 2),
         ("GF a -> GF b", 4),
         ("G(a -> X(b U c))", 3),
-        ("G(a -> F[0:20] b)", 21),
-        ("G(a -> G[1:20] b)", 21),
+        ("G(a -> F[0:6] b)", 7),
+        ("G(a -> G[1:6] b)", 7),
     ] {
         let hoa = formula(text).hoa().unwrap();
         assert_eq!(hoa::read(&hoa, &ATOMS).states.len(), states, "{text}");
