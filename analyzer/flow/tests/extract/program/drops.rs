@@ -1,0 +1,76 @@
+//! Destructors and panics.
+
+use std::rc::Rc;
+
+use crate::events::*;
+
+#[derive(Debug)]
+struct A;
+impl Drop for A {
+    fn drop(&mut self) {
+        a()
+    }
+}
+
+struct B;
+impl Drop for B {
+    fn drop(&mut self) {
+        b()
+    }
+}
+
+struct Fragile(A);
+impl Drop for Fragile {
+    fn drop(&mut self) {
+        risky();
+        b()
+    }
+}
+
+struct Raise<'a>(&'a mut bool);
+impl Drop for Raise<'_> {
+    fn drop(&mut self) {
+        *self.0 = true
+    }
+}
+
+struct Chain(Option<Box<Chain>>, A);
+
+fn consume<T>(_: T) {
+    risky()
+}
+
+cases! {
+    //~ b a R
+    fn scopes() { let _a = A; let _b = B; }
+    //~ a b R
+    fn at_once() { let _b = B; let _ = A; }
+    //~ a b R
+    fn fields() { let _pair = (A, Some(Box::new(B))); }
+    //~ (b a | a b) R
+    fn moved_sometimes() { let pair = (A, B); if flip() { drop(pair.1) } }
+    //~ b R
+    fn forgotten() { std::mem::forget(A); let _b = B; }
+    //~ b a (R|F)
+    fn unwinding() { let _a = A; let _b = B; risky() }
+    //~ (y a R | a F)
+    fn unwinding_early() { let _a = A; risky(); set(1) }
+    //~ a b (R|F)
+    fn unwinding_a_callee() { let _b = B; consume(A) }
+    //~ (b a R | a F)
+    fn destructor_panics() { let _it = Fragile(A); }
+    //~ a b a R
+    fn replaced() { let mut slot = Some(A); slot = Some(A); b(); }
+    //~ a R
+    fn destructor_writes() { let mut flag = false; { let _raise = Raise(&mut flag); } if flag { a() } else { b() } }
+    //~ a a b R
+    fn in_a_vector() { let _b = B; let mut all = Vec::new(); all.push(A); all.push(A); }
+    //~ b a* R
+    fn shared() { let one = Rc::new(A); let _other = one.clone(); b() }
+    //~ b a R
+    fn printed() { let it = A; _ = format!("{it:?}"); b() }
+    //~ a a R
+    fn recursive_type() { let _it = Chain(Some(Box::new(Chain(None, A))), A); }
+    //~ (a R | a F)
+    fn captured() { let it = A; let run = move || { let _ = &it; risky() }; consume(run) }
+}
