@@ -154,6 +154,10 @@ pub fn lower(refinement: Refinement) -> Result<Enforcement, Diagnostic> {
         machines[machine].is_monitored |= back_end == BackEnd::Monitor;
         Ok::<_, Diagnostic>(Link::Leaf(Goal { machine, back_end }))
     })?;
+    let mut names = Names::default();
+    for machine in &mut machines {
+        machine.name = names.fresh(&machine.name);
+    }
     let enforcement = Enforcement {
         uses: uses::merged(&refinement)?,
         refinement,
@@ -166,25 +170,32 @@ pub fn lower(refinement: Refinement) -> Result<Enforcement, Diagnostic> {
     Ok(enforcement)
 }
 
-fn add(machines: &mut Vec<Machine>, mut new: Machine) -> usize {
+fn add(machines: &mut Vec<Machine>, new: Machine) -> usize {
     let is_same = |it: &Machine| {
         (it.level, &it.inputs, &it.keys, &it.sets) == (new.level, &new.inputs, &new.keys, &new.sets)
             && it.language == new.language
     };
     machines.iter().position(is_same).unwrap_or_else(|| {
-        new.name = fresh(&new.name, |name| machines.iter().any(|it| it.name == name));
         machines.push(new);
         machines.len() - 1
     })
 }
 
-fn fresh(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let (mut fresh, mut number) = (name.to_owned(), 1);
-    while is_taken(&fresh) {
-        number += 1;
-        fresh = format!("{name}_{number}");
+/// Each name that is taken, with the last number that was put after it.
+#[derive(Default)]
+struct Names(BTreeMap<String, usize>);
+
+impl Names {
+    fn fresh(&mut self, name: &str) -> String {
+        let mut fresh = name.to_owned();
+        while self.0.contains_key(&fresh) {
+            let number = self.0.entry(name.to_owned()).or_default();
+            *number += 1;
+            fresh = format!("{name}_{number}");
+        }
+        self.0.insert(fresh.clone(), 1);
+        fresh
     }
-    fresh
 }
 
 fn too_large(level: &Level, cause: &TooLarge) -> Diagnostic {

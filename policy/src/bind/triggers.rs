@@ -1,9 +1,11 @@
 //! The triggers of an enforcement, and the facts that its machines ask of each.
 
+use std::collections::BTreeSet;
+
 use super::arguments::{Source, Step};
 use super::cases::Test;
 use super::roles::{Role, Roles, mentions};
-use super::{Action, BoundTrigger, Fact, fresh};
+use super::{Action, BoundTrigger, Fact, Names};
 use crate::Diagnostic;
 use crate::refine::Refinement;
 use crate::syntax::{Change, Check, Condition, Rust, Trigger, did_you_mean};
@@ -13,31 +15,27 @@ pub struct Triggers(pub Vec<BoundTrigger>);
 impl Triggers {
     /// In the order in which they are written.
     pub fn heard_in(refinement: &Refinement) -> Self {
-        let leaves = refinement.leaves.leaves();
-        let is_heard = |trigger: &Trigger| {
-            leaves.iter().any(|leaf| {
-                let alphabet = &refinement.levels[leaf.level].alphabet;
-                leaf.binding
-                    .triggers
-                    .iter()
-                    .any(|it| it.span == trigger.span)
-                    && alphabet.iter().any(|it| it.event == trigger.event.text)
-            })
-        };
-        let mut seen = std::collections::BTreeSet::new();
-        let mut all: Vec<BoundTrigger> = Vec::new();
-        for trigger in leaves.iter().flat_map(|it| &it.binding.triggers) {
-            if seen.insert(trigger.span) && is_heard(trigger) {
-                all.push(BoundTrigger {
-                    name: fresh(&trigger.event.text, |name| {
-                        all.iter().any(|it| it.name == name)
-                    }),
-                    trigger: trigger.clone(),
-                    facts: Vec::new(),
-                });
-            }
+        let (leaves, mut heard) = (refinement.leaves.leaves(), BTreeSet::new());
+        for leaf in &leaves {
+            let alphabet = &refinement.levels[leaf.level].alphabet;
+            let events: BTreeSet<_> = alphabet.iter().map(|it| &it.event).collect();
+            let own = leaf
+                .binding
+                .triggers
+                .iter()
+                .filter(|it| events.contains(&it.event.text));
+            heard.extend(own.map(|it| it.span));
         }
-        Self(all)
+        let mut names = Names::default();
+        let written = leaves.iter().flat_map(|it| &it.binding.triggers);
+        let bound = written
+            .filter(|it| heard.remove(&it.span))
+            .map(|trigger| BoundTrigger {
+                name: names.fresh(&trigger.event.text),
+                trigger: trigger.clone(),
+                facts: Vec::new(),
+            });
+        Self(bound.collect())
     }
 
     pub fn listen<'a>(&'a mut self, trigger: &Trigger, roles: &'a Roles) -> (usize, Listener<'a>) {

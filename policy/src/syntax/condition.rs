@@ -6,7 +6,7 @@ use syn::{BinOp, Expr};
 use super::cursor::Parsed;
 use super::names::unknown;
 use super::{Binding, Comparison, Condition, Name, Rust};
-use crate::{Diagnostic, Span};
+use crate::Diagnostic;
 
 pub struct Scope<'a> {
     pub binding: &'a Binding,
@@ -43,7 +43,6 @@ impl Scope<'_> {
         })
     }
 
-    /// Those that are plain Rust become one, so that each still guards the next.
     fn operands(&self, chain: &Expr, sign: &str) -> Parsed<Vec<Condition>> {
         let (mut rest, mut backwards) = (chain, Vec::new());
         while let (Expr::Binary(binary), true) = (rest, connective(rest) == Some(sign)) {
@@ -51,25 +50,11 @@ impl Scope<'_> {
             rest = &binary.left;
         }
         backwards.push(rest);
-        let mut operands = Vec::new();
-        for operand in backwards.into_iter().rev() {
-            let earlier = operands.iter_mut().find_map(|it| match it {
-                Condition::Rust(rust) => Some(rust),
-                _ => None,
-            });
-            match (earlier, self.condition(operand)?) {
-                (Some(earlier), Condition::Rust(rust)) => {
-                    earlier.text = format!("{} {sign} {}", earlier.text, rust.text);
-                    let end = rust.span.end;
-                    earlier.span = Span {
-                        end,
-                        ..earlier.span
-                    };
-                }
-                (_, operand) => operands.push(operand),
-            }
-        }
-        Ok(operands)
+        backwards
+            .into_iter()
+            .rev()
+            .map(|it| self.condition(it))
+            .collect()
     }
 
     fn count(&self, binary: &syn::ExprBinary) -> Option<Condition> {

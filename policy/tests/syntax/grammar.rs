@@ -151,7 +151,7 @@ fn a_condition_is_split_only_at_its_counters_and_sets() {
         ),
         (
             "x.ok() && n == 0 && (y || x)",
-            "[<x.ok() && (y || x)> & n Equal 0]",
+            "[<x.ok()> & n Equal 0 & <(y || x)>]",
         ),
         ("x || n != 0 && y", "[<x> | [n NotEqual 0 & <y>]]"),
     ] {
