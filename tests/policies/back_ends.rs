@@ -184,7 +184,7 @@ const CALLERS: [(&str, &str, bool); 20] = [
 
 fn below_ten(name: &str, by: &str) -> String {
     format!(
-        "policy {name} {{ events small(n), put(n); regex (small(n) put(n))^w; }}
+        "policy {name} {{ events small(n), put(n); for each n; regex (small(n) put(n))^w; }}
          bind {name}_code {{ on call {name}::put(n: usize) => put(n); check small(n) = *n < 10; }}
          enforce {name} by {name}_code then {by};\n"
     )

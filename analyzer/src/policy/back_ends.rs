@@ -1,6 +1,8 @@
 //! Asks each back end that a configuration names.
 
+use std::cell::LazyCell;
 use std::convert::Infallible;
+use std::iter::successors;
 
 use orhalt_flow::extract::{Place, Watch, extract};
 use orhalt_flow::{Answer as Said, Flow, Trace, spin, structure};
@@ -8,6 +10,7 @@ use orhalt_ir::{FunctionKind, Span};
 use orhalt_obligations::{Answer, Happening, Lemma, Remark, Verdict};
 use orhalt_policy::bind::{Goal, Machine};
 use orhalt_policy::generate::{self, Purpose};
+use orhalt_policy::refine::Level;
 use orhalt_policy::syntax::{BackEnd, Functions, Moment};
 use orhalt_policy::{Link, Truth};
 use orhalt_prover::location;
@@ -91,7 +94,7 @@ fn judge(
     tools: Tools<'_>,
 ) -> Vec<Saying> {
     let enforcement = subject.enforcement;
-    let flows = std::cell::LazyCell::new(|| flows(subject, machine));
+    let flows = LazyCell::new(|| flows(subject, machine));
     let on_flows = |check: &dyn Fn(&Flow) -> Said| match &*flows {
         Ok(flows) => (of_all(flows.iter().map(check).collect()), Vec::new()),
         Err(reason) => (unknown(reason), Vec::new()),
@@ -186,11 +189,6 @@ fn places(subject: &Subject<'_>, trigger: usize) -> Result<Vec<Place>, Remark> {
 
 fn describe(subject: &Subject<'_>, goal: Goal, said: &[(Goal, Saying)], level: usize) -> Evidence {
     let levels = &subject.enforcement.refinement.levels;
-    let way = std::iter::successors(Some(&levels[level]), |it| {
-        Some(&levels[*it.parents.first()?])
-    });
-    let mut steps = Vec::from_iter(way.filter_map(|it| Some(it.step.as_ref()?.text.clone())));
-    steps.reverse();
     let is_monitor = goal.back_end == BackEnd::Monitor;
     // A monitor is needless if any back end shows that its machine is never broken.
     let about = said.iter().filter(|(other, (said, _))| match is_monitor {
@@ -224,7 +222,7 @@ fn describe(subject: &Subject<'_>, goal: Goal, said: &[(Goal, Saying)], level: u
         abstractly: it.abstractly.clone(),
         location: location(&it.span),
     });
-    let level = &levels[level];
+    let (steps, level) = (steps(levels, level), &levels[level]);
     Evidence {
         answer: Answer {
             policy: level.policy.text.clone(),
@@ -240,4 +238,26 @@ fn describe(subject: &Subject<'_>, goal: Goal, said: &[(Goal, Saying)], level: u
         lemmas: saying.map(|it| it.1.clone()).unwrap_or_default(),
         is_monitor,
     }
+}
+
+/// The steps to a level. A shuffle is one, whatever it is made of.
+fn steps(levels: &[Level], last: usize) -> Vec<String> {
+    let line = |from| {
+        successors(Some(from), |at: &usize| {
+            levels[*at].parents.first().copied()
+        })
+    };
+    let way = successors(Some(last), |at| {
+        let parents = &levels[*at].parents;
+        let is_shared = |it: &usize| {
+            parents
+                .iter()
+                .all(|parent| line(*parent).any(|at| at == *it))
+        };
+        line(*parents.first()?).find(is_shared)
+    });
+    let mut steps =
+        Vec::from_iter(way.filter_map(|at| Some(levels[at].step.as_ref()?.text.clone())));
+    steps.reverse();
+    steps
 }

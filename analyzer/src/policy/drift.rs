@@ -61,8 +61,9 @@ pub fn of_program(subject: &Subject<'_>) -> Option<Remark> {
             matched.find(|it| !sites.iter().any(|site| site.function.name == it.name))
         {
             let (path, event) = (&function.path, &bound.event.text);
-            let message = format!("`{path}` is a `{event}` by its name, but has no annotation");
-            let help = "write the function without a macro, or make the pattern leave it out";
+            let message =
+                format!("`{path}` matches the pattern of `{event}`, but has no annotation");
+            let help = "write the function without a macro or `derive`, or narrow the pattern";
             return Some(Remark {
                 help: Some(help.to_owned()),
                 ..subject.remark("unbound-function", message, Some(&function.span))

@@ -42,7 +42,7 @@ pub fn check(subject: &Subject<'_>, machine: &Machine, options: &Options) -> Say
                 package: &subject.files.member.name,
                 obligation: &site.clause.obligation,
                 span: &site.clause.span,
-                may_assume: &|it: &Clause| !super::is_part(&it.obligation),
+                is_ignored: &|it: &Clause| super::is_part(&it.obligation),
             };
             match prove_calls(&subject.loaded.program, options, calls) {
                 Ok(used) => lemmas.extend(used),

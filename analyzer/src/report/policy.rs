@@ -46,7 +46,11 @@ pub fn answers(row: &Row) -> Vec<String> {
         return Vec::new();
     };
     let (mut lines, mut last) = (Vec::new(), None);
-    for (answer, number) in policy.answers.iter().zip(1..) {
+    let mut numbered = Vec::from_iter(policy.answers.iter().zip(1..));
+    numbered.sort_by_key(|(answer, _)| {
+        all(row).position(|it| (&it.policy, &it.steps) == (&answer.policy, &answer.steps))
+    });
+    for (answer, number) in numbered {
         if last.replace((&answer.policy, &answer.steps)) != Some((&answer.policy, &answer.steps)) {
             let (place, text) = (
                 words::position(&answer.location),

@@ -31,8 +31,8 @@ pub struct Calls<'a> {
     pub obligation: &'a Obligation,
     /// Where the obligation is stated.
     pub span: &'a Span,
-    /// Which clauses may be lemmas.
-    pub may_assume: &'a (dyn Fn(&Clause) -> bool + Sync),
+    /// The clauses whose checks are neither run nor lemmas.
+    pub is_ignored: &'a (dyn Fn(&Clause) -> bool + Sync),
 }
 
 /// Gives the lemmas of a proof that the definition holds at each call, or else the checker.
@@ -65,6 +65,7 @@ fn settle<'p>(
     let uses = Uses::of(program, calls.package)?;
     let mut duty = Duty {
         obligation: calls.obligation,
+        is_ignored: calls.is_ignored,
         helpers: BTreeSet::new(),
         methods: BTreeSet::new(),
     };
@@ -82,7 +83,7 @@ fn settle<'p>(
         if duty.helpers.contains(&item.function.name) {
             continue;
         }
-        let mut lapse = match meets(tools, item, &duty, calls.may_assume) {
+        let mut lapse = match meets(tools, item, &duty) {
             Ok(used) => {
                 lemmas.extend(used);
                 continue;

@@ -73,7 +73,7 @@ impl<'p> Machine<'_, 'p> {
         if let Some(result) = self.call_derived(site, &values) {
             return Ok(result);
         }
-        self.test_duty(state, site, &values);
+        self.test_duty(state, site, &values)?;
         let (before, checkpoint) = (state.clone(), self.trace.checkpoint());
         let result = match &site.callee {
             Callee::Item(item, _) if item.function.kind == FunctionKind::Async => {

@@ -249,7 +249,7 @@ impl<'p> Machine<'_, 'p> {
     ) -> Term {
         let item = variables.item;
         let clause = &item.clauses()[at];
-        if clause.origin == Origin::Skipped {
+        if clause.origin == Origin::Skipped || self.duty.is_some_and(|it| (it.is_ignored)(clause)) {
             return Term::TRUE;
         }
         let meaning = self.typing.index.meaning(clause, item.owner);

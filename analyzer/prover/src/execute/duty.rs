@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use orhalt_ir::{Name, Obligation, Path, Type};
+use orhalt_ir::{Clause, Name, Obligation, Path, Type};
 
 use super::call::Site;
 use super::variables::Variables;
-use super::{Cause, Event, EventKind, Machine};
+use super::{Cause, Event, EventKind, Flow, Machine};
 use crate::index::Item;
 use crate::memory::{State, Value};
 use crate::term::Term;
@@ -16,6 +16,8 @@ use crate::typing::Callee;
 /// What the root owes the functions that it calls.
 pub struct Duty<'p> {
     pub obligation: &'p Obligation,
+    /// The clauses whose checks are neither run nor lemmas.
+    pub is_ignored: &'p (dyn Fn(&Clause) -> bool + Sync),
     /// The functions that make such calls, and leave it to their own callers.
     pub helpers: BTreeSet<&'p Name>,
     /// The trait and the name of each method that is a helper or has the `requires`.
@@ -43,9 +45,14 @@ impl<'a, 'p> Machine<'a, 'p> {
     }
 
     /// Records each way in which the call may fail the duty.
-    pub(super) fn test_duty(&mut self, state: &State, site: &Site<'p>, values: &[Value]) {
+    pub(super) fn test_duty(
+        &mut self,
+        state: &mut State,
+        site: &Site<'p>,
+        values: &[Value],
+    ) -> Flow<()> {
         let Some(duty) = self.duty_here() else {
-            return;
+            return Ok(());
         };
         let Callee::Item(item, arguments) = &site.callee else {
             if let Type::Function(path) = &site.function
@@ -54,7 +61,7 @@ impl<'a, 'p> Machine<'a, 'p> {
             {
                 self.lose_sight(state, format!("cannot tell which impl `{path}` calls"));
             }
-            return;
+            return Ok(());
         };
         for at in duty.clauses(*item) {
             let variables = Variables::new(*item, arguments, &site.inputs, values, state);
@@ -80,7 +87,12 @@ impl<'a, 'p> Machine<'a, 'p> {
                     cause: cause.into(),
                 }
             }));
+            // What a run does after its first failure must cast no doubt on it.
+            if !self.is_proof() {
+                state.path.assume(judgement.holds)?;
+            }
         }
+        Ok(())
     }
 
     /// Records that a call was not followed, if the calls in it were the root's to answer for.

@@ -1,6 +1,6 @@
 //! Shows that one function meets a `requires` at each of its calls.
 
-use orhalt_ir::Clause;
+use orhalt_ir::{Clause, Name};
 use orhalt_obligations::{Counterexample, Lemma, Remark};
 
 use super::attempt::{Attempt, Case};
@@ -26,23 +26,24 @@ impl From<Remark> for Box<Lapse> {
     }
 }
 
-/// `may_assume` says which clauses may be lemmas.
 pub fn meets<'p>(
     tools: (&'p Index<'p>, &Account<'_>),
     item: Item<'p>,
     duty: &Duty<'p>,
-    may_assume: &dyn Fn(&Clause) -> bool,
 ) -> Result<Vec<Lemma>, Box<Lapse>> {
     super::with_oracle(tools, &Standings::new(), item, |subject, oracle| {
-        let duty = Some(duty);
-        decide(Subject { duty, ..subject }, oracle, may_assume)
+        let subject = Subject {
+            duty: Some(duty),
+            ..subject
+        };
+        decide(subject, oracle, duty.is_ignored)
     })
 }
 
 fn decide(
     subject: Subject<'_, '_>,
     oracle: &mut Oracle<'_>,
-    may_assume: &dyn Fn(&Clause) -> bool,
+    is_ignored: &dyn Fn(&Clause) -> bool,
 ) -> Result<Vec<Lemma>, Box<Lapse>> {
     let function = subject.item.function;
     oracle.label = format!("{} calls", function.path);
@@ -52,11 +53,8 @@ fn decide(
     let cases = Vec::from_iter(owed.map(Case::from));
     let mut lemmas = attempt.lemmas(|_| true);
     lemmas.retain(|Lemma { row, .. }| {
-        let owner = subject
-            .typing
-            .index
-            .function(&orhalt_ir::Name::new(&*row.function));
-        (owner.and_then(|it| it.clauses().get(row.clause))).is_none_or(may_assume)
+        let owner = subject.typing.index.function(&Name::new(&*row.function));
+        (owner.and_then(|it| it.clauses().get(row.clause))).is_none_or(|it| !is_ignored(it))
     });
     let mut proof = attempt.prove(oracle, &cases, &lemmas, Depth::Direct);
     if proof.is_err() && attempt.has_loops() {
