@@ -291,7 +291,12 @@ impl<'p> Machine<'p> {
                     Type::Function(_) => self.call(run, &site, values)?,
                     _ => self.call_value(run, callable, &site, values)?,
                 };
-                let Some(next) = next else { return Ok(()) };
+                let Some(next) = next else {
+                    if self.context.probed.is_some() {
+                        returns.iter().for_each(|it| self.panic(&it.0));
+                    }
+                    return Ok(());
+                };
                 let runs = self.each(returns, |this, (mut run, result)| {
                     this.store(frame, &mut run.state, destination, result)?;
                     Ok(vec![run])

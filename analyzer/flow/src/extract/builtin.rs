@@ -86,7 +86,7 @@ impl<'p> Machine<'p> {
                 self.exit(run.clone(), Step::Exit)?;
                 return Ok(Some(Vec::new()));
             }
-            ("std::process::abort", ..) => {
+            ("std::process::abort", ..) if self.context.probed.is_none() => {
                 self.end(run.node, Step::Fail);
                 return Ok(Some(Vec::new()));
             }

@@ -2,16 +2,16 @@
 
 use std::rc::Rc;
 
-use orhalt_ir::{Mutability, Operand, Path, Place, Type};
+use orhalt_ir::{Operand, Path, Place, Type};
 use orhalt_prover::index::Item;
 use orhalt_prover::typing::{Bindings, Callee, Signature};
 
 use super::body::Frame;
 use super::machine::{Machine, Outcome, Returns, Run, Stop};
-use super::place::{Found, Location};
-use super::reach::{Effects, Use, is_runtime};
+
+use super::reach::{Use, is_runtime};
 use super::state::State;
-use super::value::{Pointer, Value};
+use super::value::Value;
 
 /// The most work for a call that could be skipped instead.
 const MOST_WORK_ASIDE: usize = 20_000;
@@ -304,10 +304,14 @@ impl<'p> Machine<'p> {
         let is_idle = is_data && instance.locals[0] == Type::UNIT && !self.must_unwind(&run.state);
         let is_tracked = !is_data && self.leads_to_tracked(&run.state, &values);
         let is_known = |it: &Value| !it.any(&mut |it| matches!(it, Value::Symbol(_)));
+        let is_apart = !self.may_exit(effects) && self.context.probed.is_none();
         if is_active || is_idle || (instance.is_hopeless.get() && !is_tracked) {
             // It is skipped.
-        } else if is_data && values.iter().all(is_known) && !self.may_exit(effects) {
-            if let Some(pure) = self.pure(item, arguments, &values)? {
+        } else if is_data && values.iter().all(is_known) && is_apart {
+            if let Some(pure) = self
+                .pure(item, arguments, &values)?
+                .filter(|it| !it.has_events)
+            {
                 return Ok(self.replay(&run, &pure));
             }
         } else {
@@ -337,107 +341,5 @@ impl<'p> Machine<'p> {
                     _ => false,
                 })
         })
-    }
-
-    /// Calls a closure, function pointer or reference to one, and gives it up.
-    pub fn call_value(
-        &mut self,
-        mut run: Run,
-        callable: Value,
-        site: &Site<'p>,
-        values: Vec<Value>,
-    ) -> Returns {
-        let (ty, frame) = (&site.function, run.state.push(vec![callable]));
-        let at = Location::Memory(Pointer::to(frame, 0));
-        let invoke = |this: &mut Self| this.invoke(run, at, ty, site, values);
-        let (returns, unwound) = match self.typing.has_drop(ty) {
-            true => self.catch(frame + 1, invoke)?,
-            false => (invoke(self)?, Vec::new()),
-        };
-        for mut run in unwound {
-            let left = run.state.pop().remove(0);
-            self.abandon(run, &[(left, ty.clone())])?;
-        }
-        self.each(returns, |this, (mut run, result)| {
-            let left = run.state.pop().remove(0);
-            if left == Value::Moved || !this.typing.has_drop(ty) {
-                return Ok(vec![(run, result)]);
-            }
-            let frames = run.state.frames.len();
-            let (runs, unwound) = this.catch(frames, |this| this.drop_value(run, &left, ty))?;
-            for run in unwound {
-                // The compiler may or may not drop a result that is on its way out.
-                this.panic(&run);
-                this.abandon(run, &[(result.clone(), site.output.clone())])?;
-            }
-            Ok(runs.into_iter().map(|run| (run, result.clone())).collect())
-        })
-    }
-
-    /// Calls the callable of this type where it lies.
-    pub fn invoke(
-        &mut self,
-        mut run: Run,
-        at: Location,
-        ty: &Type,
-        site: &Site<'p>,
-        mut values: Vec<Value>,
-    ) -> Returns {
-        let indirect = Effects {
-            is_indirect: true,
-            ..Effects::default()
-        };
-        match (ty, at.get(&run.state).cloned()) {
-            (Type::Function(_), _) => {
-                let site = self.site(ty.clone(), site.inputs.clone(), site.output.clone());
-                self.call(run, &site, values)
-            }
-            (Type::FunctionPointer(_), Some(Value::Erased(origin, _))) => {
-                let inner = self.site(origin.ty.clone(), site.inputs.clone(), site.output.clone());
-                self.call_value(run, Value::unit(), &inner, values)
-            }
-            // One that may fire an event is never lost sight of.
-            (Type::FunctionPointer(_) | Type::Dyn(_), _) => {
-                values.push(self.borrow_any(&run.state, at)?);
-                self.skip(run, indirect, &values, &"a function that is not known")
-            }
-            (Type::Closure(name, arguments), _) => {
-                let Some(item) = self.typing.index.function(name) else {
-                    return self.stuck("a closure that could not be read");
-                };
-                let found = Found {
-                    location: at.clone(),
-                    origin: None,
-                };
-                let captures = match self.body_of(item)?.parameters().first().map(|it| &it.ty) {
-                    Some(Type::Reference(kind, _)) => self.borrow(&run.state, found, *kind)?,
-                    _ => {
-                        let captures = self.read(&run.state, &at)?;
-                        self.write(&mut run.state, at, Value::Moved)?;
-                        captures
-                    }
-                };
-                values.insert(0, captures);
-                self.enter(run, item, arguments, values)
-            }
-            _ => {
-                let Some(target) = ty.pointee() else {
-                    return self.stuck(format!("a call of a `{ty}`"));
-                };
-                let found = self.follow(&mut run.state, at, &|_| ty.clone());
-                let target = found.origin.as_ref().map_or(target, |it| &it.ty);
-                self.invoke(run, found.location, target, site, values)
-            }
-        }
-    }
-
-    /// The strongest reference to a location that there can be.
-    fn borrow_any(&mut self, state: &State, location: Location) -> Outcome<Value> {
-        let kind = match location {
-            Location::Copy(_) => Mutability::Shared,
-            _ => Mutability::Mutable,
-        };
-        let origin = None;
-        self.borrow(state, Found { location, origin }, kind)
     }
 }

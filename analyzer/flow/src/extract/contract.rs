@@ -20,6 +20,21 @@ struct Call<'c, 'p> {
     count: usize,
 }
 
+impl Call<'_, '_> {
+    /// The cell that an input of a clause reads, and whether it reads a copy from the entry.
+    fn variable(&self, clause: usize, input: &Input) -> Option<(usize, bool)> {
+        let contract = self.instance.item.function.contract.as_ref()?;
+        let (parameters, result) = contract.variables_of(clause);
+        let is_late = contract.clauses[clause].kind == ClauseKind::Satisfies;
+        if is_late && result.name == input.variable {
+            return Some((0, false));
+        }
+        let mut parameters = parameters.iter().map(Option::as_ref);
+        let position = parameters.position(|it| it.is_some_and(|it| it.is_read_by(input)))?;
+        Some((position + 1, is_late && input.moment == Moment::Entry))
+    }
+}
+
 impl<'p> Machine<'p> {
     fn watches_of(&self, clause: &'p Clause) -> impl Iterator<Item = &'p Watch> + use<'p> {
         let all = self.watches.iter();
@@ -40,15 +55,6 @@ impl<'p> Machine<'p> {
             return self.stuck(format!(
                 "a check of `{path}`, which may fire an event itself"
             ));
-        }
-        let has_checks = |it: &Clause| self.typing.index.meaning(it, item.owner).checker.is_some();
-        let is_foreign = |it: &Clause| !it.obligation.name.starts_with(PREFIX) && has_checks(it);
-        if item.clauses().iter().any(is_foreign) && self.leads_to_tracked(&run.state, &values) {
-            self.escape(
-                &mut run.state,
-                &shared(&values),
-                &format!("a check of `{path}`"),
-            )?;
         }
         let count = values.len();
         let mut cells = [vec![Value::Moved], values].concat();
@@ -92,9 +98,18 @@ impl<'p> Machine<'p> {
         let clauses = item.clauses().iter().enumerate();
         for (position, clause) in clauses.filter(|it| it.1.kind == kind) {
             let watches = Vec::from_iter(self.watches_of(clause));
-            let checker = self.typing.index.meaning(clause, item.owner).checker;
-            if watches.is_empty() && checker.is_some() {
-                for run in &runs {
+            let meaning = self.typing.index.meaning(clause, item.owner);
+            let checker = meaning.checker;
+            let unfollowed = checker.filter(|_| watches.is_empty()).into_iter();
+            let unfollowed = Vec::from_iter(unfollowed.chain(meaning.extras.iter().map(|it| it.0)));
+            for run in &mut runs {
+                for input in unfollowed.iter().flat_map(|it| &it.inputs) {
+                    let read = call.variable(position, input).map(|it| it.0);
+                    let read = read.map(|at| run.state.frames[call.frame][at].clone().shared());
+                    let name = format!("a check of `{}`", item.function.path);
+                    self.escape(&mut run.state, read.as_slice(), &name)?;
+                }
+                if checker.is_some() || !unfollowed.is_empty() {
                     self.violate(run, call, clause)?;
                 }
             }
@@ -124,7 +139,7 @@ impl<'p> Machine<'p> {
         Ok(runs)
     }
 
-    /// The path on which a check fails.
+    /// The path on which a check fails. A policy's own halt is no way out of that policy.
     fn violate(&mut self, run: &Run, call: &Call<'_, 'p>, clause: &Clause) -> Outcome<()> {
         if call.instance.item.owner.fail_stop {
             if !clause.obligation.name.starts_with(PREFIX) {
@@ -152,19 +167,9 @@ impl<'p> Machine<'p> {
         input: &Input,
         wanted: &Type,
     ) -> Outcome<Value> {
-        let contract = call.instance.item.function.contract.as_ref();
-        let found = contract
-            .filter(|_| input.snapshot.is_none())
-            .and_then(|contract| {
-                let (parameters, result) = contract.variables_of(clause);
-                let mut parameters = parameters.iter().map(Option::as_ref);
-                let position = parameters.position(|it| it.is_some_and(|it| it.is_read_by(input)));
-                let is_late = contract.clauses[clause].kind == ClauseKind::Satisfies;
-                match result.name == input.variable && is_late {
-                    true => Some((0, false)),
-                    false => Some((position? + 1, is_late && input.moment == Moment::Entry)),
-                }
-            });
+        let found = call
+            .variable(clause, input)
+            .filter(|_| input.snapshot.is_none());
         let Some((position, is_kept)) = found else {
             return Ok(self.fresh());
         };
@@ -176,19 +181,18 @@ impl<'p> Machine<'p> {
             (true, _) => (cells[position + call.count].clone(), ty),
             (false, _) => (cells[position].clone(), ty),
         };
-        loop {
+        while orhalt_prover::typing::is_definite(ty) {
             let target = wanted
                 .pointee()
                 .filter(|_| matches!(wanted, Type::Reference(..)));
+            let elements = self.typing.element(ty).map(|it| Type::Slice(it.into()));
             let is_alike = |it: &Type| {
                 it == ty
                     || (is_text(it) && is_text(ty))
                     || (is_path(it) && is_path(ty))
-                    || matches!(it, Type::Slice(own) if self.typing.element(ty).as_ref() == Some(own) && *ty != Type::Str)
+                    || (*ty != Type::Str && elements.as_ref() == Some(it))
             };
-            if !orhalt_prover::typing::is_definite(ty) {
-                break;
-            } else if target.is_some_and(is_alike) {
+            if target.is_some_and(is_alike) {
                 return Ok(value.shared());
             } else if wanted == ty && !self.typing.has_drop(ty) {
                 return Ok(value);
@@ -199,8 +203,4 @@ impl<'p> Machine<'p> {
         self.escape(state, &[value.shared()], &"a trigger")?;
         Ok(self.fresh())
     }
-}
-
-fn shared(values: &[Value]) -> Vec<Value> {
-    values.iter().cloned().map(Value::shared).collect()
 }

@@ -125,9 +125,9 @@ impl<'p> Machine<'p> {
     }
 
     fn drop_fields(&mut self, run: Run, value: &Value, ty: &Type) -> Runs {
-        let (forms, outer) = match value {
-            Value::Symbol(_) => (self.forms(ty), self.dropping.len()),
-            _ => (Some(vec![value.clone()]), self.dropping.len()),
+        let forms = match value {
+            Value::Symbol(_) => self.forms(ty),
+            _ => Some(vec![value.clone()]),
         };
         let (Some(forms), Some(variants)) = (forms, self.variants(ty)) else {
             return self.drop_unknown(run, value, ty);
@@ -146,7 +146,7 @@ impl<'p> Machine<'p> {
                 None => this.stuck(format!("the drop of a `{ty}`, whose fields are not known")),
             }
         });
-        self.dropping.truncate(outer);
+        self.dropping.pop();
         runs
     }
 

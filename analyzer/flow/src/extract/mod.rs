@@ -11,6 +11,7 @@ mod body;
 mod builder;
 mod builtin;
 mod call;
+mod callable;
 mod contract;
 mod drop;
 mod machine;

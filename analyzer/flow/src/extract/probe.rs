@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use orhalt_ir::{Name, Type};
+use orhalt_ir::{Name, Path, Type};
 
 use super::body::Instance;
 use super::builtin::{Known, is_path, is_text, peeled};
 use super::call::Site;
 use super::machine::{Machine, Outcome, Run};
 use super::reach::{Use, any_type};
+use super::state::Notes;
 use super::value::Value;
 use super::{Place, Watch};
 use crate::{Occurrence, Step};
@@ -40,14 +41,24 @@ impl<'p> Machine<'p> {
             |this| this.catch(frames, |this| this.run(run, &instance, values)),
         )?;
         self.event_span = outer;
+        let mut runs = Vec::from_iter(returns.into_iter().map(|it| it.0));
+        // The program may go on all the same: its checks stop at the first that fails, if they run.
         for mut run in unwound {
-            run.state.notes = Default::default();
-            match instance.item.owner.fail_stop {
-                true => self.end(run.node, Step::Fail),
-                false => self.panic(&run),
+            self.end(run.node, Step::Fail);
+            let mut notes = std::mem::take(&mut run.state.notes);
+            if notes == Notes::default() {
+                runs.push(run.clone());
             }
+            notes
+                .is_chosen
+                .resize(calls_of(&instance, "orhalt::argument"), None);
+            notes
+                .facts
+                .resize(calls_of(&instance, "orhalt::fact"), None);
+            run.node = self.after(run.node, event(watch, notes));
+            runs.push(run);
         }
-        Ok(returns.into_iter().map(|it| it.0).collect())
+        Ok(runs)
     }
 
     /// Fires the triggers of a place that has no variables.
@@ -90,11 +101,7 @@ impl<'p> Machine<'p> {
             }
             ("event", Some(watch), []) => {
                 let notes = std::mem::take(&mut runs[0].state.notes);
-                let event = Step::Event(Occurrence {
-                    trigger: watch.trigger,
-                    facts: notes.facts,
-                    is_chosen: notes.is_chosen,
-                });
+                let event = event(watch, notes);
                 runs[0].node = self.graph.node();
                 let span = self.event_span.unwrap_or(self.span);
                 self.graph.link(run.node, event, runs[0].node, span);
@@ -141,6 +148,24 @@ impl<'p> Machine<'p> {
         });
         Ok(paths.into())
     }
+}
+
+fn event(watch: &Watch, notes: Notes) -> Step {
+    Step::Event(Occurrence {
+        trigger: watch.trigger,
+        facts: notes.facts,
+        is_chosen: notes.is_chosen,
+    })
+}
+
+fn calls_of(probe: &Instance<'_>, function: &str) -> usize {
+    let callees = probe
+        .body
+        .steps()
+        .filter_map(|(block, step)| block.callee(step));
+    callees
+        .filter(|it| matches!(it, Path::Item(name, _) if name.as_str() == function))
+        .count()
 }
 
 fn noted(mut run: Run, is_chosen: Option<bool>) -> Run {

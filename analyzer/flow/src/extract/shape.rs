@@ -12,6 +12,7 @@ pub struct Shape {
     pub is_loop_head: Vec<bool>,
     /// Pairs of locals of which the first goes out of scope before the second.
     nested: BTreeSet<(usize, usize)>,
+    /// How many parameters come before the first pattern, whose variables are dropped among them.
     parameters: usize,
 }
 
@@ -28,7 +29,9 @@ impl Shape {
             is_join: entries.iter().map(|it| *it > 1).collect(),
             is_loop_head: loop_heads(&successors),
             nested: nesting(body),
-            parameters: body.parameter_count as usize,
+            parameters: (body.parameters().iter())
+                .take_while(|it| it.name.is_some())
+                .count(),
         }
     }
 

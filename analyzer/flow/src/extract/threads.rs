@@ -131,10 +131,7 @@ impl<'p> Machine<'p> {
     }
 
     fn scope(&mut self, run: Run, site: &Site<'p>, body: &Value) -> Returns {
-        let inputs = match &site.inputs[0] {
-            Type::Closure(..) => Vec::new(),
-            _ => vec![Type::Unknown("_".into())],
-        };
+        let inputs = vec![Type::Unknown("_".into())];
         let inner = self.site(site.inputs[0].clone(), inputs, site.output.clone());
         let scope = vec![self.fresh()];
         let returns = self.call_value(run, body.clone(), &inner, scope)?;

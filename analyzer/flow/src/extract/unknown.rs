@@ -102,7 +102,7 @@ fn is_calm(site: &Site<'_>, values: &[Value]) -> bool {
     // A load cannot release and a store cannot acquire.
     let is_ordered = matches!(values.last(), Some(Value::Variant(order, _)) if match &**order {
         "Acquire" => method != "store",
-        "Release" => method != "load",
+        "Release" => method == "store" || method == "swap" || method.starts_with("fetch_"),
         order => order == "SeqCst" || order == "Relaxed",
     });
     match name {
@@ -127,7 +127,11 @@ impl<'p> Machine<'p> {
         what: &dyn Display,
     ) -> Returns {
         self.escape(&mut run.state, values, what)?;
-        self.panic(&run);
+        match self.context.probed {
+            // What a probe does not work out is unknown, and so is this call's result.
+            Some(_) => self.end(run.node, Step::Fail),
+            None => self.panic(&run),
+        }
         self.maybe_exit(&run, effects)?;
         Ok(vec![(run, self.fresh())])
     }

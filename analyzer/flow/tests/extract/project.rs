@@ -95,6 +95,7 @@ pub fn watches(program: &Program, expected: &str) -> Vec<Watch> {
         (clause("made"), "made"),
         (clause("set"), "set"),
         (clause("odd"), "odd"),
+        (clause("divided"), "divided"),
         (Place::Lock(mutex.clone()), "plain"),
         (Place::Unlock(mutex), "plain"),
         (Place::Start, "plain"),

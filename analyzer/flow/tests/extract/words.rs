@@ -19,7 +19,7 @@ fn letter(step: &Step) -> Option<char> {
         Step::Fail => return Some('F'),
         Step::Event(event) => event,
     };
-    let letter = char::from(b"abocoyopvse"[event.trigger]);
+    let letter = char::from(b"abocoyoypvse"[event.trigger]);
     Some(match (&event.is_chosen[..], &event.facts[..]) {
         ([None], _) => 'u',
         ([Some(true)], _) => letter.to_ascii_uppercase(),

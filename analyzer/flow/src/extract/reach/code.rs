@@ -193,6 +193,9 @@ impl<'p> Reach<'p> {
             Path::Trait(owner, method, own) => {
                 if self.is_own_trait(&owner.name) {
                     step.own.is_indirect = true;
+                    // Where the `dyn` value was made, its trait's arguments were not looked at.
+                    step.next
+                        .extend(owner.arguments.iter().skip(1).cloned().map(Use::Erase));
                     return step.next.extend(self.candidates(owner, method, own));
                 }
                 &owner.name
@@ -203,8 +206,8 @@ impl<'p> Reach<'p> {
         step.own.runs_dependency = !owner.is_std() && !is_runtime(owner);
         let given = inside(callable).into_iter();
         match name {
-            "orhalt::invariant" => {}
-            _ if name.starts_with("orhalt::") && name.ends_with("::argument") => {}
+            "orhalt::invariant" | "orhalt::argument" => {}
+
             _ if name.starts_with("std::fmt::rt::") => step.next.extend(given.map(Use::Format)),
             "std::string::ToString" | "std::panicking::assert_failed" => {
                 step.next.extend(given.clone().map(Use::Format));

@@ -259,7 +259,8 @@ fn captures(program: &Program) -> FxHashMap<&Name, Vec<Type>> {
             if let Statement::Assign(place, Rvalue::Aggregate(operands), _) = statement
                 && let Type::Closure(name, _) = match place.projections.last() {
                     Some(orhalt_ir::Projection::Field(_, ty)) => ty,
-                    _ => &body.locals[place.local.0 as usize].ty,
+                    Some(_) => continue,
+                    None => &body.locals[place.local.0 as usize].ty,
                 }
             {
                 let types = operands.iter().map(|it| super::operand_type(body, it));

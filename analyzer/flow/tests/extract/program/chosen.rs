@@ -15,6 +15,10 @@ impl Clone for Liar {
     }
 }
 
+fn befriend(friends: &mut Vec<String>) {
+    friends.push(made().name)
+}
+
 cases! {
     //~ (o c | O C) R
     fn same() { let name = text(); open(&name); close(name.as_str()) }
@@ -42,4 +46,6 @@ cases! {
     fn not_looked_up() { let (known, asked) = (vec![made().name], text()); if !known.contains(&asked) { close(&asked) } }
     //~ (o c | O C)? R
     fn optional() { let file = flip().then(made); risky(); if let Some(file) = &file { close(&file.name) } }
+    //~ (o+ c | (o|O)* O (o|O)* (c|C))? R
+    fn growing_vector() { let mut friends = Vec::new(); while flip() { befriend(&mut friends) } if let Some(name) = friends.last() { close(name) } }
 }

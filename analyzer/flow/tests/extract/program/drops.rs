@@ -40,6 +40,16 @@ fn consume<T>(_: T) {
     risky()
 }
 
+fn patterns((_a, _): (A, u8), _b: B) {
+    risky()
+}
+fn early() -> Option<A> {
+    let kept = A;
+    flip().then_some(())?;
+    b();
+    Some(kept)
+}
+
 cases! {
     //~ b a R
     fn scopes() { let _a = A; let _b = B; }
@@ -73,4 +83,18 @@ cases! {
     fn recursive_type() { let _it = Chain(Some(Box::new(Chain(None, A))), A); }
     //~ (a R | a F)
     fn captured() { let it = A; let run = move || { let _ = &it; risky() }; consume(run) }
+    //~ b a (R|F)
+    fn parameters() { patterns((A, 0), B) }
+    //~ a* b a* R
+    fn put_in_a_map() { let mut all = std::collections::HashMap::new(); all.insert(number(), A); b() }
+    //~ (a | b a) R
+    fn returned() { early(); }
+    //~ a* b a* R
+    fn iterated() { let mut all = vec![A, A].into_iter(); all.next(); b() }
+    //~ a b a R
+    fn swapped() { let mut slot = A; drop(std::mem::replace(&mut slot, A)); b() }
+    //~ a a b R
+    fn cleared() { let mut all = vec![A, A]; all.clear(); b() }
+    //~ b a R
+    fn boxed_as_any() { let _it: Box<dyn std::fmt::Debug> = Box::new(A); b() }
 }

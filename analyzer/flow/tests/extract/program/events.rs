@@ -32,6 +32,9 @@ pub fn made() -> File {
 #[requires("policy.t.set")]
 pub fn set(level: u8) {}
 
+#[requires("policy.t.divided")]
+pub fn divided(level: u8) {}
+
 #[derive(Clone)]
 pub struct Odd(pub u8);
 
@@ -95,6 +98,16 @@ fn on_set(level: u8) -> bool {
 #[checks("policy.t.odd")]
 fn on_odd(key: &Odd) -> bool {
     true
+}
+
+#[checks("policy.t.divided")]
+fn on_divided(level: u8) -> bool {
+    true
+}
+
+fn probe_divided(level: u8) {
+    probe::fact(1 / level == 1);
+    probe::event();
 }
 
 fn probe_plain() {

@@ -72,6 +72,24 @@ fn boxed() -> Result<(), Box<dyn std::error::Error>> {
     Err(Loud)?
 }
 
+trait Sink<T> {
+    fn put(&self, item: T);
+}
+struct Null;
+impl<T> Sink<T> for Null {
+    fn put(&self, _: T) {}
+}
+struct Noisy;
+impl Drop for Noisy {
+    fn drop(&mut self) {
+        a()
+    }
+}
+
+fn made_lazily() -> impl Fn() {
+    || a()
+}
+
 cases! {
     //~ a R
     fn closure() { let mut is_new = true; each(|| if is_new { is_new = false; a() }) }
@@ -113,4 +131,14 @@ cases! {
     fn caught_without_events() { _ = std::panic::catch_unwind(risky); a() }
     //~ refused: a `dyn` value or function pointer
     fn hook() { std::panic::set_hook(Box::new(|_| a())) }
+    //~ a R
+    fn generic_trait() { let sink: &dyn Sink<Noisy> = &Null; sink.put(Noisy) }
+    //~ refused: may run code that fires an event
+    fn generic_trait_lost() { let sink: std::rc::Rc<dyn Sink<Noisy>> = std::rc::Rc::new(Null); sink.put(Noisy) }
+    //~ a R
+    fn opaque_result() { made_lazily()() }
+    //~ a* R
+    fn sorted() { let mut all = [number(), number()]; all.sort_by_key(|it| { a(); *it }) }
+    //~ a* R
+    fn collected() { let _: Vec<_> = (0..number()).map(|_| a()).collect(); }
 }

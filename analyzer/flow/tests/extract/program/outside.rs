@@ -18,6 +18,12 @@ fn loudly_checked(n: usize) {}
 
 thread_local!(static LOCAL: A = A);
 
+trait Ask { fn ask(&self) -> bool; }
+impl Ask for Loud { fn ask(&self) -> bool { a(); true } }
+
+#[requires("asked" = |it| it.ask())]
+fn asked(it: &dyn Ask) {}
+
 cases! {
     //~ s (e X | a e R)
     fn exits() { let _a = A; if flip() { std::process::exit(1) } }
@@ -45,4 +51,10 @@ cases! {
     fn thread_local() { LOCAL.with(|_| ()) }
     //~ refused: `async`
     fn asynchronous() { let _future = async { a() }; }
+    //~ refused: which goes to a check of
+    fn checker_given_a_dyn() { asked(&Loud) }
+    //~ (m | ) a R
+    fn probe_panics() { divided(0); a() }
+    //~ y a R
+    fn probe_does_not_panic() { divided(1); a() }
 }
