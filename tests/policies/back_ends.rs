@@ -199,14 +199,10 @@ fn the_prover_covers_every_way_to_a_call() {
             "mod {name} {{\nfn put(n: usize) {{ println!(\"{{n}}\") }}\n{code}\n}}"
         )
         .unwrap();
-        writeln!(main, "{name}::run(n);").unwrap();
+        writeln!(main, "{name}::run(std::env::args().len());").unwrap();
         policy += &below_ten(name, "prover");
     }
-    writeln!(
-        source,
-        "fn main() {{\nlet n = std::env::args().len();\n{main}}}"
-    )
-    .unwrap();
+    writeln!(source, "fn main() {{\n{main}}}").unwrap();
     let project = applied("callers", &source, &policy);
     let run = project.json(&[]).exits(1);
     for (name, _, holds) in CALLERS {

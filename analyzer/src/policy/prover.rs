@@ -24,7 +24,7 @@ pub fn check(subject: &Subject<'_>, machine: &Machine, options: &Options) -> Say
         Ok(claims) => claims,
         Err(reason) => return (unknown(&reason), Vec::new()),
     };
-    let mut lemmas = Vec::new();
+    let (mut lemmas, mut doubt) = (Vec::new(), None);
     for claim in &claims {
         let mut sites = subject.sites(&claim.obligation);
         // What holds at a return has an ordinary row.
@@ -46,11 +46,15 @@ pub fn check(subject: &Subject<'_>, machine: &Machine, options: &Options) -> Say
             };
             match prove_calls(&subject.loaded.program, options, calls) {
                 Ok(used) => lemmas.extend(used),
+                // A later check may have an input that fails it, which says more.
+                Err(lapse) if lapse.example.is_none() => {
+                    doubt.get_or_insert_with(|| explain(machine, claim, &lapse));
+                }
                 Err(lapse) => return (explain(machine, claim, &lapse), Vec::new()),
             }
         }
     }
-    (Answer::Holds, lemmas)
+    doubt.map_or((Answer::Holds, lemmas), |it| (it, Vec::new()))
 }
 
 /// All that the machine asks, unless that depends on what happened before.

@@ -7,6 +7,7 @@ use super::attempt::{Attempt, Case};
 use super::proof::Depth;
 use crate::execute::{Duty, Standings, Subject};
 use crate::index::{Index, Item};
+use crate::remark::location;
 use crate::smt::Oracle;
 use crate::solver::Account;
 use crate::witness::{Aim, Finder};
@@ -60,7 +61,7 @@ fn decide(
     if proof.is_err() && attempt.has_loops() {
         proof = attempt.prove(oracle, &cases, &lemmas, Depth::Inferred);
     }
-    let gap = match proof {
+    let mut gap = match proof {
         Ok(proof) => return Ok(proof.lemmas.into_iter().collect()),
         Err(gap) => gap,
     };
@@ -68,10 +69,13 @@ fn decide(
     let example = (finder.along(oracle, gap.formula, &attempt.inputs))
         .or_else(|| finder.nearby(oracle))
         .map(|it| finder.describe(it));
-    let reason = match (&example, &gap.case.event) {
+    let reason = match (&example, gap.case.event.take()) {
         (Some(example), _) => example.failure.clone(),
-        (_, Some((_, cause))) if cause.code == Duty::UNSEEN => Remark::from(&**cause),
-        _ => gap.blame(oracle, &function.span),
+        (_, Some((_, cause))) if cause.code == Duty::UNSEEN => Remark::from(&*cause),
+        (_, call) => Remark {
+            location: location(call.as_ref().map_or(&function.span, |it| &it.1.span)),
+            ..gap.blame(oracle, &function.span)
+        },
     };
     let example = example.map(|it| (function.path.clone(), it));
     Err(Box::new(Lapse { reason, example }))
