@@ -134,7 +134,7 @@ fn receiver(trigger: &Trigger) -> Option<&'static str> {
 
 /// A variable that is a reference is one already.
 fn borrowed(trigger: &Trigger, argument: &Rust) -> String {
-    let written = code(argument, None).replace("r#", "");
+    let written = code(argument, None);
     let mut variables = trigger.variables.iter();
     let argument = code(argument, receiver(trigger));
     match variables.any(|it| it.name.text == written && is_reference(&it.ty)) {

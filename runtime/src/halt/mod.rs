@@ -14,7 +14,7 @@ pub use hosted::{HaltHandler, halt_on_panic, on_halt, record_halts, set_hook_tim
 pub use violation::Violation;
 #[cfg(feature = "std")]
 pub(crate) use {
-    hosted::{is_part_of_halt, is_under_way, obligation_named_in, without_unwinding},
+    hosted::{hold_back_exit, is_part_of_halt, obligation_named_in, without_unwinding},
     violation::{FUNCTION, HEADLINE, OneLine},
 };
 

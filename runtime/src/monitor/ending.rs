@@ -67,9 +67,7 @@ pub fn thread_ended() {
 }
 
 pub fn exited() {
-    if halt::is_under_way() {
-        return;
-    }
+    halt::hold_back_exit();
     let has_panicked = HAS_MAIN_PANICKED.load(Ordering::Relaxed) || thread::panicking();
     let policies = std::mem::take(&mut *lock(&STARTED));
     // One policy's triggers of the exit could call what another watches.

@@ -38,4 +38,9 @@ fn not_an_answer() -> u8 {
     1
 }
 
+#[checks("policy.files.open", extra)]
+fn beside_a_policy() -> bool {
+    true
+}
+
 fn main() {}

@@ -18,7 +18,6 @@ use super::{PANICS, Violation};
 pub use hooks::{HaltHandler, on_halt, set_hook_timeout};
 pub use panics::{halt_on_panic, obligation_named_in};
 pub use record::record_halts;
-pub use sequence::is_under_way;
 pub use task::is_part_of_halt;
 
 pub fn halt(violation: &Violation<'_>) -> ! {
@@ -32,4 +31,11 @@ pub fn halt(violation: &Violation<'_>) -> ! {
 /// A full halt, also where the final builder chose that a violation panics.
 pub fn without_unwinding(violation: &Violation<'_>) -> ! {
     sequence::run(violation, None)
+}
+
+/// Stops a thread that is exiting, if a halt is under way.
+pub fn hold_back_exit() {
+    if sequence::is_under_way() {
+        sequence::interrupt(&"called `exit`");
+    }
 }
