@@ -7,6 +7,7 @@
 mod build;
 mod cases;
 mod naive;
+mod policies;
 mod random;
 mod threads;
 #[cfg(unix)]
