@@ -17,7 +17,11 @@ fn machine(next: &[[u16; 3]], may_end: &[bool]) -> Machine {
         let next = Vec::from_iter(next.iter().map(|row| row[letter]));
         (name, name, &*next.leak())
     });
-    let (letters, may_end) = (Vec::from_iter(letters).leak(), may_end.to_vec().leak());
+    let may_end = may_end.iter().map(|it| if *it { 'y' } else { 'n' });
+    let (letters, may_end) = (
+        Vec::from_iter(letters).leak(),
+        String::from_iter(may_end).leak(),
+    );
     Machine::new("policy.test", "test", letters, may_end)
 }
 
@@ -141,7 +145,7 @@ fn every_thread_waits_for_the_start_which_happens_once() {
                 ("b", "b", &[NO, 2, NO]),
                 ("c", "c", &[NO, NO, 2]),
             ],
-            &[true; 3],
+            "yyy",
         )
         .of(&POLICY),
     );

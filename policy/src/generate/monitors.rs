@@ -7,11 +7,15 @@ use super::clauses::needs_main;
 use super::text::{Text, one_line, tuple};
 use super::{Module, PREFIX, either, rust};
 use crate::bind::{Machine, Meaning};
-use crate::language::{MOST_STATES, Table};
+use crate::language::{MOST_STATES, StateId, Table};
 use crate::{Link, Operator};
 
 // The runtime keeps a state in 15 bits.
 const _: () = assert!(MOST_STATES <= 1 << 15);
+
+/// A larger table is written as strings. Printing an array for analysis takes rustc minutes once it
+/// has some thousands of elements.
+const MOST_PLAIN_CELLS: usize = 256;
 
 impl Module<'_> {
     pub(super) fn monitors(&self, out: &mut Text) {
@@ -131,7 +135,6 @@ impl Module<'_> {
     }
 
     fn table(&self, out: &mut Text, letters: &[Meaning], table: &Table) {
-        let no = format!("{}::NO", self.names.monitor);
         out.line("// Each event's names, where allowed and where forbidden, and where it leads from each state.");
         out.open("&[");
         for (letter, meaning) in letters.iter().enumerate() {
@@ -140,16 +143,38 @@ impl Module<'_> {
                     true => one_line(it),
                     false => one_line(&format!("{it} [{}]", meaning.text)),
                 });
-            let next = table.next.iter().map(|row| row[letter]);
-            let next = next.map(|it| it.map_or_else(|| no.clone(), |it| it.to_string()));
-            let next = Vec::from_iter(next).join(", ");
+            let next = Vec::from_iter(table.next.iter().map(|row| row[letter]));
+            let next = match next.len() * letters.len() > MOST_PLAIN_CELLS {
+                true => self.packed(&next),
+                false => self.plain(&next),
+            };
             out.line(format!(
-                "/* {letter} */ ({allowed:?}, {forbidden:?}, &[{next}]),"
+                "/* {letter} */ ({allowed:?}, {forbidden:?}, &{next}),"
             ));
         }
         out.close("],");
+        let may_end = table.may_end.iter().map(|it| if *it { 'y' } else { 'n' });
         out.line("// Whether the events may end in each state.");
-        out.line(format!("&{:?},", table.may_end));
+        out.line(format!("\"{}\",", String::from_iter(may_end)));
+    }
+
+    fn plain(&self, next: &[Option<StateId>]) -> String {
+        let no = || format!("{}::NO", self.names.monitor);
+        let states = next
+            .iter()
+            .map(|it| it.map_or_else(no, |it| it.to_string()));
+        format!("[{}]", Vec::from_iter(states).join(", "))
+    }
+
+    fn packed(&self, next: &[Option<StateId>]) -> String {
+        let states = next.iter().map(|it| it.map_or(u16::MAX, |it| it as u16));
+        let bytes = states.flat_map(u16::to_le_bytes);
+        let bytes = String::from_iter(bytes.map(|it| format!("\\x{it:02x}")));
+        format!(
+            "{}::packed::<{}>(b\"{bytes}\")",
+            self.names.monitor,
+            next.len()
+        )
     }
 
     fn holds(&self, link: &Link<usize>, is_operand: bool) -> String {

@@ -15,6 +15,20 @@ pub(super) const MOST_STATES: usize = 1 << 15;
 /// leads to from each.
 pub type Letter = (&'static str, &'static str, &'static [u16]);
 
+/// Part of a large table, from two bytes for each state, the low one first.
+pub const fn packed<const STATES: usize>(bytes: &[u8]) -> [u16; STATES] {
+    assert!(bytes.len() == 2 * STATES);
+    // SAFETY: there are that many bytes, and any two are a `u16`. A loop would take the compiler long.
+    let mut next: [u16; STATES] =
+        unsafe { bytes.as_ptr().cast::<[u16; STATES]>().read_unaligned() };
+    let mut state = 0;
+    while cfg!(target_endian = "big") && state < STATES {
+        next[state] = next[state].swap_bytes();
+        state += 1;
+    }
+    next
+}
+
 /// The deterministic automaton of a policy. It starts in state 0.
 #[cfg_attr(not(feature = "std"), expect(dead_code))]
 pub struct Machine {
@@ -22,7 +36,7 @@ pub struct Machine {
     pub(super) location: &'static Location<'static>,
     pub(super) policy: &'static str,
     pub(super) letters: &'static [Letter],
-    may_end: &'static [bool],
+    may_end: &'static str,
     pub(super) excuse: Option<fn() -> bool>,
     owner: Option<&'static Policy>,
     is_broken: AtomicBool,
@@ -31,12 +45,13 @@ pub struct Machine {
 
 impl Machine {
     /// `obligation` is what a halt is reported as at the end of a thread or of the program.
+    /// `may_end` has a `y` or an `n` for each state.
     #[track_caller]
     pub const fn new(
         obligation: &'static str,
         policy: &'static str,
         letters: &'static [Letter],
-        may_end: &'static [bool],
+        may_end: &'static str,
     ) -> Self {
         assert!(!may_end.is_empty() && may_end.len() <= MOST_STATES);
         Self {
@@ -87,7 +102,7 @@ impl Machine {
     }
 
     pub(super) fn may_end(&self, place: Place) -> bool {
-        self.may_end[place.state()]
+        self.may_end.as_bytes()[place.state()] == b'y'
     }
 
     #[inline]

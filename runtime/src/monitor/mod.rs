@@ -27,7 +27,7 @@ mod system;
 
 pub use breach::{Breach, Outcome};
 pub use global::Global;
-pub use machine::{Letter, Machine, NO};
+pub use machine::{Letter, Machine, NO, packed};
 pub use policy::Policy;
 #[cfg(feature = "std")]
 pub use {

@@ -164,6 +164,12 @@ fn a_check_runs_only_under_its_guard_and_if_it_is_monitored() {
 }
 
 #[test]
+fn a_large_table_counts_exactly() {
+    passes(&"print ".repeat(300));
+    does(&"print ".repeat(301)).halted_by("policy.quota.print");
+}
+
+#[test]
 fn either_halts_only_when_its_last_branch_breaks() {
     passes("secret secret");
     passes("send send");

@@ -15,7 +15,7 @@ mod policy_global {
             /* 1 */ ("end", "end", &[monitor::NO, 0]),
         ],
         // Whether the events may end in each state.
-        &[true, false],
+        "yn",
     ).of(&POLICY));
 
     static POLICY: monitor::Policy = monitor::Policy::new(at_start, at_exit, finish);
@@ -88,7 +88,7 @@ mod policy_wide {
             /* 10 */ ("i", "i", &[monitor::NO, monitor::NO, monitor::NO, monitor::NO, monitor::NO, monitor::NO, monitor::NO, monitor::NO, monitor::NO, 0]),
         ],
         // Whether the events may end in each state.
-        &[true, false, false, false, false, false, false, false, false, false],
+        "ynnnnnnnnn",
     ).of(&POLICY));
 
     static POLICY: monitor::Policy = monitor::Policy::new(at_start, at_exit, finish);
@@ -265,7 +265,7 @@ mod policy_counted {
             /* 1 */ ("leave", "leave", &[0]),
         ],
         // Whether the events may end in each state.
-        &[true],
+        "y",
     ));
 
     /// Policy `counted` allows `enter`.
@@ -315,7 +315,7 @@ mod policy_threads {
             /* 1 */ ("give", "give", &[monitor::NO, 0]),
         ],
         // Whether the events may end in each state.
-        &[true, false],
+        "yn",
     ).of(&POLICY)).for_each_thread();
 
     static POLICY: monitor::Policy = monitor::Policy::new(at_start, at_exit, finish);
@@ -379,7 +379,7 @@ mod policy_values {
             /* 1 */ ("close(file)", "close(file)", &[monitor::NO, 0]),
         ],
         // Whether the events may end in each state.
-        &[true, false],
+        "yn",
     ).of(&POLICY)).for_each(|key, show| {
         show("file", monitor::Show(&key.0).debug());
     });

@@ -76,6 +76,7 @@ events! {
     "policy.friends.remove" remove(name: &str);
     "policy.friends.call" call(name: &str);
     "policy.alarm.off" switch_off(device: &Device);
+    "policy.quota.print" print();
     "policy.wall.secret" secret();
     "policy.wall.send" send();
 }
@@ -127,6 +128,7 @@ fn perform(word: &str) {
         "lamp" => switch_off(&Device::Lamp),
         "set" | "grow" => cells.set(rest.parse().unwrap()),
         "get" => cells.get(rest.parse().unwrap()),
+        "print" => print(),
         "secret" => secret(),
         "send" => send(),
         "exit" => process::exit(3),
