@@ -120,7 +120,12 @@ fn failure(model: &Model, found: &Counterexample, row: usize) -> Option<String> 
     let (machine, last) = (model.machine, found.moves.last()?);
     let name = |letter: Letter, is_refused| {
         let meaning = &machine.letters[letter as usize];
-        abstraction(meaning, is_refused).unwrap_or_else(|| meaning.text.clone())
+        // A name that other events have where they are allowed would not tell what is wrong.
+        let is_clear = |name: &String| {
+            let mut others = machine.letters.iter().filter(|it| it.text != meaning.text);
+            others.all(|it| it.allowed_as != *name)
+        };
+        (abstraction(meaning, is_refused).filter(is_clear)).unwrap_or_else(|| meaning.text.clone())
     };
     let owed = || match awaited(machine, row) {
         Some(letter) => format!("the policy still waits for `{}`", name(letter, false)),

@@ -46,6 +46,11 @@ fn a_trace_has_the_words_of_the_abstract_policy() {
     let answer = expect("breaks", "0 a a", &machine);
     let wanted = "a = safe @1; a = unsafe @2; the policy forbids `unsafe` here";
     assert_eq!(told(&answer), wanted);
+
+    machine.letters[1].allowed_as = "safe".to_owned();
+    machine.letters[1].forbidden_as = "safe".to_owned();
+    let answer = expect("breaks", "0 b", &machine);
+    assert_eq!(told(&answer), "b = safe @1; the policy forbids `b` here");
 }
 
 #[test]
