@@ -207,6 +207,8 @@ fn millionaire_meets_its_seven_concerns_and_each_variant_breaks_one() {
         }
         let run = study.play(input);
         assert_halts(&run, variant);
+        // A key may be a secret, which a release build does not print.
+        assert!(!run.stderr.contains("feature = "), "{}", run.stderr);
         assert!(!run.stdout.contains(prevented), "{}", run.stdout);
     });
 }

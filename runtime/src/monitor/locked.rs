@@ -183,7 +183,7 @@ where
             (Some(_), None) => text.push_str(" for the values that have had no event of their own"),
             (Some(show), Some(key)) => show(key, &mut |name, value| {
                 let before = if text.is_empty() { " for" } else { "," };
-                _ = match value {
+                _ = match value.filter(|_| cfg!(any(debug_assertions, orhalt_values))) {
                     Some(value) => write!(text, "{before} {name} = {value:?}"),
                     None => write!(text, "{before} one {name}"),
                 };
