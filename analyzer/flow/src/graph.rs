@@ -29,11 +29,11 @@ pub enum Step {
     Silent,
     /// The triggers of the start and of the exit have edges like any other.
     Event(Occurrence),
-    /// Starts the thread at this position.
+    /// Starts one thread, of the kind at this position.
     Spawn(usize),
     /// The thread's function has returned. If it is `main`, the process ends.
     Return,
-    /// `std::process::exit`.
+    /// `std::process::exit`, which a dependency may call too.
     Exit,
     /// The thread ends by a panic, after what unwinding did, or the process aborts.
     Fail,

@@ -107,8 +107,7 @@ impl<'p> Machine<'p> {
         let locals = Vec::from_iter(locals.map(|it| self.typing.instantiate(&it.ty, arguments)));
         let mut owners = Vec::new();
         for (local, ty) in locals.iter().enumerate() {
-            self.reach.captures(ty);
-            if self.typing.has_drop(ty) {
+            if self.has_drop(ty) {
                 owners.push((
                     local,
                     self.reach.matters(super::reach::Use::Drop(ty.clone())),
@@ -212,6 +211,9 @@ impl<'p> Machine<'p> {
         self.spend(key.cells.len() / 8)?;
         let is_new = self.is_first(&mut frame.seen, (task.block, key), &mut task.run);
         self.cycles += usize::from(is_loop_head && !is_new);
+        if let Some(history) = frame.histories.get_mut(&task.block) {
+            history.states += usize::from(is_new);
+        }
         Ok(is_new)
     }
 

@@ -6,7 +6,7 @@ use super::call::Site;
 use super::machine::{Machine, Outcome, Run};
 use super::place::LONGEST_LIST;
 use super::primitive::compare;
-use super::reach::is_runtime;
+
 use super::state::State;
 use super::value::Value;
 use super::widen::summary;
@@ -44,7 +44,8 @@ pub fn is_text(ty: &Type) -> bool {
 }
 
 pub fn is_path(ty: &Type) -> bool {
-    matches!(ty, Type::Adt(name, _) if ["std::path::Path", "std::path::PathBuf"].contains(&name.as_str()))
+    let names = ["std::path::Path", "std::path::PathBuf"];
+    names.iter().any(|it| ty.arguments_of(it).is_some())
 }
 
 /// The value behind as many shared references as the type has.
@@ -76,7 +77,7 @@ impl<'p> Machine<'p> {
 
     pub fn builtin(&mut self, run: &mut Run, site: &Site<'p>, values: &[Value]) -> Known {
         let (name, inputs) = (site.name.as_str(), &site.inputs[..]);
-        if is_runtime(&orhalt_ir::Name::new(name)) {
+        if name.starts_with("orhalt::") {
             return self.of_runtime(run, site, values);
         }
         let is_written = |ty: &Type| is_text(peeled(ty)) || is_path(peeled(ty));

@@ -21,7 +21,7 @@ impl<'p> Machine<'p> {
         let (ty, frame) = (&site.function, run.state.push(vec![callable]));
         let at = Location::Memory(Pointer::to(frame, 0));
         let invoke = |this: &mut Self| this.invoke(run, at, ty, site, values);
-        let (returns, unwound) = match self.typing.has_drop(ty) {
+        let (returns, unwound) = match self.has_drop(ty) {
             true => self.catch(frame + 1, invoke)?,
             false => (invoke(self)?, Vec::new()),
         };
@@ -31,7 +31,7 @@ impl<'p> Machine<'p> {
         }
         self.each(returns, |this, (mut run, result)| {
             let left = run.state.pop().remove(0);
-            if left == Value::Moved || !this.typing.has_drop(ty) {
+            if left == Value::Moved || !this.has_drop(ty) {
                 return Ok(vec![(run, result)]);
             }
             let frames = run.state.frames.len();

@@ -194,7 +194,7 @@ impl<'p> Machine<'p> {
             };
             if target.is_some_and(is_alike) {
                 return Ok(value.shared());
-            } else if wanted == ty && !self.typing.has_drop(ty) {
+            } else if wanted == ty && !self.has_drop(ty) {
                 return Ok(value);
             }
             let Some(inner) = ty.pointee() else { break };

@@ -21,6 +21,20 @@ const TRANSPARENT: [&str; 5] = [
 type Runs = Outcome<Vec<Run>>;
 
 impl<'p> Machine<'p> {
+    pub fn has_drop(&mut self, ty: &Type) -> bool {
+        if let Some(known) = self.drops.get(ty) {
+            return *known;
+        }
+        // A closure counts as having one until its captures are known.
+        ty.contains(&|it| {
+            self.reach.captures(it);
+            false
+        });
+        let has_drop = self.typing.has_drop(ty);
+        self.drops.insert(ty.clone(), has_drop);
+        has_drop
+    }
+
     pub fn drop_place(
         &mut self,
         frame: &Frame<'p>,
@@ -33,7 +47,7 @@ impl<'p> Machine<'p> {
             return Ok(vec![run]);
         }
         let ty = self.place_type(frame, place);
-        if !self.typing.has_drop(&ty) {
+        if !self.has_drop(&ty) {
             return Ok(vec![run]);
         }
         let location = self
@@ -65,7 +79,7 @@ impl<'p> Machine<'p> {
         match value {
             Value::Guard(mutex) => return self.unlock(run, *mutex),
             Value::Moved | Value::Shared(_) | Value::Pointer(_) => return Ok(vec![run]),
-            _ if !self.typing.has_drop(ty) => return Ok(vec![run]),
+            _ if !self.has_drop(ty) => return Ok(vec![run]),
             _ => {}
         }
         let effects = self.reach.effects(Use::Drop(ty.clone()));
@@ -176,10 +190,11 @@ impl<'p> Machine<'p> {
 
     /// Panics while holding these values.
     pub fn abandon(&mut self, run: Run, held: &[(Value, Type)]) -> Outcome<()> {
-        match self.unwinds && !self.context.is_unwinding {
-            true => self.clean_up(|this| this.drop_all(run, held)),
-            false => Ok(self.panic(&run)),
+        if self.unwinds && !self.context.is_unwinding {
+            return self.clean_up(|this| this.drop_all(run, held));
         }
+        self.panic(&run);
+        Ok(())
     }
 
     /// Whether it may matter what a panic drops.

@@ -36,6 +36,9 @@ pub type Outcome<T> = Result<T, Stop>;
 /// Each way in which a call returns. Those in which it unwinds go to [`Machine::unwinding`].
 pub type Returns = Outcome<Vec<(Run, Value)>>;
 
+/// A function, its type arguments and its arguments.
+type PureCall<'p> = (&'p Name, Vec<Type>, Vec<Value>);
+
 /// What depends on the calls that are under way.
 #[derive(Clone, Default)]
 pub struct Context<'p> {
@@ -67,7 +70,8 @@ pub struct Machine<'p> {
 
     pub shapes: FxHashMap<*const Body, Rc<Shape>>,
     pub instances: FxHashMap<(&'p Name, Vec<Type>), Rc<Instance<'p>>>,
-    pub pure: FxHashMap<(&'p Name, Vec<Type>, Vec<Value>), Option<Rc<Pure>>>,
+    pub pure: FxHashMap<PureCall<'p>, Option<Rc<Pure>>>,
+    pub drops: FxHashMap<Type, bool>,
     pub classes: Vec<Type>,
     /// The mutexes that some thread may hold when it panics.
     pub poisoned: BTreeSet<usize>,

@@ -58,8 +58,8 @@ const STACK_BYTES: usize = 256 << 20;
 
 #[derive(Clone, Copy)]
 struct Precision {
-    /// How many values a number or text may have at the head of a loop before it is forgotten. With
-    /// none, it is forgotten wherever paths meet.
+    /// How many values a number or text may have at the head of a loop before it is forgotten.
+    /// With none, it is forgotten wherever paths meet.
     most_values: usize,
     /// About the number of blocks that are run.
     most_work: usize,
@@ -71,7 +71,7 @@ pub struct Watch {
     /// For [`Occurrence::trigger`](crate::Occurrence::trigger).
     pub trigger: usize,
     pub place: Place,
-    /// The function that says whether it fires, and with what. See `orhalt_policy::generate::probe`.
+    /// The function that says if it fires, and with what. See `orhalt_policy::generate::probe`.
     pub probe: Name,
     /// The arguments that are to be compared with the chosen value.
     pub tracked: Vec<usize>,
@@ -164,6 +164,7 @@ impl<'p> Machine<'p> {
             shapes: Default::default(),
             instances: Default::default(),
             pure: Default::default(),
+            drops: Default::default(),
             classes: Vec::new(),
             poisoned: Default::default(),
             threads: Vec::new(),

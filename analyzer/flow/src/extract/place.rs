@@ -14,6 +14,14 @@ use super::value::{Origin, Pointer, Value};
 /// The most elements that are known one by one.
 pub const LONGEST_LIST: usize = 16;
 
+/// The most elements of plain data that an unknown index takes a path for.
+const MOST_CHOICES: usize = 8;
+
+/// Whether an unknown index into this list takes a path for each element.
+pub fn is_worth_splitting(items: &[Value]) -> bool {
+    items.len() <= MOST_CHOICES || !items.iter().all(Value::is_data)
+}
+
 #[derive(Clone)]
 pub enum Location {
     Memory(Pointer),
@@ -263,7 +271,10 @@ impl<'p> Machine<'p> {
     pub fn write(&mut self, state: &mut State, location: Location, value: Value) -> Outcome<()> {
         match location {
             Location::Memory(pointer) => match state.get_mut(&pointer) {
-                Some(old) => Ok(*old = value),
+                Some(old) => {
+                    *old = value;
+                    Ok(())
+                }
                 None => self.escape(
                     state,
                     &[Value::Pointer(pointer), value],

@@ -5,7 +5,7 @@ use orhalt_ir::{BinaryOperator, Mutability, Path, Type};
 use super::call::Site;
 use super::machine::{Machine, Returns, Run};
 use super::number::exactly;
-use super::place::{LONGEST_LIST, Location};
+use super::place::{LONGEST_LIST, Location, is_worth_splitting};
 use super::reach::Use;
 use super::rvalue::{equate, split};
 use super::value::{Pointer, Value};
@@ -166,7 +166,9 @@ impl<'p> Machine<'p> {
         let result = match (name, &sequence, &numbers[..]) {
             ("length", Value::List(items), _) => Value::Number(items.len() as i128),
             ("length", ..) => self.fresh(),
-            ("element" | "element_mut", Value::List(items), _) => {
+            ("element" | "element_mut", Value::List(items), [index])
+                if index.is_some() || is_worth_splitting(items) =>
+            {
                 let Type::Reference(kind, _) = site.output else {
                     return self.stuck("a model that is not understood");
                 };
@@ -245,8 +247,8 @@ impl<'p> Machine<'p> {
         // A model makes no promise about when, or how often, std would do what the closure does.
         let mut steps = self.graph.edges[first..].iter().map(|it| &it.1.step);
         if steps.any(|it| !matches!(it, Step::Silent | Step::Fail))
-            || self.typing.has_drop(callable)
-            || (!unwound.is_empty() && self.typing.has_drop(&element))
+            || self.has_drop(callable)
+            || (!unwound.is_empty() && self.has_drop(&element))
         {
             return self.stuck("a call that its model does not cover");
         }

@@ -5,7 +5,7 @@ use orhalt_prover::typing::Callee;
 
 use super::body::Frame;
 use super::machine::{Machine, Outcome, Run};
-use super::place::{Access, LONGEST_LIST, Location};
+use super::place::{Access, LONGEST_LIST, Location, is_worth_splitting};
 use super::reach::{Use, erasure};
 use super::state::State;
 use super::value::{Origin, Value};
@@ -193,6 +193,7 @@ impl<'p> Machine<'p> {
                 if let (Projection::Index(index), None) = (projection, &question)
                     && let Some(index @ Value::Symbol(_)) = look(self, &(*index).into())?
                     && let Some(Value::List(items)) = look(self, &place.prefix(count))?
+                    && is_worth_splitting(&items)
                 {
                     let all = (0..items.len() as i128).map(Value::Number);
                     question = Some((index, all.collect()));

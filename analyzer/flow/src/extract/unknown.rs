@@ -97,7 +97,11 @@ fn is_calm(site: &Site<'_>, values: &[Value]) -> bool {
     };
     let (owner, method) = name.rsplit_once("::").unwrap_or_default();
     let receiver = site.inputs.first().map(|it| it.pointee().unwrap_or(it));
-    let is_on = |names: &[&str]| matches!(receiver, Some(Type::Adt(name, _)) if names.contains(&name.as_str()));
+    let is_on = |names: &[&str]| {
+        names
+            .iter()
+            .any(|name| receiver.is_some_and(|it| it.arguments_of(name).is_some()))
+    };
     let is_integer = matches!(site.inputs.first(), Some(Type::Int(_)));
     // A load cannot release and a store cannot acquire.
     let is_ordered = matches!(values.last(), Some(Value::Variant(order, _)) if match &**order {

@@ -13,6 +13,10 @@ const MOST_LENGTHS: usize = 4;
 const MOST_KINDS_OF_ELEMENT: usize = 8;
 const DEEPEST_VALUE: usize = 16;
 
+/// A point with more states than this keeps only its flags and its smallest counters.
+const CROWD: usize = 48;
+const MOST_VALUES_IN_A_CROWD: usize = 4;
+
 pub fn digest(value: &impl Hash) -> u64 {
     FxBuildHasher.hash_one(value)
 }
@@ -20,12 +24,16 @@ pub fn digest(value: &impl Hash) -> u64 {
 /// The values that each position has had at one point of one call. A clash of digests only makes
 /// something forgotten sooner or later.
 #[derive(Default)]
-pub struct History(FxHashMap<u64, Vec<u64>>);
+pub struct History {
+    values: FxHashMap<u64, Vec<u64>>,
+    /// How many states the point has had.
+    pub states: usize,
+}
 
 impl History {
     /// Whether the position has had more than `most` values, with this one.
     fn overflows(&mut self, position: u64, value: u64, most: usize) -> bool {
-        let seen = self.0.entry(position).or_default();
+        let seen = self.values.entry(position).or_default();
         if seen.len() <= most && !seen.contains(&value) {
             seen.push(value);
         }
@@ -70,7 +78,10 @@ impl Machine<'_> {
         position: u64,
         depth: usize,
     ) -> Option<Value> {
-        let most = self.precision.most_values;
+        let most = match widening.history.states > CROWD {
+            true => self.precision.most_values.min(MOST_VALUES_IN_A_CROWD),
+            false => self.precision.most_values,
+        };
         let is_whole = || !value.any(&mut |it| *it == Value::Moved);
         let history = &mut *widening.history;
         let new = match value {

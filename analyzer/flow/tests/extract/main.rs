@@ -1,7 +1,7 @@
 //! Extracts the flow of each function in `program`, as if it were `main`.
 //!
 //! A line `//~ a* b R` before a function gives its exact language, with a `;` before that of each
-//! further thread. `words.rs` has the letters. `//~ refused: TEXT` gives part of the reason instead.
+//! further thread. `words.rs` has the letters. `//~ refused: TEXT` gives part of a reason instead.
 //! Most cases are also compiled into this test, and each of their real runs must be a path.
 
 mod project;
@@ -36,9 +36,9 @@ fn main() -> ExitCode {
             if let Some(expected) = pair[0].strip_prefix("//~ ") {
                 let name = pair[1].split([' ', '(']).nth(1).unwrap();
                 let (name, program) = (format!("{module}::{name}"), program.clone());
-                trials.push(Trial::test(name.clone(), move || {
-                    check(&program, &name, expected)
-                }));
+                let is_slow = name.contains("::slow_");
+                let trial = Trial::test(name.clone(), move || check(&program, &name, expected));
+                trials.push(trial.with_ignored_flag(is_slow));
             }
         }
     }

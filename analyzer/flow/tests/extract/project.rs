@@ -7,7 +7,8 @@ use orhalt_flow::extract::{Place, Watch};
 use orhalt_frontend::Request;
 use orhalt_ir::{Name, Program};
 
-pub const CASES: [(&str, &str); 6] = [
+pub const CASES: [(&str, &str); 7] = [
+    ("natural", include_str!("program/natural.rs")),
     ("values", include_str!("program/values.rs")),
     ("chosen", include_str!("program/chosen.rs")),
     ("drops", include_str!("program/drops.rs")),

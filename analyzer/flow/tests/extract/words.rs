@@ -8,7 +8,7 @@ use regex::Regex;
 /// Languages are compared on the words up to this length.
 const LONGEST: usize = 7;
 
-/// An event with an argument is a capital if that is the chosen value, and `u` if that is not known.
+/// An event with an argument is a capital if that is the chosen value, and `u` if it may be.
 /// `set` is `y` or `n` by its fact, and `m` if that is not known. A spawn is its thread's number.
 fn letter(step: &Step) -> Option<char> {
     let event = match step {

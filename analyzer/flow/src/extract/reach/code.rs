@@ -1,8 +1,8 @@
 //! What bodies, checks and calls lead to.
 
 use orhalt_ir::{
-    Cast, ClauseKind, Constant, FunctionKind, Moment, Mutability, Name, Operand, Path, Predicate,
-    Rvalue, Statement, Terminator, TraitRef, Type,
+    Adt, Cast, ClauseKind, Constant, FunctionKind, Moment, Mutability, Name, Operand, Path,
+    Predicate, Rvalue, Statement, Terminator, TraitRef, Type,
 };
 use orhalt_prover::index::Item;
 use orhalt_prover::typing::{Callee, Signature};
@@ -97,16 +97,20 @@ impl<'p> Reach<'p> {
     }
 
     pub(super) fn constant(&self, step: &mut Step, ty: &Type) {
+        let is_empty = |it: &Adt| it.variants.iter().all(|it| it.fields.is_empty());
+        if matches!(ty, Type::Float(_) | Type::Int(_)) || self.typing.adt(ty).is_some_and(is_empty)
+        {
+            return;
+        }
         let functions = self.program.crates.iter().flat_map(|it| &it.functions);
         for function in functions.filter(|it| it.kind == FunctionKind::Constant) {
             let fits = |own: &Type| {
                 let mut forms = [ty].into_iter().chain(ty.pointee());
                 forms.any(|ty| may_match(own, ty, &mut []))
             };
-            let is_number = matches!(ty, Type::Float(_) | Type::Int(_) | Type::Bool);
+
             let body = function.body.as_ref().ok();
             if let Some(item) = self.own(&function.name)
-                && !is_number
                 && body.is_none_or(|it| fits(it.result_type()))
             {
                 step.own.matters |= self.mutexes.contains(&&function.name);

@@ -5,8 +5,8 @@ use orhalt_ir::{Impl, Name, Path, TraitRef, Type};
 use super::code::padded;
 use super::{Reach, Step, Use, any_type, inside, is_runtime};
 
-/// Types of std whose drop does nothing with their arguments but drop values of them.
-const OWNERS: [&str; 20] = [
+/// The beginnings of the types of std whose drop only drops values of their arguments.
+const OWNERS: [&str; 29] = [
     "std::array::",
     "std::boxed::",
     "std::cell::",
@@ -15,7 +15,16 @@ const OWNERS: [&str; 20] = [
     "std::collections::HashMap",
     "std::collections::HashSet",
     "std::collections::VecDeque",
-    "std::iter::",
+    "std::iter::Chain",
+    "std::iter::Cloned",
+    "std::iter::Copied",
+    "std::iter::Enumerate",
+    "std::iter::Filter",
+    "std::iter::Map",
+    "std::iter::Rev",
+    "std::iter::Skip",
+    "std::iter::Take",
+    "std::iter::Zip",
     "std::ops::",
     "std::option::",
     "std::rc::",
@@ -168,6 +177,10 @@ impl Reach<'_> {
             }
             Type::Closure(name, arguments) => {
                 step.next.push(Use::Drop(ty.clone()));
+                // To clone a closure clones what it owns.
+                let captures = self.captures(ty).into_iter().flatten();
+                let owned = captures.filter(|it| !matches!(it, Type::Reference(..)));
+                step.next.extend(owned.map(Use::Hand));
                 self.callback(step, Use::Body(name.clone(), arguments.clone()));
             }
             Type::Function(path) => match self.resolve(path) {
@@ -195,6 +208,10 @@ impl Reach<'_> {
     pub(super) fn format(&self, step: &mut Step, ty: &Type) {
         match ty {
             Type::Adt(name, _) if self.is_foreign(name) => step.next.push(Use::Hand(ty.clone())),
+            // An iterator over two sets is printed by running it.
+            Type::Adt(name, _) if name.is_std() && name.as_str().contains("_set::") => {
+                step.next.push(Use::Hand(ty.clone()))
+            }
             Type::Adt(name, _) if !name.is_std() => {
                 self.impls_for(step, ty, |it| it.as_str().starts_with("std::fmt::"));
             }

@@ -46,6 +46,6 @@ cases! {
     fn not_looked_up() { let (known, asked) = (vec![made().name], text()); if !known.contains(&asked) { close(&asked) } }
     //~ (o c | O C)? R
     fn optional() { let file = flip().then(made); risky(); if let Some(file) = &file { close(&file.name) } }
-    //~ (o+ c | (o|O)* O (o|O)* (c|C))? R
-    fn growing_vector() { let mut friends = Vec::new(); while flip() { befriend(&mut friends) } if let Some(name) = friends.last() { close(name) } }
+    //~ (o+ c? | O+ C? | (o|O)* (o O | O o) (o|O)* (c|C)?)? R
+    fn growing_vector() { let mut friends = Vec::new(); while flip() { befriend(&mut friends) } if let (Some(name), true) = (friends.last(), flip()) { close(name) } }
 }

@@ -50,6 +50,14 @@ fn early() -> Option<A> {
     Some(kept)
 }
 
+struct Copier;
+impl Clone for Copier {
+    fn clone(&self) -> Self {
+        b();
+        Self
+    }
+}
+
 cases! {
     //~ b a R
     fn scopes() { let _a = A; let _b = B; }
@@ -97,4 +105,8 @@ cases! {
     fn cleared() { let mut all = vec![A, A]; all.clear(); b() }
     //~ b a R
     fn boxed_as_any() { let _it: Box<dyn std::fmt::Debug> = Box::new(A); b() }
+    //~ a* y a* R
+    fn peeked() { let line = text(); let mut all = line.chars().map(|_| A).peekable(); all.peek(); set(1) }
+    //~ b* R
+    fn closure_cloned() { let it = Copier; let run = move || { let _it = &it; }; _ = run.clone() }
 }

@@ -24,6 +24,26 @@ impl Ask for Loud { fn ask(&self) -> bool { a(); true } }
 #[requires("asked" = |it| it.ask())]
 fn asked(it: &dyn Ask) {}
 
+#[orhalt::inherit]
+trait Door {
+    #[requires("cases::policy.t.a")]
+    fn unlock(&self);
+    #[orhalt::satisfies("cases::policy.t.b")]
+    fn enter(&self) { self.unlock() }
+}
+struct Front;
+#[orhalt::inherit]
+impl Door for Front { fn unlock(&self) {} }
+trait Gate { #[requires("cases::policy.t.a")] fn unlock(&self); }
+struct Back;
+impl Gate for Back { fn unlock(&self) {} }
+
+struct Watched;
+impl Drop for Watched { #[requires("cases::policy.t.b")] fn drop(&mut self) {} }
+
+#[requires("cases::policy.t.close")]
+fn generic<T>(name: &String, _: T) {}
+
 cases! {
     //~ s (e X | a e R)
     fn exits() { let _a = A; if flip() { std::process::exit(1) } }
@@ -57,4 +77,12 @@ cases! {
     fn probe_panics() { divided(0); a() }
     //~ y a R
     fn probe_does_not_panic() { divided(1); a() }
+    //~ a b R
+    fn inherited() { (&Front as &dyn Door).enter() }
+    //~ refused: does not run just once
+    fn not_inherited() { Back.unlock() }
+    //~ a b R
+    fn watched_destructor() { let _it = Watched; a() }
+    //~ (o c | O C) a R
+    fn watched_generic() { generic(&made().name, A) }
 }
