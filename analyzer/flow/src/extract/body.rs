@@ -203,7 +203,7 @@ impl<'p> Machine<'p> {
         }
         let state = &mut task.run.state;
         frame.forget_dead(state, task.block);
-        if is_loop_head || (is_join && self.precision.most_values == 0) {
+        if is_loop_head || (is_join && self.precision == 0) {
             let history = frame.histories.entry(task.block).or_default();
             self.widen(state, &frame.start, history)?;
         }

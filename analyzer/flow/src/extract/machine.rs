@@ -15,7 +15,7 @@ use super::shape::Shape;
 use super::state::State;
 use super::summary::{Pure, Summary};
 use super::value::{Symbol, Value};
-use super::{Precision, Watch};
+use super::{MOST_WORK, Watch};
 use crate::Step;
 
 /// A path so far.
@@ -63,7 +63,8 @@ pub struct Machine<'p> {
     pub reach: Reach<'p>,
     pub watches: &'p [Watch],
     pub mutexes: Vec<&'p Name>,
-    pub precision: Precision,
+    /// One of [`PRECISIONS`](super::PRECISIONS).
+    pub precision: usize,
     pub unwinds: bool,
     /// Whether a `dyn` value or function pointer may lead into a dependency.
     pub has_dependency: bool,
@@ -126,7 +127,7 @@ impl<'p> Machine<'p> {
     pub fn spend(&mut self, amount: usize) -> Outcome<()> {
         self.work += amount;
         match self.context.deadline {
-            _ if self.work > self.precision.most_work => Err(Stop::Exhausted),
+            _ if self.work > MOST_WORK => Err(Stop::Exhausted),
             Some(deadline) if self.work > deadline => self.stuck("a call with too many states"),
             _ => Ok(()),
         }

@@ -37,33 +37,15 @@ use self::machine::{Machine, Outcome, Run, Stop};
 use self::reach::{Reach, Use};
 use crate::{Flow, Step};
 
-/// Each is tried when the one before runs out of work.
-const PRECISIONS: [Precision; 3] = [
-    Precision {
-        most_values: 10,
-        most_work: 1_000_000,
-    },
-    Precision {
-        most_values: 3,
-        most_work: 1_000_000,
-    },
-    Precision {
-        most_values: 0,
-        most_work: 2_000_000,
-    },
-];
+/// How many values a number or text may have at the head of a loop before it is forgotten. With
+/// none, it is forgotten wherever paths meet. Each is tried when the one before runs out of work.
+const PRECISIONS: [usize; 3] = [10, 3, 0];
+
+/// About the number of blocks that one try may run.
+const MOST_WORK: usize = 500_000;
 
 /// Calls in the program are calls in the interpreter.
 const STACK_BYTES: usize = 256 << 20;
-
-#[derive(Clone, Copy)]
-struct Precision {
-    /// How many values a number or text may have at the head of a loop before it is forgotten.
-    /// With none, it is forgotten wherever paths meet.
-    most_values: usize,
-    /// About the number of blocks that are run.
-    most_work: usize,
-}
 
 /// A trigger that the flow must show.
 #[derive(Clone, Debug)]

@@ -79,8 +79,8 @@ impl Machine<'_> {
         depth: usize,
     ) -> Option<Value> {
         let most = match widening.history.states > CROWD {
-            true => self.precision.most_values.min(MOST_VALUES_IN_A_CROWD),
-            false => self.precision.most_values,
+            true => self.precision.min(MOST_VALUES_IN_A_CROWD),
+            false => self.precision,
         };
         let is_whole = || !value.any(&mut |it| *it == Value::Moved);
         let history = &mut *widening.history;

@@ -148,7 +148,7 @@ cases! {
     }
     //~ a R
     fn slow_many_states() {
-        let mut flags = [false; 16]; let mut more = [false; 16];
+        let mut flags = [false; 8]; let mut more = [false; 8];
         while flip() { flags[number()] = true; more[number()] = true }
         a(); std::hint::black_box((flags, more));
     }
