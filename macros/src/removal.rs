@@ -54,8 +54,7 @@ pub fn take(contract: &mut Contract, function: &Ident) -> Vec<Clause> {
         return Vec::new();
     }
     let is_listed = |clause: &mut Clause| {
-        let is_of_policy = clause.name.literal.value().starts_with("policy.");
-        (clause.kind == ClauseKind::Satisfies || is_of_policy)
+        (clause.kind == ClauseKind::Satisfies || clause.name.is_of_policy())
             && REMOVED.contains(&site(clause, function))
     };
     contract.clauses.extract_if(.., is_listed).collect()

@@ -79,7 +79,7 @@ fn answers_join_in_three_valued_logic() {
 }
 
 /// Each is a module, whose `put` must be called only with a number below 10.
-const CALLERS: [(&str, &str, bool); 20] = [
+const CALLERS: [(&str, &str, bool); 24] = [
     (
         "guarded",
         "pub fn run(n: usize) { if n < 10 { put(n) } }",
@@ -99,6 +99,26 @@ const CALLERS: [(&str, &str, bool); 20] = [
         "passed_twice",
         "fn pass(n: usize) { put(n) } pub fn run(n: usize) { pass(n % 10); pass(n) }",
         false,
+    ),
+    (
+        "late_helper",
+        "fn pass(n: usize, m: usize) { put(n); on(m) } pub fn run(n: usize) { pass(1, n) } fn on(m: usize) { put(m) }",
+        false,
+    ),
+    (
+        "late_and_small",
+        "fn pass(n: usize, m: usize) { put(n); on(m) } pub fn run(n: usize) { pass(1, n % 10) } fn on(m: usize) { put(m) }",
+        true,
+    ),
+    (
+        "quiet_loop",
+        "pub fn run(n: usize) { for i in 0..n { put(i / 1000) } }",
+        false,
+    ),
+    (
+        "quiet_and_small",
+        "pub fn run(n: usize) { for i in 0..n { put(i % 10) } }",
+        true,
     ),
     (
         "looped",
@@ -194,9 +214,14 @@ fn below_ten(name: &str, by: &str) -> String {
 fn the_prover_covers_every_way_to_a_call() {
     let (mut source, mut main, mut policy) = (String::new(), String::new(), String::new());
     for (name, code, _) in CALLERS {
+        // A loop whose calls do nothing is summarised in another way.
+        let body = match name.starts_with("quiet") {
+            true => "_ = n",
+            false => "println!(\"{n}\")",
+        };
         writeln!(
             source,
-            "mod {name} {{\nfn put(n: usize) {{ println!(\"{{n}}\") }}\n{code}\n}}"
+            "mod {name} {{\nfn put(n: usize) {{ {body} }}\n{code}\n}}"
         )
         .unwrap();
         writeln!(main, "{name}::run(std::env::args().len());").unwrap();
@@ -257,7 +282,13 @@ fn a_build_leaves_out_the_monitor_of_a_proved_policy_and_no_other() {
         .replace("policy maybe", "policy rather_doubtful")
         + "enforce quite_certain by code then EITHER(structure, monitor);
            enforce rather_doubtful by code then EITHER(structure, monitor);";
-    let project = applied("thinned", STEPS, &policy);
+    let project = Project::workspace("");
+    // One monitor hears both the library and the binary.
+    project.package("thinned", "", "pub fn never() {}");
+    let source = STEPS.replace("fn never() {}", "");
+    project.write("crates/thinned/src/main.rs", &source);
+    project.write("crates/thinned/policies/main.policy", &policy);
+    project.run(&["policy", "apply"]).exits(0);
     let mentions = |name: &str| {
         let binary = fs::read(Project::built("thinned")).unwrap();
         binary.windows(name.len()).any(|it| it == name.as_bytes())

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use orhalt_ir::{Clause, FunctionKind, Obligation, Program, Span};
-use orhalt_obligations::Lemma;
+use orhalt_obligations::{Lemma, Remark};
 
 use crate::Options;
 use crate::execute::Duty;
@@ -80,9 +80,6 @@ fn settle<'p>(
     let (mut lemmas, mut earlier) = (BTreeSet::new(), None::<Box<Lapse>>);
     while let Some(at) = pending.pop_first() {
         let item = uses.items[at];
-        if duty.helpers.contains(&item.function.name) {
-            continue;
-        }
         let mut lapse = match meets(tools, item, &duty) {
             Ok(used) => {
                 lemmas.extend(used);
@@ -97,15 +94,28 @@ fn settle<'p>(
         }) {
             lapse = earlier;
         }
-        match uses.callers(item) {
-            Ok(callers) if !callers.is_empty() && can_help(item, &duty) => pending.extend(callers),
-            _ => return Err(lapse),
+        if !can_help(item, &duty) || !uses.callers(item).is_ok_and(|it| !it.is_empty()) {
+            return Err(lapse);
         }
         duty.helpers.insert(&item.function.name);
+        pending.extend(roots(&uses, &duty, at)?);
         duty.methods.extend(uses.method(item));
         earlier = Some(lapse);
     }
     Ok(lemmas.into_iter().collect())
+}
+
+/// The functions whose proofs run a helper's body: its callers, and those of any helper among them.
+fn roots(uses: &Uses<'_>, duty: &Duty<'_>, helper: usize) -> Result<BTreeSet<usize>, Remark> {
+    let is_helper = |at: &usize| duty.helpers.contains(&uses.items[*at].function.name);
+    let (mut found, mut pending) = (BTreeSet::new(), vec![helper]);
+    while let Some(at) = pending.pop() {
+        if found.insert(at) && is_helper(&at) {
+            pending.extend(uses.callers(uses.items[at])?);
+        }
+    }
+    found.retain(|at| !is_helper(at));
+    Ok(found)
 }
 
 /// The body of an annotated function may give way to its obligations, unseen.

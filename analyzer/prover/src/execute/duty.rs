@@ -29,6 +29,11 @@ impl Duty<'_> {
     pub const UNMET: &'static str = "unmet-check";
     pub const UNSEEN: &'static str = "unseen-check";
 
+    /// Whether it is one of those failures. Unlike after any other, a proof's path goes on.
+    pub fn is_about(event: &Event) -> bool {
+        [Self::UNMET, Self::UNSEEN].contains(&event.cause.code)
+    }
+
     pub fn clauses(&self, item: Item<'_>) -> impl Iterator<Item = usize> {
         let all = item.clauses().iter().enumerate();
         all.filter(|it| it.1.obligation == *self.obligation)

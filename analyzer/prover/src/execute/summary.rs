@@ -9,7 +9,7 @@ use orhalt_ir::BlockId;
 
 use super::frame::Frame;
 use super::loops::Exits;
-use super::{Cause, EventKind, Flow, Machine, Purpose};
+use super::{Cause, Duty, EventKind, Flow, Machine, Purpose};
 use crate::memory::{Hole, Kind, State, Widening};
 use crate::term::{Fold, Interval, Node, Substitution, Symbol, Term};
 
@@ -174,7 +174,7 @@ impl<'p> Machine<'_, 'p> {
                 return Ok(pass.exits);
             }
             let goes_on_after_event = (self.trace.events[checkpoint.0[0]..].iter())
-                .any(|event| event.kind != EventKind::Failure);
+                .any(|event| event.kind != EventKind::Failure || Duty::is_about(event));
             let has_hints = self.trace.hints.len() > checkpoint.0[2];
             self.trace.roll_back(checkpoint);
             let back = State::join(pass.ends)?;

@@ -50,7 +50,7 @@ fn decide(
     oracle.label = format!("{} calls", function.path);
     let attempt = Attempt::of_calls(subject)?;
     let events = attempt.machine.trace.events.iter();
-    let owed = events.filter(|it| [Duty::UNMET, Duty::UNSEEN].contains(&it.cause.code));
+    let owed = events.filter(|it| Duty::is_about(it));
     let cases = Vec::from_iter(owed.map(Case::from));
     let mut lemmas = attempt.lemmas(|_| true);
     lemmas.retain(|Lemma { row, .. }| {
