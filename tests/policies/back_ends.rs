@@ -227,6 +227,16 @@ fn the_prover_covers_every_way_to_a_call() {
         writeln!(main, "{name}::run(std::env::args().len());").unwrap();
         policy += &below_ten(name, "prover");
     }
+    for (name, result) in [("returned", "n % 10"), ("returned_any", "n")] {
+        writeln!(
+            source,
+            "mod {name} {{ pub fn put(n: usize) -> usize {{ {result} }} }}"
+        )
+        .unwrap();
+        writeln!(main, "{name}::put(3);").unwrap();
+        policy += &(below_ten(name, "prover").replace("on call", "on return"))
+            .replace("(n: usize) => put(n)", "(result: usize) => put(result)");
+    }
     writeln!(source, "fn main() {{\n{main}}}").unwrap();
     let project = applied("callers", &source, &policy);
     let run = project.json(&[]).exits(1);
@@ -239,11 +249,12 @@ fn the_prover_covers_every_way_to_a_call() {
         );
     }
     assert_eq!(lemmas(&policy_row(&run, "required")), ["run small checked"]);
-    let reason = text(&policy_row(&run, "unguarded")["reason"]);
-    assert!(
-        reason.contains("`callers::unguarded::run` is called with n = 10"),
-        "{reason}"
-    );
+    assert_eq!(policy_row(&run, "returned")["status"], "proved");
+    for (name, function) in [("unguarded", "run"), ("returned_any", "put")] {
+        let reason = text(&policy_row(&run, name)["reason"]);
+        let expected = format!("`callers::{name}::{function}` is called with n = 10");
+        assert!(reason.contains(&expected), "{reason}");
+    }
 }
 
 #[test]

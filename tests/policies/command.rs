@@ -200,3 +200,48 @@ fn a_requirement_cites_a_policy_in_a_whole_run_and_in_shards() {
     project.json(&["merge", "1", "2"]).equals(&whole);
     project.run(&["--deny", "checked"]).exits(1);
 }
+
+#[test]
+fn what_no_monitor_would_halt_is_not_checked_in_silence() {
+    let project = Project::workspace("");
+    project.package("unheard", "", "pub fn ask() {}\npub fn answer() {}\n");
+    let policies = "
+        policy must { events ask; ltl F ask; }
+        policy answers { events ask, answer; ltl G(ask -> F answer); }
+        policy settles { events ask, answer; regex (ask | answer)* answer^w; }
+        policy forgotten { events ask; regex ask; }
+        bind one { on call ask() => ask; }
+        bind two { on call ask() => ask; on call answer() => answer; }
+        enforce must by one;
+        enforce answers by two;
+        enforce settles by two;";
+    project.write("crates/unheard/policies/main.policy", policies);
+    project.write("policies/stray.policy", POLICY);
+    project.run(&["policy", "apply"]).exits(0);
+    let run = project.json(&[]).exits(1);
+    assert_eq!(policy_row(&run, "answers")["status"], "checked");
+    for (name, words) in [
+        ("must", "without any bound call"),
+        ("settles", "never halts"),
+    ] {
+        let row = policy_row(&run, name);
+        assert_eq!(row["status"], "open");
+        assert!(text(&row["reason"]).contains(words), "{row:#}");
+    }
+    let run = run.prints("for ever without what `answers` still owes");
+    let warnings = run.document()["warnings"].as_array().unwrap().clone();
+    assert_eq!(
+        Vec::from_iter(warnings.iter().map(|it| text(&it["message"]))),
+        [
+            "nothing enforces the policy `forgotten`",
+            "no package reads `policies/stray.policy`"
+        ]
+    );
+
+    project.write("crates/unheard/src/main.rs", "fn main() {}\n");
+    project.run(&["policy", "apply"]).exits(0);
+    let run = project.json(&[]).exits(1);
+    assert_eq!(policy_row(&run, "must")["status"], "checked");
+    let binary = build_quickly(&project, "unheard");
+    assert_halts(&play(&project, &binary, ""), "must");
+}

@@ -23,6 +23,8 @@ use super::{Tools, prover};
 pub struct Evidence {
     pub answer: Answer,
     pub lemmas: Vec<Lemma>,
+    /// Whether it is a monitor's, which lets through some endless run that breaks the policy.
+    pub may_stall: bool,
     is_monitor: bool,
 }
 
@@ -206,7 +208,13 @@ fn describe(subject: &Subject<'_>, goal: Goal, said: &[(Goal, Saying)], level: u
             it.steps.last().map(|it| &it.span),
         )
     };
+    let machine = &subject.enforcement.machines[goal.machine];
+    let may_stall = is_monitor && machine.may_stall();
+    let blindness = (is_monitor.then(|| blindness(subject, machine, may_stall)))
+        .and_then(|it| remark("policy-unknown", &it?, None));
+    let is_monitor = is_monitor && blindness.is_none();
     let (verdict, reason, trace) = match saying.map(|it| &it.0) {
+        None if blindness.is_some() => (Verdict::Unknown, blindness, None),
         None => (Verdict::Checked, None, None),
         Some(Said::Holds) => (Verdict::Holds, None, None),
         Some(Said::MayBreak(trace)) => (Verdict::MayBreak, broken(trace), Some(trace)),
@@ -236,8 +244,22 @@ fn describe(subject: &Subject<'_>, goal: Goal, said: &[(Goal, Saying)], level: u
             cycle: trace.and_then(|it| it.cycle),
         },
         lemmas: saying.map(|it| it.1.clone()).unwrap_or_default(),
+        may_stall,
         is_monitor,
     }
+}
+
+/// Why a monitor would not halt a program that breaks its machine.
+fn blindness(subject: &Subject<'_>, machine: &Machine, may_stall: bool) -> Option<String> {
+    if may_stall && !machine.can_halt() {
+        return Some("only a run that never ends breaks it, so a monitor never halts".to_owned());
+    }
+    let outside = (!subject.enforcement.allows_silence(machine)).then(|| subject.mains().err());
+    Some(format!(
+        "a run without any bound call may break it, and only the package's own `main` has that \
+         judged: {}",
+        outside??.message
+    ))
 }
 
 /// The steps to a level. A shuffle is one, whatever it is made of.

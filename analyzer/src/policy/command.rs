@@ -3,6 +3,7 @@
 use anyhow::{Context, anyhow, bail, ensure};
 use clap::Subcommand;
 use orhalt_frontend::Request;
+use orhalt_obligations::Remark;
 use orhalt_policy::apply;
 use orhalt_policy::explain;
 use orhalt_policy::ltl::{Dialect, Formula};
@@ -77,6 +78,12 @@ fn apply(mut all: Vec<Files>, diff: bool, check: bool, console: &Console) -> any
             }
             names.push(files.name_of(&edit.path));
             edits.push(edit);
+        }
+        for Remark {
+            location, message, ..
+        } in &files.unenforced
+        {
+            console.warn(&format!("{}:{}: {message}", location.file, location.line));
         }
         // The row fails too, but this is the time to hear of it.
         let vacuities = files

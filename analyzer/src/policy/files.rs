@@ -1,15 +1,17 @@
 //! Finds and reads the policy files of a package.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::{Context, Error};
 use orhalt_frontend::{Member, Root};
-use orhalt_obligations::Location;
+use orhalt_obligations::{Location, Remark};
 use orhalt_policy::apply::{self, Edit};
 use orhalt_policy::bind::Enforcement;
-use orhalt_policy::{Diagnostic, Sources, Span, syntax};
+use orhalt_policy::syntax::{self, DefinitionKind, Library};
+use orhalt_policy::{Diagnostic, Sources, Span};
 
 use crate::report;
 
@@ -22,6 +24,8 @@ pub struct Files {
     pub root: PathBuf,
     pub sources: Sources,
     pub enforcements: Vec<Enforcement>,
+    /// On each policy in the package's own folder that no `enforce` reaches.
+    pub unenforced: Vec<Remark>,
 }
 
 impl Files {
@@ -34,12 +38,39 @@ impl Files {
             root: root.to_owned(),
             sources: Sources::default(),
             enforcements: Vec::new(),
+            unenforced: Vec::new(),
         };
         let library = syntax::read(&paths, &mut files.sources);
         read.extend(files.sources.0.iter().map(|it| it.path.clone()));
-        let enforcements = library.and_then(|it| orhalt_policy::enforcements(&it));
+        let library = library.map_err(|it| files.fault(&it))?;
+        let enforcements = orhalt_policy::enforcements(&library);
         files.enforcements = enforcements.map_err(|it| files.fault(&it))?;
+        files.unenforced = files.find_unenforced(&library, &paths);
         Ok(files)
+    }
+
+    /// A file that is imported from elsewhere may hold policies for other packages.
+    fn find_unenforced(&self, library: &Library, own: &[PathBuf]) -> Vec<Remark> {
+        let own = BTreeSet::from_iter(own.iter().map(|it| self.name_of(it)));
+        let levels = self
+            .enforcements
+            .iter()
+            .flat_map(|it| &it.refinement.levels);
+        let enforced = BTreeSet::from_iter(levels.map(|it| &it.policy.text));
+        let policies = (library.definitions.values())
+            .filter(|it| matches!(it.kind, DefinitionKind::Policy(_)))
+            .map(|it| &it.name);
+        let remarks = policies
+            .filter(|it| !enforced.contains(&it.text))
+            .map(|it| Remark {
+                code: super::UNENFORCED.to_owned(),
+                message: format!("nothing enforces the policy `{}`", it.text),
+                location: self.locate(it.span),
+                help: Some(format!("add `enforce {} by CONFIGURATION;`", it.text)),
+            });
+        remarks
+            .filter(|it| own.contains(&it.location.file))
+            .collect()
     }
 
     /// What `apply` would change.
@@ -86,6 +117,32 @@ impl Files {
         let (title, help) = (&diagnostic.message, diagnostic.help.as_deref());
         report::fault(title, labels.collect(), help, self.root.clone())
     }
+}
+
+/// On each file in the workspace's own folder that no package has read.
+pub fn unread(root: &Path, read: &[PathBuf]) -> Vec<Remark> {
+    let read = BTreeSet::from_iter(read.iter().flat_map(fs::canonicalize));
+    let all = list(&root.join(FOLDER)).unwrap_or_default().into_iter();
+    let unread = all.filter(|it| fs::canonicalize(it).is_ok_and(|it| !read.contains(&it)));
+    let remarks = unread.map(|path| {
+        let file = path.strip_prefix(root).unwrap_or(&path).to_string_lossy();
+        let file = file.replace(MAIN_SEPARATOR, "/");
+        Remark {
+            code: super::UNENFORCED.to_owned(),
+            message: format!("no package reads `{file}`"),
+            location: Location {
+                file,
+                line: 1,
+                column: 1,
+                end_line: 1,
+                end_column: 1,
+            },
+            help: Some(format!(
+                "move it into a package's `{FOLDER}` folder, or `import` it there"
+            )),
+        }
+    });
+    remarks.collect()
 }
 
 /// The policy files in a folder and under it. An editor's hidden files are none.

@@ -24,12 +24,16 @@ pub use command::Command;
 use files::Files;
 use subject::Subject;
 
+/// The code of the warning on a policy that has no row.
+const UNENFORCED: &str = "unenforced-policy";
+
 /// The prover's options, and the SPIN program.
 pub type Tools<'a> = (&'a orhalt_prover::Options, &'a Path);
 
 /// The policies of the selected packages.
 pub struct Policies {
     packages: Vec<Package>,
+    warnings: Vec<Remark>,
 }
 
 struct Package {
@@ -55,7 +59,7 @@ pub fn is_part(obligation: &Obligation) -> bool {
 
 /// Leaves only the policies' rows to be listed.
 pub fn narrow(analysis: &mut Analysis) {
-    analysis.warnings.clear();
+    analysis.warnings.retain(|it| it.code == UNENFORCED);
     for finding in &mut analysis.findings {
         finding.selected &= finding.meaning.policy.is_some();
     }
@@ -64,9 +68,10 @@ pub fn narrow(analysis: &mut Analysis) {
 impl Policies {
     /// Adds the files to `read`. Fails if one is faulty.
     pub fn read(loaded: &Loaded, read: &mut Vec<PathBuf>) -> anyhow::Result<Self> {
-        let mut packages = Vec::new();
+        let (mut packages, mut warnings) = (Vec::new(), Vec::new());
         for member in loaded.members.iter().filter(|it| it.is_selected) {
             let mut files = Files::read(&loaded.workspace_root, member, read)?;
+            warnings.append(&mut files.unenforced);
             let crates = loaded.program.crates.iter();
             let own = crates.filter(|it| it.package == member.name && it.role == Role::Selected);
             let has_module = (own.clone().flat_map(|it| &it.functions))
@@ -76,7 +81,10 @@ impl Policies {
                 packages.push(Package { files, drift, rows });
             }
         }
-        Ok(Self { packages })
+        if loaded.members.iter().all(|it| it.is_selected) {
+            warnings.extend(files::unread(&loaded.workspace_root, read));
+        }
+        Ok(Self { packages, warnings })
     }
 
     pub fn expect_some(&self) -> anyhow::Result<()> {
@@ -94,13 +102,18 @@ impl Policies {
     /// Judges each policy whose row is among the findings, and puts that row in the place of those
     /// of its clauses.
     pub fn complete(&self, analysis: &mut Analysis, loaded: &Loaded, tools: Tools<'_>) {
+        // A clause of `main` has no use in a library, nor has one whose functions are not compiled.
+        let generated = format!("{MODULE}.rs");
+        (analysis.warnings)
+            .retain(|it| it.code != "unused-checker" || !it.location.file.ends_with(&generated));
+        analysis.warnings.extend(self.warnings.iter().cloned());
         for Package { files, drift, rows } in &self.packages {
             if rows.is_empty() {
                 analysis.errors.extend(drift.clone());
             }
             for (enforcement, id) in files.enforcements.iter().zip(rows) {
-                let subject = Subject::new(loaded, files, enforcement);
-                claim(analysis, &subject, id);
+                let mut subject = Subject::new(loaded, files, enforcement);
+                claim(analysis, &mut subject, id);
                 if let Some(finding) = analysis.findings.iter_mut().find(|it| it.id == *id) {
                     let drift = drift.clone().or_else(|| drift::of_program(&subject));
                     row::restate(finding, &subject, drift, tools);
@@ -111,7 +124,7 @@ impl Policies {
 }
 
 /// Ties the findings on a policy's clauses to its row.
-fn claim(analysis: &mut Analysis, subject: &Subject<'_>, policy: &RowId) {
+fn claim(analysis: &mut Analysis, subject: &mut Subject<'_>, policy: &RowId) {
     let clauses = generate::clauses(subject.enforcement);
     let mut findings = std::collections::HashMap::new();
     findings.extend(analysis.findings.iter_mut().map(|it| (it.id.clone(), it)));
@@ -121,6 +134,8 @@ fn claim(analysis: &mut Analysis, subject: &Subject<'_>, policy: &RowId) {
                 continue;
             };
             finding.selected = false;
+            let lapse = prover::lapse(site.function, &finding.outcome);
+            subject.lapses.extend(lapse.map(|it| (site.row(), it)));
             finding.code.policy = Some(policy.clone());
             finding.code.is_idle = matches!(clause.purpose, Purpose::Fact { .. });
             // The macros remove nothing from an `async fn`.

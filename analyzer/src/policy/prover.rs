@@ -1,15 +1,15 @@
 //! The `prover` back end: shows that each inserted check is true wherever its event happens.
 
 use orhalt_flow::{Answer, Trace, TraceStep};
-use orhalt_ir::{Clause, ClauseKind};
-use orhalt_obligations::{Basis, Lemma, Remark};
+use orhalt_ir::{Clause, ClauseKind, Function};
+use orhalt_obligations::{Basis, Counterexample, Lemma, Outcome, Remark};
 use orhalt_policy::bind::{Action, Case, Input, Machine};
 use orhalt_policy::generate::Purpose;
 use orhalt_policy::syntax::{Condition, Moment};
 use orhalt_prover::{Calls, Lapse, Options, prove_calls};
 
 use super::back_ends::{Saying, unknown};
-use super::subject::{Subject, span};
+use super::subject::{Site, Subject, span};
 
 /// A check that one trigger always makes.
 struct Claim<'a> {
@@ -31,10 +31,13 @@ pub fn check(subject: &Subject<'_>, machine: &Machine, options: &Options) -> Say
         let returns = sites
             .iter()
             .filter(|it| it.clause.kind == ClauseKind::Satisfies);
-        lemmas.extend(returns.map(|it| Lemma {
-            row: it.row(),
-            basis: Basis::Proof,
-        }));
+        for row in returns.map(Site::row) {
+            if let Some(reason) = subject.lapses.get(&row) {
+                doubt.get_or_insert_with(|| not_shown(claim, reason));
+            }
+            let basis = Basis::Proof;
+            lemmas.push(Lemma { row, basis });
+        }
         sites.retain(|it| it.clause.kind == ClauseKind::Requires);
         sites.dedup_by_key(|it| &it.clause.obligation);
         for site in sites {
@@ -74,7 +77,7 @@ fn claims<'a>(subject: &Subject<'_>, machine: &'a Machine) -> Result<Vec<Claim<'
     if !cases().all(is_allowed) {
         return Err(beyond("forbids an event, at least in some order"));
     }
-    if table.may_end.contains(&false) || !matches!(machine.language.stalls(), Ok(None)) {
+    if table.may_end.contains(&false) || machine.may_stall() {
         return Err(beyond("demands that something happens later"));
     }
     let mut claims: Vec<Claim<'_>> = Vec::new();
@@ -132,26 +135,37 @@ fn is_plain(condition: &Condition) -> bool {
     }
 }
 
+/// Why the row of a check on a return has no proof.
+pub fn lapse(function: &Function, outcome: &Outcome) -> Option<Remark> {
+    match outcome {
+        Outcome::Assumed | Outcome::Holds(_) => None,
+        Outcome::Undecided(reason) => Some(reason.clone()),
+        Outcome::Broken(example) | Outcome::Halts(example) => Some(Remark {
+            message: format!("it {}", failure(&function.path, example)),
+            ..example.failure.clone()
+        }),
+    }
+}
+
+fn failure(function: &str, example: &Counterexample) -> String {
+    let inputs = example.inputs.iter();
+    let inputs = Vec::from_iter(inputs.map(|(name, it)| format!("{name} = {it}")));
+    match inputs.is_empty() {
+        true => format!("fails in `{function}`"),
+        false => format!("fails if `{function}` is called with {}", inputs.join(", ")),
+    }
+}
+
+fn not_shown(Claim { event, text, .. }: &Claim<'_>, reason: &Remark) -> Answer {
+    Answer::Unknown {
+        reason: format!("`{event}` (`{text}`) is not shown: {}", reason.message),
+        span: Some(span(&reason.location)),
+    }
+}
+
 fn explain(machine: &Machine, claim: &Claim<'_>, lapse: &Lapse) -> Answer {
-    let (check, at) = (
-        format!("`{}` (`{}`)", claim.event, claim.text),
-        span(&lapse.reason.location),
-    );
     let Some((function, example)) = &lapse.example else {
-        return Answer::Unknown {
-            reason: format!("{check} is not shown: {}", lapse.reason.message),
-            span: Some(at),
-        };
-    };
-    let inputs = Vec::from_iter(
-        example
-            .inputs
-            .iter()
-            .map(|(name, it)| format!("{name} = {it}")),
-    );
-    let given = match inputs.is_empty() {
-        true => String::new(),
-        false => format!(" is called with {}", inputs.join(", ")),
+        return not_shown(claim, &lapse.reason);
     };
     let letter = claim.input.cases.last().map_or(0, |it| it.letter);
     let meaning = &machine.letters[letter as usize];
@@ -159,12 +173,14 @@ fn explain(machine: &Machine, claim: &Claim<'_>, lapse: &Lapse) -> Answer {
         steps: vec![TraceStep {
             event: meaning.text.clone(),
             abstractly: Some(meaning.forbidden_as.clone()).filter(|it| *it != meaning.text),
-            span: at,
+            span: span(&lapse.reason.location),
         }],
         cycle: None,
-        failure: match given.is_empty() {
-            true => format!("{check} fails in `{function}`"),
-            false => format!("{check} fails if `{function}`{given}"),
-        },
+        failure: format!(
+            "`{}` (`{}`) {}",
+            claim.event,
+            claim.text,
+            failure(function, example)
+        ),
     })
 }

@@ -107,6 +107,9 @@ pub fn restate(
             let evidence = back_ends::ask(subject, tools);
             let (outcome, checker) = join(subject, &evidence);
             finding.meaning.checker = checker;
+            if evidence.truth(&Evidence::truth) == Truth::Checked {
+                policy.assumptions.extend(endless(subject, &evidence));
+            }
             policy.formula = formula(&evidence, &mut 0);
             policy.answers = Vec::from_iter(evidence.leaves().iter().map(|it| it.answer.clone()));
             outcome
@@ -138,6 +141,16 @@ fn assumptions(subject: &Subject<'_>) -> Vec<Remark> {
         }
     }
     all
+}
+
+fn endless(subject: &Subject<'_>, evidence: &Link<Evidence>) -> Option<Remark> {
+    let mut leaves = evidence.leaves().into_iter();
+    let stalling = leaves.find(|it| it.may_stall && it.truth() != Truth::True)?;
+    let text = format!(
+        "No run goes on for ever without what `{}` still owes, which a monitor cannot see.",
+        stalling.answer.policy
+    );
+    Some(subject.remark("endless-run", text, None))
 }
 
 fn vacuity(subject: &Subject<'_>) -> Option<Remark> {

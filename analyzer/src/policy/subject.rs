@@ -1,5 +1,7 @@
 //! One policy, and the compiled program that it is about.
 
+use std::collections::HashMap;
+
 use orhalt_frontend::Loaded;
 use orhalt_ir::{Clause, Crate, Function, FunctionKind, Role, Span};
 use orhalt_obligations::{Location, Remark, RowId};
@@ -14,6 +16,8 @@ pub struct Subject<'a> {
     pub enforcement: &'a Enforcement,
     /// The package's library and binaries, as far as they were read.
     pub crates: Vec<&'a Crate>,
+    /// Why each of its `satisfies` clauses that has no proof has none. Their rows are not listed.
+    pub lapses: HashMap<RowId, Remark>,
 }
 
 /// A clause on a function.
@@ -56,6 +60,7 @@ impl<'a> Subject<'a> {
         };
         Self {
             crates: loaded.program.crates.iter().filter(is_own).collect(),
+            lapses: HashMap::new(),
             loaded,
             files,
             enforcement,

@@ -13,6 +13,8 @@ use super::outline::{Context, Place};
 pub struct Function {
     pub place: Place,
     pub kind: Kind,
+    /// Whether no other module can call it.
+    pub is_private: bool,
     /// The first byte after its attributes.
     pub start: usize,
     /// Between the brackets around the parameters.
@@ -83,6 +85,7 @@ impl Function {
         let mut function = Self {
             place,
             kind,
+            is_private: false,
             start,
             list: brackets.start + 1..brackets.end - 1,
             parameters: parameters.map(|it| Parameter::read(context, it)).collect(),

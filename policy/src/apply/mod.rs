@@ -9,6 +9,7 @@ mod annotate;
 mod attributes;
 mod commit;
 mod diff;
+mod exports;
 mod function;
 mod module;
 mod outline;

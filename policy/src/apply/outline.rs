@@ -9,6 +9,7 @@ use syn::visit::{self, Visit};
 use syn::{Attribute, Ident, Item, LitStr, Signature, Visibility};
 
 use super::attributes;
+use super::exports::Export;
 use super::function::{Function, Kind};
 use super::pattern::Part;
 use super::scope::Scope;
@@ -23,6 +24,9 @@ pub struct Outline {
     pub statics: Vec<Place>,
     /// Its structs, enums and unions.
     pub types: Vec<Place>,
+    /// Its impls of traits, each with the names of the functions that it has.
+    pub impls: Vec<(Place, Vec<String>)>,
+    pub exports: Vec<(Place, Export)>,
     pub references: Vec<Reference>,
     /// The file's own items, in order.
     pub items: Vec<TopItem>,
@@ -221,7 +225,10 @@ impl Reader<'_> {
             };
             let head = (attributes, this.context.range(first).start);
             let place = this.place(signature.ident.span());
-            let function = Function::read(&this.context, place, kind, head, signature);
+            let mut function = Function::read(&this.context, place, kind, head, signature);
+            function.is_private = kind == Kind::Plain
+                && matches!(visibility, Visibility::Inherited)
+                && !matches!(this.path[..], [.., Part::Impl(..), _]);
             this.outline.functions.push(function);
             body.into_iter().for_each(|it| this.visit_block(it));
         });
@@ -239,6 +246,16 @@ impl Visit<'_> for Reader<'_> {
             });
         }
         visit::visit_item(self, item);
+    }
+
+    fn visit_item_use(&mut self, it: &syn::ItemUse) {
+        if !matches!(it.vis, Visibility::Inherited) && it.leading_colon.is_none() {
+            self.within(None, &it.attrs, |this| {
+                let place = this.place(it.tree.span());
+                let all = Export::all(&it.tree, &[]).into_iter();
+                (this.outline.exports).extend(all.map(|it| (place.clone(), it)));
+            });
+        }
     }
 
     fn visit_item_fn(&mut self, it: &syn::ItemFn) {
@@ -274,6 +291,14 @@ impl Visit<'_> for Reader<'_> {
 
     fn visit_item_impl(&mut self, it: &syn::ItemImpl) {
         self.within(Some(Part::of_impl(it, &self.scope)), &it.attrs, |this| {
+            if it.trait_.is_some() {
+                let names = it.items.iter().filter_map(|item| match item {
+                    syn::ImplItem::Fn(it) => Some(it.sig.ident.unraw().to_string()),
+                    _ => None,
+                });
+                let place = this.place(it.self_ty.span());
+                this.outline.impls.push((place, names.collect()));
+            }
             visit::visit_item_impl(this, it)
         });
     }

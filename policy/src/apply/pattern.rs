@@ -16,7 +16,7 @@ use crate::syntax::{Functions, Segment};
 const UNNAMED: &str = "_";
 
 /// One segment of a function's path.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Part {
     Name(String),
     /// A type, and the trait that it implements.

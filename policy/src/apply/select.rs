@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::pattern::{self, Part};
 use super::tree::{Site, Tree};
-use super::{suitability, variables};
+use super::{exports, suitability, variables};
 use crate::bind::Enforcement;
 use crate::generate::{self, Purpose};
 use crate::syntax::{Functions, Moment, Trigger};
@@ -49,7 +49,7 @@ pub fn annotations(
     for enforcement in enforcements {
         let mut matched = Vec::new();
         for trigger in enforcement.triggers.iter().map(|it| &it.trigger) {
-            let sites = sites_of(tree, trigger, sources)?;
+            let sites = sites_of(tree, enforcement, trigger, sources)?;
             sites
                 .iter()
                 .for_each(|it| demands[*it].triggers.push(trigger));
@@ -141,6 +141,7 @@ fn mains(
 /// The functions at which a trigger fires.
 fn sites_of(
     tree: &Tree,
+    enforcement: &Enforcement,
     trigger: &Trigger,
     sources: &mut Sources,
 ) -> Result<Vec<usize>, Diagnostic> {
@@ -163,6 +164,14 @@ fn sites_of(
             found.push(index);
         }
     }
+    let of_event = (enforcement.triggers.iter().map(|it| &it.trigger))
+        .filter(|it| it.event.text == trigger.event.text)
+        .filter_map(|it| match &it.moment {
+            Moment::Call(pattern) | Moment::Return(pattern) => Some(pattern),
+            _ => None,
+        });
+    exports::require_originals(tree, pattern, &Vec::from_iter(of_event), sources)?;
+    suitability::require_defaults(tree, pattern, sources)?;
     if found.is_empty() {
         return Err(no_match(
             tree,

@@ -1,11 +1,11 @@
 //! Refuses the functions on which a check could not run, or would miss some calls.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::function::Kind;
 use super::pattern::{self, Part};
 use super::tree::{Site, Tree};
-use crate::syntax::Functions;
+use crate::syntax::{Functions, Segment};
 use crate::{Diagnostic, Sources, Span};
 
 pub fn require_checkable(
@@ -135,6 +135,62 @@ pub fn require_all_impls(
             return Err(error
                 .note(tree.span_of(site, sources), "it is declared here")
                 .help(help));
+        }
+    }
+    Ok(())
+}
+
+/// Refuses a pattern that covers a type's method, whose body is a default that it does not cover.
+pub fn require_defaults(
+    tree: &Tree,
+    pattern: &Functions,
+    sources: &mut Sources,
+) -> Result<(), Diagnostic> {
+    // Whoever binds all of a type's methods means those that are written.
+    let is_any = match pattern.segments.last() {
+        Some(Segment::Glob(name)) => name == "*",
+        last => last == Some(&Segment::Deep),
+    };
+    let names_trait = (pattern.segments.iter()).any(|it| matches!(it, Segment::Impl(..)));
+    if is_any && !names_trait {
+        return Ok(());
+    }
+    // Each as its trait and its name. Of another package's trait, only overrides tell the methods.
+    let (mut methods, mut heard) = (BTreeSet::new(), BTreeSet::new());
+    for site in &tree.functions {
+        match (tree.function(site).kind, &site.path[..]) {
+            (Kind::InTrait { has_body: true, .. }, [.., owner, name]) => {
+                let known = match pattern.covers(&site.path) {
+                    true => &mut heard,
+                    false => &mut methods,
+                };
+                known.insert((owner.name(), name.name()));
+            }
+            (Kind::Plain, [.., Part::Impl(_, owner), name]) if pattern.covers(&site.path) => {
+                methods.insert((owner, name.name()));
+            }
+            _ => {}
+        }
+    }
+    for site in &tree.impls {
+        let (place, written) = &tree.files[site.file].outline.impls[site.index];
+        let Some(Part::Impl(_, implemented)) = site.path.last() else {
+            continue;
+        };
+        for (owner, name) in methods.difference(&heard).filter(|it| it.0 == implemented) {
+            let path = [&site.path[..], &[Part::Name((*name).to_owned())]].concat();
+            if !written.iter().any(|it| it == name) && pattern.covers(&path) {
+                let message = format!(
+                    "the pattern misses `{}`, which is the default body in `{owner}`",
+                    pattern::shown(&path)
+                );
+                let help = format!(
+                    "write the method in this `impl`, or match the default too, as in `**::{name}`"
+                );
+                let at = tree.span(site.file, &place.name, sources);
+                let error = Diagnostic::new(pattern.span, message);
+                return Err(error.note(at, "this `impl` does not write it").help(help));
+            }
         }
     }
     Ok(())

@@ -26,6 +26,9 @@ pub struct Tree {
     pub functions: Vec<Site>,
     pub statics: Vec<Vec<Part>>,
     pub types: Vec<Vec<Part>>,
+    pub impls: Vec<Site>,
+    /// Each with the path of its module.
+    pub exports: Vec<Site>,
 }
 
 pub struct File {
@@ -40,7 +43,7 @@ pub struct Root {
     pub is_library: bool,
 }
 
-/// A function under one of its paths.
+/// A function, an impl of a trait or a `pub use`, under one of its paths.
 pub struct Site {
     pub in_crate: usize,
     pub path: Vec<Part>,
@@ -195,15 +198,20 @@ impl Walker<'_> {
             let is_for_tests = module.is_for_tests || place.is_for_tests;
             (!is_for_tests).then(|| [&module.path[..], &place.path].concat())
         };
-        for (index, function) in outline.functions.iter().enumerate() {
-            let site = whole(&function.place).map(|path| Site {
+        let site = |(index, place)| {
+            whole(place).map(|path| Site {
                 in_crate,
                 path,
                 file,
                 index,
-            });
-            self.tree.functions.extend(site);
-        }
+            })
+        };
+        let functions = outline.functions.iter().map(|it| &it.place);
+        (self.tree.functions).extend(functions.enumerate().filter_map(site));
+        let impls = outline.impls.iter().map(|it| &it.0);
+        self.tree.impls.extend(impls.enumerate().filter_map(site));
+        let exports = outline.exports.iter().map(|it| &it.0);
+        (self.tree.exports).extend(exports.enumerate().filter_map(site));
         self.tree
             .statics
             .extend(outline.statics.iter().filter_map(whole));

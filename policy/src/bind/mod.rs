@@ -13,6 +13,7 @@ mod meaning;
 mod roles;
 mod triggers;
 mod uses;
+mod weakness;
 
 use std::collections::BTreeMap;
 
@@ -133,10 +134,10 @@ pub enum Action {
 }
 
 /// Makes a machine of each last level, or says why no sound one exists.
-pub fn lower(refinement: Refinement) -> Result<Enforcement, Diagnostic> {
+pub fn lower(mut refinement: Refinement) -> Result<Enforcement, Diagnostic> {
     let mut triggers = triggers::Triggers::heard_in(&refinement);
     let (mut machines, mut absent) = (Vec::<Machine>::new(), Vec::new());
-    let mut known = BTreeMap::new();
+    let (mut known, mut vacuities) = (BTreeMap::new(), Vec::new());
     let goals = refinement.leaves.replace(&mut |leaf| {
         let bindings: Vec<_> = leaf.bindings.iter().map(|it| it.text.clone()).collect();
         let key = (leaf.level, bindings);
@@ -148,12 +149,14 @@ pub fn lower(refinement: Refinement) -> Result<Enforcement, Diagnostic> {
                 }
             }
             let new = machine::build(&refinement, leaf, &roles, &mut triggers)?;
+            vacuities.extend(weakness::vacuity(&refinement, leaf, &roles, &new));
             known.insert(key.clone(), add(&mut machines, new));
         }
         let (machine, back_end) = (known[&key], leaf.back_end);
         machines[machine].is_monitored |= back_end == BackEnd::Monitor;
         Ok::<_, Diagnostic>(Link::Leaf(Goal { machine, back_end }))
     })?;
+    refinement.vacuities.extend(vacuities);
     let mut names = Names::default();
     for machine in &mut machines {
         machine.name = names.fresh(&machine.name);

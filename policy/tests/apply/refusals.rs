@@ -106,6 +106,36 @@ fn no_body_of_a_trait_s_method_is_missed_or_checked_twice() {
 }
 
 #[test]
+fn no_impl_that_takes_the_default_body_is_missed() {
+    let expected = "misses `<B as T>::f`, which is the default body in `T`";
+    let text = "trait T { fn f() {} } impl T for A { fn f() {} } impl T for B {}";
+    for choice in ["«<* as T>¦**»::f", "«<* as T>::*¦*::f»", "«B¦A»::f"] {
+        check(text, &on(&format!("call {choice}()")), expected);
+    }
+    let foreign = "impl T for A { fn f() {} } impl T for B { «¦fn f() {}» }";
+    check(foreign, &on("call **::f()"), expected);
+}
+
+#[test]
+fn no_function_that_a_module_passes_on_is_missed() {
+    let (call, expected) = (on("call m::f*()"), "which a `use` also names `m::f2`");
+    for inner in [
+        "«pub¦» use n::f2; mod n { pub fn f2() {} }",
+        "pub use self::n::{g as «f2¦h»}; mod n { pub fn g() {} }",
+        "pub use crate::m::n::*; mod n { «pub¦» fn f2() {} }",
+        "pub use n::*; mod n { pub use super::*; «pub use o::*;¦» mod o { pub fn f2() {} } }",
+    ] {
+        check(
+            &format!("mod m {{ fn f1() {{}} {inner} }}"),
+            &call,
+            expected,
+        );
+    }
+    let text = "mod m { fn f1() {} pub use n::f2; mod n { pub fn f2() {} } }";
+    check(text, &on("call m::«¦**::»f*()"), "misses `m::n::f2`");
+}
+
+#[test]
 fn a_function_must_have_the_trigger_s_variables() {
     let expected = "`g` has no variable `a` [a] [g]; it has `b`;";
     check(

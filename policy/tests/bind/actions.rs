@@ -243,3 +243,16 @@ fn bindings_share_their_imports() {
     assert_eq!(uses, ["use m::{A, n};", "use m::B as C;", "use m::n::*;"]);
     refused(&text("«use other::A;»"), "`A` is imported as two things");
 }
+
+#[test]
+fn updates_without_a_check_leave_nothing_of_a_policy() {
+    let vacuities = |inserted: &str| {
+        let binding = format!("counter n; on call f() => wipe; {inserted}");
+        let policy = "events may, wipe; regex (may wipe)^w;";
+        let text = format!("policy p {{ {policy} }} bind b {{ {binding} }} enforce p by b;");
+        lower(&text).refinement.vacuities
+    };
+    let found = vacuities("do may { n += 1; }");
+    assert!(found[0].message.contains("allows everything once `may`"));
+    assert!(vacuities("check may = crate::may();").is_empty());
+}
