@@ -287,6 +287,21 @@ fn a_check_that_never_runs_is_no_lemma_and_unseen_callers_leave_it_open() {
 }
 
 #[test]
+fn foreign_code_may_call_what_is_extern() {
+    let source = "
+        mod handler { #[unsafe(no_mangle)] pub extern \"C\" fn put(n: usize) { _ = n } }
+        mod plain { pub fn put(n: usize) { _ = n } }
+        fn main() { handler::put(1); plain::put(1); }";
+    let policy = below_ten("handler", "EITHER(prover, structure)") + &below_ten("plain", "prover");
+    let run = applied("entered", source, &policy).json(&[]).exits(1);
+    assert_eq!(policy_row(&run, "plain")["status"], "proved");
+    assert_eq!(
+        verdicts(&policy_row(&run, "handler")),
+        ["handler prover unknown", "handler structure unknown"]
+    );
+}
+
+#[test]
 fn a_build_leaves_out_the_monitor_of_a_proved_policy_and_no_other() {
     let policy = TRUTHS
         .replace("policy yes", "policy quite_certain")

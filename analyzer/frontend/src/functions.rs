@@ -115,6 +115,7 @@ impl<'a> Context<'a> {
                 generics: generics.clone(),
                 contract: annotations.contract.take_if(|_| is_own),
                 unread_accesses: Vec::new(),
+                is_extern: is_own && family.is_extern(),
             });
         }
         // A closure's write to a captured field shows in the MIR of the function around it.
@@ -264,6 +265,11 @@ impl<'a> Family<'a> {
             })
         });
         accesses.collect()
+    }
+
+    fn is_extern(&self) -> bool {
+        let abi = || self.item.signature().field("header").field("abi");
+        self.item.kind.head == "Fn" && !abi().text.contains("Rust")
     }
 
     fn kind(&self, facts: &Facts) -> FunctionKind {

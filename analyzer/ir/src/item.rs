@@ -72,6 +72,9 @@ pub struct Function {
     pub contract: Option<Contract>,
     /// What it does to structs in code that was not read, or under a name that is ambiguous.
     pub unread_accesses: Vec<Access>,
+    /// Whether it has another ABI than Rust's, so that foreign code or an interrupt may call it.
+    #[serde(default)]
+    pub is_extern: bool,
 }
 
 /// How a function is called.

@@ -82,6 +82,7 @@ impl Implication {
             unit: claim.unit,
             function: Function {
                 unread_accesses: Vec::new(),
+                is_extern: false,
                 name: Name::new(format!("{}::{{split#{number}}}", owner.id)),
                 path: format!("{}{FUNCTION}", owner.name),
                 kind: FunctionKind::Function,

@@ -6,7 +6,7 @@ use std::iter::successors;
 
 use orhalt_flow::extract::{Place, Watch, extract};
 use orhalt_flow::{Answer as Said, Flow, Trace, spin, structure};
-use orhalt_ir::{FunctionKind, Span};
+use orhalt_ir::{Function, FunctionKind, Span};
 use orhalt_obligations::{Answer, Happening, Lemma, Remark, Verdict};
 use orhalt_policy::bind::{Goal, Machine};
 use orhalt_policy::generate::{self, Purpose};
@@ -126,6 +126,11 @@ fn of_all(mut each: Vec<Said>) -> Said {
 
 /// The events that a machine hears, from each `main`.
 fn flows(subject: &Subject<'_>, machine: &Machine) -> Result<Vec<Flow>, Remark> {
+    let is_entry = |it: &&Function| it.is_extern && local_path(it) != "main";
+    if let Some(Function { path, span, .. }) = subject.functions().find(is_entry) {
+        let message = format!("`{path}` is `extern`, so foreign code may call it at any time");
+        return Err(subject.remark("open-program", message, Some(span)));
+    }
     let mut watches = Vec::new();
     for input in &machine.inputs {
         let trigger = input.trigger;

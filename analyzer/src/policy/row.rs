@@ -82,6 +82,7 @@ pub fn add(program: &mut Program, files: &Files, enforcement: &Enforcement) -> R
             inherited: None,
         }),
         unread_accesses: Vec::new(),
+        is_extern: false,
     });
     RowId {
         function: name,

@@ -148,6 +148,10 @@ impl<'p> Uses<'p> {
         if path.split("::").skip(1).eq(["main"]) {
             return Err(unseen(format!("`{path}` has no caller in sight"), span));
         }
+        if item.function.is_extern {
+            let message = format!("`{path}` is `extern`, so foreign code may call it");
+            return Err(unseen(message, span));
+        }
         let mut names = vec![(item.function.name.clone(), None)];
         if let Some((of, method)) = self.method(item) {
             if !self.traits.contains(of) {
