@@ -23,10 +23,12 @@ fn main() -> ExitCode {
         return code;
     }
     let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("extract");
+    // The front end's tests compile the same macros.
+    let shared = scratch.with_file_name("reading");
     // SAFETY: no other thread has started.
     unsafe {
-        std::env::set_var("CARGO_TARGET_DIR", scratch.join("target"));
-        std::env::set_var("XDG_CACHE_HOME", scratch.join("cache"));
+        std::env::set_var("CARGO_TARGET_DIR", shared.join("target"));
+        std::env::set_var("XDG_CACHE_HOME", shared.join("cache"));
     }
     let program = Arc::new(project::load(&scratch));
     let mut trials = Vec::new();
