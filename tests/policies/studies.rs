@@ -137,7 +137,8 @@ fn a_program_with_both_meets_both() {
 #[test]
 fn the_bank_changes_an_account_only_with_the_lock_held() {
     let study = Study::new("bank", "bank");
-    let row = policy_row(&study.verify(&[]).exits(0), "atomicity");
+    let run = study.verify(&[]).exits(0).prints("outside-crates");
+    let row = policy_row(&run, "atomicity");
     assert_eq!(verdicts(&row), ["atomicity structure holds"]);
     assert_eq!(
         (&row["status"], &row["check"]),

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
-use orhalt_obligations::{Assumption, Location, Requirement, Row, RowId, Rows, Split, Status};
+use orhalt_obligations::{
+    Answer, Assumption, Location, Requirement, Row, RowId, Rows, Split, Status, Verdict,
+};
 
 use super::outline::{Node, Outline};
 use super::quoted;
@@ -104,6 +106,16 @@ fn of_row(row: &Row, is_claimed: bool) -> Vec<Assumption> {
              where its bindings say."
         );
         found.push(assumption("policy-bindings", text, Some(&finding.location)));
+        let is_of_flow = |it: &Answer| {
+            it.verdict == Verdict::Holds && ["structure", "spin"].contains(&&*it.back_end)
+        };
+        if policy.answers.iter().any(is_of_flow) {
+            let text = format!(
+                "For {name}, a crate outside the workspace ends the process only in a call into \
+                 it, and calls only the code that it is given."
+            );
+            found.push(assumption("outside-crates", text, Some(&finding.location)));
+        }
         let stated = policy.assumptions.iter();
         found.extend(stated.map(|it| assumption(&it.code, it.message.clone(), Some(&it.location))));
     }

@@ -3,6 +3,7 @@
 use std::cell::LazyCell;
 use std::convert::Infallible;
 use std::iter::successors;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use orhalt_flow::extract::{Place, Watch, extract};
 use orhalt_flow::{Answer as Said, Flow, Trace, spin, structure};
@@ -101,11 +102,17 @@ fn judge(
         Ok(flows) => (of_all(flows.iter().map(check).collect()), Vec::new()),
         Err(reason) => (unknown(reason), Vec::new()),
     };
-    let each = goals.iter().map(|goal| match goal.back_end {
+    let answer = |back_end| match back_end {
         BackEnd::Prover => prover::check(subject, machine, tools.0),
         BackEnd::Spin => on_flows(&|flow| spin::check(tools.1, flow, enforcement, machine)),
         BackEnd::Structure => on_flows(&|flow| structure::check(flow, enforcement, machine)),
         BackEnd::Monitor => unreachable!("a monitor answers at run time"),
+    };
+    let each = goals.iter().map(|goal| {
+        catch_unwind(AssertUnwindSafe(|| answer(goal.back_end))).unwrap_or_else(|_| {
+            let reason = "it stopped at a bug in cargo-obligations".to_owned();
+            (Said::Unknown { reason, span: None }, Vec::new())
+        })
     });
     each.collect()
 }
