@@ -277,7 +277,9 @@ impl<'p> Machine<'p> {
                 }
             }
             Terminator::Drop { place, next } => {
+                let first = self.unwinding.len();
                 let runs = self.drop_place(frame, run, place, next.0 as usize)?;
+                self.leak(frame, block, first);
                 frame.resume(runs, next.0 as usize);
             }
             Terminator::Call {

@@ -247,8 +247,7 @@ impl<'p> Machine<'p> {
     ) -> Returns {
         // A model stands or falls as a whole.
         if self.is_in_model() {
-            let instance = self.instance(item, arguments)?;
-            return self.run(run, &instance, values);
+            return self.run_model(run, site, item, arguments, values);
         }
         let matters = self.reach.matters(Use::Call(site.function.clone()));
         let is_small = SMALL_MODELS.contains(&module(item));
@@ -256,8 +255,7 @@ impl<'p> Machine<'p> {
         if matters || is_small || !is_blind {
             let is_optional = !matters && values.iter().all(|it| !it.is_tracked());
             let followed = self.attempt(is_optional, |this| {
-                let instance = this.instance(item, arguments)?;
-                this.run(run.clone(), &instance, values.clone())
+                this.run_model(run.clone(), site, item, arguments, values.clone())
             })?;
             if followed.is_ok() {
                 return followed;

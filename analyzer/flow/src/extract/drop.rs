@@ -74,8 +74,23 @@ impl<'p> Machine<'p> {
         }
     }
 
+    /// Gives each path from `first` on, on which this block's drop has panicked, its leaking twins.
+    pub fn leak(&mut self, frame: &Frame<'p>, block: usize, first: usize) {
+        let leaks = &frame.instance.shape.leaks[block];
+        for at in first..self.unwinding.len() {
+            for &(local, _) in (frame.instance.owners.iter()).filter(|it| leaks.contains(&it.0)) {
+                if self.unwinding[at].state.frames[frame.position][local] != Value::Moved {
+                    let mut run = self.unwinding[at].clone();
+                    run.state.set(frame.position, local, Value::Moved);
+                    self.unwinding.push(run);
+                }
+            }
+        }
+    }
+
     pub fn drop_value(&mut self, mut run: Run, value: &Value, ty: &Type) -> Runs {
         self.spend(1)?;
+        self.admit_drop(value, ty)?;
         match value {
             Value::Guard(mutex) => return self.unlock(run, *mutex),
             Value::Moved | Value::Shared(_) | Value::Pointer(_) => return Ok(vec![run]),

@@ -14,6 +14,7 @@ mod call;
 mod callable;
 mod contract;
 mod drop;
+mod inexact;
 mod machine;
 mod number;
 mod place;
@@ -170,6 +171,7 @@ impl<'p> Machine<'p> {
             .clone()
             .into_iter()
             .try_for_each(|it| self.admit_mutex(it))?;
+        self.admit_allocator()?;
         let start = self.checkpoint();
         loop {
             let (poisoned, mut flow) = (self.poisoned.len(), Flow::default());
@@ -196,6 +198,17 @@ impl<'p> Machine<'p> {
                 return Ok(flow);
             }
         }
+    }
+
+    /// Any code may call it, and its methods are `unsafe`, so they are not read.
+    fn admit_allocator(&mut self) -> Outcome<()> {
+        let impls = self.typing.index.impls("std::alloc::GlobalAlloc").iter();
+        let mut methods = impls.flat_map(|it| it.functions.values());
+        let Some(item) = methods.find_map(|it| self.reach.own(it)) else {
+            return Ok(());
+        };
+        self.span = &item.function.span;
+        self.stuck("an allocator of the workspace, which may run at any time")
     }
 
     fn admit_mutex(&mut self, name: &'p Name) -> Outcome<()> {

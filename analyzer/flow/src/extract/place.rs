@@ -66,6 +66,14 @@ impl Location {
         }
     }
 
+    /// Some part of what is here. A write to it forgets the nearest whole that is known.
+    fn somewhere_in(self, state: &State) -> Self {
+        match self {
+            Self::Memory(pointer) => Self::Memory(state.nearest(pointer).part(usize::MAX)),
+            _ => Self::Unknown,
+        }
+    }
+
     /// Learns the form of the symbol that is here.
     fn expand(&mut self, state: &mut State, value: Value) {
         if let Some(&Value::Symbol(symbol)) = self.get(state) {
@@ -157,7 +165,8 @@ impl<'p> Machine<'p> {
             Some(Value::Shared(target)) => Location::Copy((**target).clone()),
             Some(Value::Pointer(pointer)) => Location::Memory(pointer.clone()),
             Some(Value::Boxed(_)) => at.part(0),
-            _ => Location::Unknown,
+            None => at.somewhere_in(state),
+            Some(_) => Location::Unknown,
         };
         Found { location, origin }
     }
@@ -221,7 +230,7 @@ impl<'p> Machine<'p> {
         access: Access,
     ) -> Outcome<Location> {
         let Some(value) = at.get(state).cloned() else {
-            return Ok(Location::Unknown);
+            return Ok(at.somewhere_in(state));
         };
         let count = value.parts().len();
         let position = match (projection, &value) {
@@ -252,12 +261,13 @@ impl<'p> Machine<'p> {
         if let Some(position) = position.filter(|it| *it < count) {
             return Ok(at.part(position));
         }
-        let lost = match at {
-            Location::Memory(pointer) if access != Access::Read => Value::Pointer(pointer),
+        let lost = match &at {
+            Location::Memory(pointer) if access != Access::Read => Value::Pointer(pointer.clone()),
             _ => value.shared(),
         };
         self.escape(state, &[lost], &"a part that is not known")?;
-        Ok(Location::Unknown)
+        // In `all[at].change(all[0])`, the whole is read again before the part is written.
+        Ok(at.somewhere_in(state))
     }
 
     pub fn read(&mut self, state: &State, location: &Location) -> Outcome<Value> {
@@ -326,8 +336,7 @@ impl<'p> Machine<'p> {
                     "a `dyn` value or function pointer that may fire an event"
                 }
                 Value::Pointer(pointer) => {
-                    let mut pointer = pointer.clone();
-                    while state.get(&pointer).is_none() && pointer.path.pop().is_some() {}
+                    let pointer = state.nearest(pointer.clone());
                     let old = state.get(&pointer).filter(|it| **it != Value::Moved);
                     let Some(old) = old.cloned() else { continue };
                     if is_owned && let Some(target) = state.get_mut(&pointer) {

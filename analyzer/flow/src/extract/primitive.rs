@@ -9,7 +9,6 @@ use super::place::{LONGEST_LIST, Location, is_worth_splitting};
 use super::reach::Use;
 use super::rvalue::{equate, split};
 use super::value::{Pointer, Value};
-use crate::Step;
 
 /// The most paths through the making of one list.
 const MOST_TABLES: usize = 64;
@@ -245,8 +244,7 @@ impl<'p> Machine<'p> {
             Ok(())
         })?;
         // A model makes no promise about when, or how often, std would do what the closure does.
-        let mut steps = self.graph.edges[first..].iter().map(|it| &it.1.step);
-        if steps.any(|it| !matches!(it, Step::Silent | Step::Fail))
+        if self.has_events_from(first)
             || self.has_drop(callable)
             || (!unwound.is_empty() && self.has_drop(&element))
         {

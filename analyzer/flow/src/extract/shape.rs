@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use orhalt_ir::{Block, Body, Projection, Statement, Terminator, Usage};
+use orhalt_ir::{Block, Body, Constant, Operand, Projection, Rvalue, Statement, Terminator, Usage};
 
 pub struct Shape {
     /// For each block, the locals that may be read before they are next assigned.
@@ -10,6 +10,8 @@ pub struct Shape {
     pub is_join: Vec<bool>,
     /// Every cycle has one.
     pub is_loop_head: Vec<bool>,
+    /// For each block that ends in a drop, the locals that are leaked if that panics.
+    pub leaks: Vec<BTreeSet<usize>>,
     /// Pairs of locals of which the first goes out of scope before the second.
     nested: BTreeSet<(usize, usize)>,
     /// How many parameters come before the first pattern, whose variables are dropped among them.
@@ -28,6 +30,7 @@ impl Shape {
             live: liveness(body, &successors),
             is_join: entries.iter().map(|it| *it > 1).collect(),
             is_loop_head: loop_heads(&successors),
+            leaks: leaks(body),
             nested: nesting(body),
             parameters: (body.parameters().iter())
                 .take_while(|it| it.name.is_some())
@@ -97,6 +100,41 @@ fn loop_heads(successors: &[Vec<usize>]) -> Vec<bool> {
         }
     }
     is_head
+}
+
+/// The value of a block has no owner until the block's own locals are dropped. Any value that was
+/// made just before a drop may be such a one.
+fn leaks(body: &Body) -> Vec<BTreeSet<usize>> {
+    let mut leaks = vec![BTreeSet::new(); body.blocks.len()];
+    let last_made = |block: &Block| {
+        block.statements.iter().rev().find_map(|it| match it {
+            Statement::Assign(_, Rvalue::Use(Operand::Constant(Constant::Unit, _)), _) => None,
+            Statement::Assign(place, ..) => Some(place.local),
+            Statement::Dead(_) => None,
+        })
+    };
+    let mut waiting = Vec::new();
+    for (at, block) in body.blocks.iter().enumerate() {
+        waiting.extend(last_made(block).map(|local| (at, local)));
+        if let Terminator::Call {
+            destination,
+            next: Some(next),
+            ..
+        } = &block.terminator
+        {
+            waiting.push((next.0 as usize, destination.local));
+        }
+    }
+    while let Some((at, local)) = waiting.pop() {
+        let block = &body.blocks[at];
+        if let Terminator::Goto(next) | Terminator::Drop { next, .. } = block.terminator
+            && last_made(block).is_none_or(|it| it == local)
+            && leaks[at].insert(local.0 as usize)
+        {
+            waiting.push((next.0 as usize, local));
+        }
+    }
+    leaks
 }
 
 /// The IR has no unwinding paths. They leave scopes in the order that the other paths do, which

@@ -64,6 +64,12 @@ impl State {
         })
     }
 
+    /// The innermost value on the pointer's way that has not been forgotten.
+    pub fn nearest(&self, mut pointer: Pointer) -> Pointer {
+        while self.get(&pointer).is_none() && pointer.path.pop().is_some() {}
+        pointer
+    }
+
     pub fn get_mut(&mut self, pointer: &Pointer) -> Option<&mut Value> {
         let cell = Rc::make_mut(self.frames.get_mut(pointer.frame)?).get_mut(pointer.cell)?;
         (pointer.path.iter()).try_fold(cell, |value, at| value.parts_mut().get_mut(*at))

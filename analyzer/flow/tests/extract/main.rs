@@ -3,6 +3,7 @@
 //! A line `//~ a* b R` before a function gives its exact language, with a `;` before that of each
 //! further thread. `words.rs` has the letters. `//~ refused: TEXT` gives part of a reason instead.
 //! Most cases are also compiled into this test, and each of their real runs must be a path.
+//! `//~ runs` asks for that alone.
 
 mod project;
 mod real;
@@ -13,6 +14,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use libtest_mimic::{Arguments, Failed, Trial};
+use orhalt_flow::Thread;
 use orhalt_flow::extract::extract;
 use orhalt_ir::Program;
 
@@ -31,6 +33,8 @@ fn main() -> ExitCode {
         std::env::set_var("XDG_CACHE_HOME", shared.join("cache"));
     }
     let program = Arc::new(project::load(&scratch));
+    // Many cases panic in each run. The harness prints the message of a trial that does.
+    std::panic::set_hook(Box::new(|_| ()));
     let mut trials = Vec::new();
     for (module, text) in project::CASES {
         let lines = Vec::from_iter(text.lines().map(str::trim));
@@ -56,18 +60,25 @@ fn check(program: &Program, name: &str, expected: &str) -> Result<(), Failed> {
             Err(format!("refused at line {}: {}", found.span.line, found.what).into())
         }
         (Ok(_), Some(_)) => Err("it was not refused".into()),
+        (Ok(flow), None) if expected == "runs" => {
+            let runs = real::runs(name);
+            assert!(runs.iter().any(|it| it.len() > 1), "no run has an event");
+            has_paths(&flow.threads[0], &runs)
+        }
         (Ok(flow), None) => {
             let threads = Vec::from_iter(expected.split(';'));
             assert_eq!(flow.threads.len(), threads.len(), "threads");
             for (thread, expected) in flow.threads.iter().zip(threads) {
                 words::compare(thread, expected)?;
             }
-            for word in real::runs(name) {
-                if !words::has_path(&flow.threads[0], &word) {
-                    return Err(format!("the real run `{word}` is no path").into());
-                }
-            }
-            Ok(())
+            has_paths(&flow.threads[0], &real::runs(name))
         }
+    }
+}
+
+fn has_paths(thread: &Thread, runs: &[String]) -> Result<(), Failed> {
+    match runs.iter().find(|it| !words::has_path(thread, it)) {
+        Some(word) => Err(format!("the real run `{word}` is no path").into()),
+        None => Ok(()),
     }
 }

@@ -7,7 +7,7 @@ use orhalt_flow::extract::{Place, Watch};
 use orhalt_frontend::Request;
 use orhalt_ir::{Name, Program};
 
-pub const CASES: [(&str, &str); 7] = [
+pub const CASES: [(&str, &str); 14] = [
     ("natural", include_str!("program/natural.rs")),
     ("values", include_str!("program/values.rs")),
     ("chosen", include_str!("program/chosen.rs")),
@@ -15,6 +15,13 @@ pub const CASES: [(&str, &str); 7] = [
     ("indirect", include_str!("program/indirect.rs")),
     ("locks", include_str!("program/locks.rs")),
     ("outside", include_str!("program/outside.rs")),
+    ("runs", include_str!("program/runs/mod.rs")),
+    ("runs::dispatch", include_str!("program/runs/dispatch.rs")),
+    ("runs::drops", include_str!("program/runs/drops.rs")),
+    ("runs::iterators", include_str!("program/runs/iterators.rs")),
+    ("runs::library", include_str!("program/runs/library.rs")),
+    ("runs::memory", include_str!("program/runs/memory.rs")),
+    ("runs::options", include_str!("program/runs/options.rs")),
 ];
 
 const MANIFEST: &str = r#"
@@ -60,10 +67,11 @@ pub fn load(scratch: &Path) -> Program {
     );
     write("other/src/lib.rs", OTHER);
     write("src/lib.rs", include_str!("program/events.rs"));
-    let modules = CASES.map(|(name, _)| format!("mod {name};\n"));
-    write("src/main.rs", &format!("{MAIN}{}", modules.concat()));
+    let outermost = CASES.iter().filter(|it| !it.0.contains("::"));
+    let modules = String::from_iter(outermost.map(|(name, _)| format!("mod {name};\n")));
+    write("src/main.rs", &format!("{MAIN}{modules}"));
     for (name, text) in CASES {
-        write(&format!("src/{name}.rs"), text);
+        write(&format!("src/{}.rs", name.replace("::", "/")), text);
     }
     let loaded = orhalt_frontend::load(&Request {
         manifest_path: Some(root.join("Cargo.toml")),

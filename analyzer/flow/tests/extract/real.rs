@@ -16,6 +16,7 @@ mod program {
     pub mod chosen;
     pub mod drops;
     pub mod indirect;
+    pub mod runs;
     pub mod values;
 }
 
@@ -87,11 +88,17 @@ pub mod events {
 
 /// The word of each of many runs, if the case can be run.
 pub fn runs(name: &str) -> Vec<String> {
-    let (module, name) = name.split_once("::").unwrap();
+    let (module, name) = name.rsplit_once("::").unwrap();
     let all = match module {
         "chosen" => program::chosen::ALL,
         "drops" => program::drops::ALL,
         "indirect" => program::indirect::ALL,
+        "runs::dispatch" => program::runs::dispatch::ALL,
+        "runs::drops" => program::runs::drops::ALL,
+        "runs::iterators" => program::runs::iterators::ALL,
+        "runs::library" => program::runs::library::ALL,
+        "runs::memory" => program::runs::memory::ALL,
+        "runs::options" => program::runs::options::ALL,
         "values" => program::values::ALL,
         _ => return Vec::new(),
     };

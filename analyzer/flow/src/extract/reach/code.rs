@@ -46,6 +46,9 @@ impl<'p> Reach<'p> {
         if item.is_annotated() {
             (step.next).push(Use::Checks(name.clone(), arguments.to_vec()));
         }
+        if arguments.iter().any(is_open) {
+            self.guess_arguments(step, item, arguments);
+        }
         let real = |ty: &Type| self.typing.instantiate(ty, arguments);
         let owned = body.locals.iter().map(|it| &it.ty);
         let owned = owned.filter(|it| !matches!(it, Type::Reference(..)));
@@ -70,6 +73,19 @@ impl<'p> Reach<'p> {
                     }
                     _ => None,
                 });
+        }
+    }
+
+    /// An argument that may be any type is one that outside code was given, or one that is
+    /// associated with another argument, as in `impl<S: Source<Item = T>, T>`.
+    fn guess_arguments(&self, step: &mut Step, item: Item<'p>, arguments: &[Type]) {
+        step.next.extend(arguments.iter().cloned().map(Use::Hand));
+        let mut bounds = item.function.generics.bounds.iter();
+        if bounds.any(|it| self.is_own_trait(&it.required.name)) {
+            let impls = self.impls.iter();
+            let impls = impls.filter(|it| self.is_own_trait(&it.implements.name));
+            let types = impls.flat_map(|it| it.types.values());
+            step.next.extend(types.cloned().map(Use::Hand));
         }
     }
 
@@ -200,7 +216,14 @@ impl<'p> Reach<'p> {
                     // Where the `dyn` value was made, its trait's arguments were not looked at.
                     step.next
                         .extend(owner.arguments.iter().skip(1).cloned().map(Use::Erase));
-                    return step.next.extend(self.candidates(owner, method, own));
+                    for function in self.candidates(owner, method, own) {
+                        match is_open(callable) {
+                            // The caller does not know the type of the result.
+                            true => self.callback(step, function),
+                            false => step.next.push(function),
+                        }
+                    }
+                    return;
                 }
                 &owner.name
             }

@@ -91,6 +91,12 @@ fn is_within(pattern: &Type, ty: &Type, found: &mut [Type]) -> bool {
     }
 }
 
+/// Whether printing this type of std may do more than print values of its arguments. An iterator
+/// over two sets is printed by running it, and the others hold values of associated types.
+fn prints_more(name: &str) -> bool {
+    name.contains("_set::") || name.starts_with("std::iter::") || name == "std::borrow::Cow"
+}
+
 fn open_arguments(found: &Impl) -> Vec<Type> {
     vec![any_type(); found.generics.parameters.len()]
 }
@@ -128,7 +134,7 @@ impl Reach<'_> {
     }
 
     /// A function that outside code may call, and whose result it then has.
-    fn callback(&self, step: &mut Step, function: Use) {
+    pub(super) fn callback(&self, step: &mut Step, function: Use) {
         if let Use::Body(name, arguments) = &function
             && let Some(Ok(body)) = self.own(name).map(|it| &it.function.body)
         {
@@ -208,8 +214,7 @@ impl Reach<'_> {
     pub(super) fn format(&self, step: &mut Step, ty: &Type) {
         match ty {
             Type::Adt(name, _) if self.is_foreign(name) => step.next.push(Use::Hand(ty.clone())),
-            // An iterator over two sets is printed by running it.
-            Type::Adt(name, _) if name.is_std() && name.as_str().contains("_set::") => {
+            Type::Adt(name, _) if name.is_std() && prints_more(name.as_str()) => {
                 step.next.push(Use::Hand(ty.clone()))
             }
             Type::Adt(name, _) if !name.is_std() => {
