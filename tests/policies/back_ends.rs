@@ -287,6 +287,64 @@ fn a_check_that_never_runs_is_no_lemma_and_unseen_callers_leave_it_open() {
 }
 
 #[test]
+fn each_binary_is_judged_by_its_own_guards() {
+    let policy = |name: &str| {
+        format!(
+            "policy {name} {{ events a, b; regex a^w; }}
+            bind {name}_code {{ on call a() => a; on call b() if crate::{name}() => b; }}
+            enforce {name} by {name}_code then structure;"
+        )
+    };
+    let program = |[early, late]: [bool; 2]| {
+        format!(
+            "fn early() -> bool {{ {early} }} fn late() -> bool {{ {late} }}
+            fn neither() -> bool {{ false }}
+            fn a() {{}} fn b() {{}} fn main() {{ a(); b() }}"
+        )
+    };
+    let project = Project::workspace("");
+    project.binary("twins", "", &program([true, false]));
+    project.write("crates/twins/src/bin/other.rs", &program([false, true]));
+    let names = ["early", "late", "neither"];
+    project.write(
+        "crates/twins/policies/main.policy",
+        &names.map(policy).concat(),
+    );
+    project.run(&["policy", "apply"]).exits(0);
+    let run = project.json(&["policy", "verify"]).exits(1);
+    let statuses = names.map(|it| text(&policy_row(&run, it)["status"]));
+    assert_eq!(statuses, ["open", "open", "proved"]);
+}
+
+#[test]
+fn a_thread_without_events_and_an_allocator_are_not_overlooked() {
+    let source = "fn a() {} fn main() { a(); _ = std::thread::spawn(|| ()).join(); }";
+    let policy = "
+        policy once { events a; for each thread; regex a; }
+        policy at_most_once { events a; for each thread; regex a?; }
+        bind code { on call a() => a; }
+        enforce once by code then structure;
+        enforce at_most_once by code then structure;";
+    let project = applied("idle", source, policy);
+    let run = project.json(&["policy", "verify"]).exits(1);
+    assert_eq!(policy_row(&run, "at_most_once")["status"], "proved");
+    assert!(text(&policy_row(&run, "once")["reason"]).contains("a thread without events"));
+
+    let allocator = "
+        use std::alloc::{GlobalAlloc, Layout, System};
+        #[global_allocator] static HEAP: Heap = Heap;
+        struct Heap;
+        unsafe impl GlobalAlloc for Heap {
+            unsafe fn alloc(&self, it: Layout) -> *mut u8 { a(); unsafe { System.alloc(it) } }
+            unsafe fn dealloc(&self, at: *mut u8, it: Layout) { unsafe { System.dealloc(at, it) } }
+        }";
+    let file = "crates/idle/src/main.rs";
+    project.write(file, &(super::read(&project, file) + allocator));
+    let run = project.json(&["policy", "verify"]).exits(1);
+    assert!(text(&policy_row(&run, "at_most_once")["reason"]).contains("an allocator"));
+}
+
+#[test]
 fn foreign_code_may_call_what_is_extern() {
     let source = "
         mod handler { #[unsafe(no_mangle)] pub extern \"C\" fn put(n: usize) { _ = n } }

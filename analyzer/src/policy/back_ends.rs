@@ -99,7 +99,14 @@ fn judge(
     let enforcement = subject.enforcement;
     let flows = LazyCell::new(|| flows(subject, machine));
     let on_flows = |check: &dyn Fn(&Flow) -> Said| match &*flows {
-        Ok(flows) => (of_all(flows.iter().map(check).collect()), Vec::new()),
+        Ok(flows) => match of_all(flows.iter().map(check).collect()) {
+            Said::Holds if machine.is_per_thread && !machine.table.may_end[0] => {
+                let reason = "a thread without events would break it, and those are not followed";
+                let remark = subject.remark("policy-unknown", reason.to_owned(), None);
+                (unknown(&remark), Vec::new())
+            }
+            said => (said, Vec::new()),
+        },
         Err(reason) => (unknown(reason), Vec::new()),
     };
     let answer = |back_end| match back_end {
@@ -138,11 +145,31 @@ fn flows(subject: &Subject<'_>, machine: &Machine) -> Result<Vec<Flow>, Remark> 
         let message = format!("`{path}` is `extern`, so foreign code may call it at any time");
         return Err(subject.remark("open-program", message, Some(span)));
     }
+    let each = subject.mains()?.into_iter().map(|main| {
+        let watches = watches(subject, machine, main)?;
+        extract(&subject.loaded.program, &main.name, &watches).map_err(|it| {
+            let message = format!("cannot follow {}", it.what);
+            subject.remark("policy-unknown", message, Some(&it.span))
+        })
+    });
+    each.collect()
+}
+
+/// Without a library, each binary has its own probes, in which `crate` is that binary.
+fn watches(
+    subject: &Subject<'_>,
+    machine: &Machine,
+    main: &Function,
+) -> Result<Vec<Watch>, Remark> {
+    let mut crates = subject.crates.clone();
+    crates
+        .retain(|it| !subject.is_binary(it) || it.functions.iter().any(|it| it.name == main.name));
     let mut watches = Vec::new();
     for input in &machine.inputs {
         let trigger = input.trigger;
         let path = generate::probe(subject.enforcement, trigger);
-        let Some(probe) = subject.functions().find(|it| local_path(it) == path) else {
+        let mut functions = crates.iter().flat_map(|it| &it.functions);
+        let Some(probe) = functions.find(|it| local_path(it) == path) else {
             return Err(subject.remark(
                 "policy-unknown",
                 format!("`{path}` was not compiled"),
@@ -157,13 +184,7 @@ fn flows(subject: &Subject<'_>, machine: &Machine) -> Result<Vec<Flow>, Remark> 
         }));
     }
     watches.sort_by_key(|it| it.trigger);
-    let each = subject.mains()?.into_iter().map(|main| {
-        extract(&subject.loaded.program, &main.name, &watches).map_err(|it| {
-            let message = format!("cannot follow {}", it.what);
-            subject.remark("policy-unknown", message, Some(&it.span))
-        })
-    });
-    each.collect()
+    Ok(watches)
 }
 
 /// A function that this configuration does not compile has none.

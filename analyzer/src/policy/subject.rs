@@ -121,6 +121,11 @@ impl<'a> Subject<'a> {
         all.find(|it| test(it.purpose)).map(|it| it.name)
     }
 
+    pub fn is_binary(&self, own: &Crate) -> bool {
+        let mut nodes = self.loaded.graph.nodes();
+        nodes.any(|it| it.id.as_ref() == Some(&own.id) && it.record.is_program)
+    }
+
     /// The `main` of each binary, if nothing else can start the package's code.
     pub fn mains(&self) -> Result<Vec<&'a Function>, Remark> {
         let outside = |message| Err(self.remark("open-program", message, None));
@@ -142,11 +147,8 @@ impl<'a> Subject<'a> {
                 ));
             }
         }
-        let is_program = |it: &&&Crate| {
-            (graph.nodes()).any(|node| node.id.as_ref() == Some(&it.id) && node.record.is_program)
-        };
         let mut mains = Vec::new();
-        for binary in self.crates.iter().filter(is_program) {
+        for binary in self.crates.iter().filter(|it| self.is_binary(it)) {
             let is_main = |it: &&Function| local_path(it) == "main";
             match binary.functions.iter().find(is_main) {
                 Some(main) => mains.push(main),
