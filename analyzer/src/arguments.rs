@@ -13,7 +13,7 @@ use orhalt_frontend::Request;
 use orhalt_prover::Shard;
 
 use crate::output::{Format, Output};
-use crate::{build, case, gate, policy, replay, sign};
+use crate::{build, case, gate, policy, replay, sign, testing};
 
 const EXIT_CODES: &str = "\
 Exit status:
@@ -61,6 +61,8 @@ pub enum Command {
     },
     /// Run each counterexample against the compiled code
     Replay(replay::Arguments),
+    /// Generate tests from the annotated functions, or from a state machine
+    Tests(testing::Arguments),
     /// Apply, verify or explain the policies in each package's `policies` folder
     #[command(subcommand)]
     Policy(policy::Command),
@@ -236,6 +238,13 @@ impl Arguments {
             reports || options.outputs.is_empty(),
             "this subcommand makes no report for `--output` to write"
         );
+        if let Command::Tests(_) = command {
+            ensure!(
+                is_plain || options.format() == Format::Csv,
+                "`tests` has no format but `human`, `csv` and `json`"
+            );
+            return Ok(());
+        }
         ensure!(
             reports || is_plain,
             "this subcommand makes no report, and has no format but `human` and `json`"

@@ -30,11 +30,25 @@ impl Member {
     }
 }
 
+/// A workspace, as cargo describes it without resolving its dependencies.
+#[derive(Deserialize)]
+pub struct Workspace {
+    #[serde(rename = "workspace_root")]
+    pub root: PathBuf,
+    #[serde(rename = "target_directory")]
+    pub target: PathBuf,
+    #[serde(rename = "packages")]
+    pub members: Vec<Member>,
+}
+
+pub fn workspace(request: &Request) -> anyhow::Result<Workspace> {
+    let metadata = ask(cargo("metadata", request).args(["--format-version=1", "--no-deps"]))?;
+    serde_json::from_value(metadata).context("cannot read cargo's answer")
+}
+
 /// Empty where there is no workspace that cargo can read.
 pub fn members(request: &Request) -> Vec<Member> {
-    let metadata = ask(cargo("metadata", request).args(["--format-version=1", "--no-deps"]));
-    let packages = metadata.map(|mut it| it["packages"].take());
-    serde_json::from_value(packages.unwrap_or_default()).unwrap_or_default()
+    workspace(request).map_or(Vec::new(), |it| it.members)
 }
 
 /// The directory to which the report's paths are relative.

@@ -17,6 +17,7 @@ mod report;
 mod shard;
 mod sign;
 mod stored;
+mod testing;
 mod watch;
 
 use std::panic::{self, AssertUnwindSafe};
@@ -92,11 +93,18 @@ fn run(arguments: &Arguments, console: &Console, read: &mut Vec<PathBuf>) -> any
     let only_policies = match &arguments.command {
         Some(Command::Policy(policy::Command::Verify)) => true,
         Some(Command::Policy(policy::Command::Offline(it))) => return it.run(&request, console),
+        Some(Command::Tests(testing::Arguments {
+            file: Some(file), ..
+        })) => {
+            anyhow::bail!(
+                "`{}` is no file that tests are generated from",
+                file.display()
+            )
+        }
         _ => false,
     };
     let gate = gate::Policy::read(&options.gate)?;
-    let assess = |analysis, root, outline: &Outline| {
-        let mut report = Report::new(analysis, root);
+    let assess = |mut report: Report, outline: &Outline| {
         report.allows_empty = options.allow_empty;
         report.selection = options.selection();
         sign::add_unused(&mut report);
@@ -108,7 +116,7 @@ fn run(arguments: &Arguments, console: &Console, read: &mut Vec<PathBuf>) -> any
         // Away from the workspace the report lacks only its excerpts of the source.
         let root = cargo::workspace_root(&request).unwrap_or_default();
         let (analysis, outline) = shard::merge(shards)?;
-        let report = assess(analysis, root, &outline);
+        let report = assess(Report::new(analysis, root), &outline);
         return conclude(&report, options, console);
     }
 
@@ -154,7 +162,8 @@ fn run(arguments: &Arguments, console: &Console, read: &mut Vec<PathBuf>) -> any
     if only_policies {
         policy::narrow(&mut analysis);
         let outline = requirements.outline.bare();
-        let mut report = assess(analysis, loaded.workspace_root.clone(), &outline);
+        let report = Report::new(analysis, loaded.workspace_root.clone());
+        let mut report = assess(report, &outline);
         report.lists_answers = true;
         return conclude(&report, options, console);
     }
@@ -171,11 +180,9 @@ fn run(arguments: &Arguments, console: &Console, read: &mut Vec<PathBuf>) -> any
         return Ok(Exit::Success);
     }
 
-    let mut report = assess(
-        analysis,
-        loaded.workspace_root.clone(),
-        &requirements.outline,
-    );
+    let mut report = Report::new(analysis, loaded.workspace_root.clone());
+    testing::store::add_to(&mut report, &loaded, &request, read);
+    let mut report = assess(report, &requirements.outline);
     read.extend(report.evidence());
     let proved = build::Proved {
         request: &request,
@@ -213,6 +220,7 @@ fn run(arguments: &Arguments, console: &Console, read: &mut Vec<PathBuf>) -> any
             sign::run(sign, &loaded, &requirements, &report, console)?;
             Ok(Exit::Success)
         }
+        Some(Command::Tests(_)) => anyhow::bail!("`tests` needs a file"),
         Some(Command::Replay(replay)) => {
             let passed = replay::run(replay, options, &loaded.program, &report, console)?;
             Ok(if passed { Exit::Success } else { Exit::Unmet })

@@ -180,7 +180,7 @@ impl Inputs {
 }
 
 /// Leaves out what is hidden, such as `.git` and editors' lock files, and cargo's target directories.
-fn is_searched(entry: &DirEntry) -> bool {
+pub fn is_searched(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
     let is_output = || {
         let marks = [

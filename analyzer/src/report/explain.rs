@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use orhalt_obligations::{Basis, Kind, Lemma, Location, Row, RowId, Rows, Status};
 
 use super::table::{BOLD, style};
-use super::{Report, diagnostics, policy, printable, words};
+use super::{Report, diagnostics, policy, printable, suites, words};
 
 /// A predicate that is longer is cut short.
 const MOST_SOURCE_LINES: usize = 20;
@@ -47,6 +47,7 @@ fn sections(report: &Report, row: &Row) -> Vec<String> {
         let describe = |lemma: &Row| format!("{}: {}", name(lemma), lemma.status);
         section("What a proof could use", available.map(describe).collect());
     }
+    section("Test evidence", suites::of_row(report, row));
     section("In `cargo obligations build`", fate(&report.rows, row));
     let render = |diagnostic: diagnostics::Diagnostic| {
         let text = diagnostic.render(&report.sources);

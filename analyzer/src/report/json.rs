@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 use super::implication::Implication;
 use super::{Report, built, fail_stop_is_off};
 use crate::gate::Change;
+use crate::testing::evidence::Recorded;
 
 const FORMAT: u32 = 1;
 
@@ -32,6 +33,7 @@ struct Document<'a> {
     requirements: Vec<JsonRequirement<'a>>,
     assumptions: Vec<JsonAssumption<'a>>,
     changes: Option<Vec<JsonChange<'a>>>,
+    tests: &'a [Recorded],
 }
 
 #[derive(Serialize)]
@@ -201,6 +203,7 @@ pub fn json(report: &Report, rows: &[&Row]) -> String {
         assumptions: case.assumptions.iter().map(assumption).collect(),
         changes: (report.gate.changes.as_ref())
             .map(|all| all.iter().map(|it| change(report, it)).collect()),
+        tests: &report.tests,
     };
     serde_json::to_string_pretty(&document).expect("every key is a string") + "\n"
 }

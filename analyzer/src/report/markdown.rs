@@ -4,7 +4,8 @@ use orhalt_obligations::{Requirement, Row, Status};
 
 use super::diagnostics::{self, Level};
 use super::implication::{Implication, sign_command};
-use super::{Report, plain, printable, table, words};
+use super::{Report, plain, printable, suites, table, words};
+use crate::testing::evidence::{Outcome, Recorded};
 
 /// GitHub drops a job summary over 1 MiB, and refuses a comment over 65,536 characters.
 const MOST_BYTES: usize = 65_000;
@@ -114,6 +115,12 @@ fn sections(report: &Report, rows: &[&Row]) -> Vec<Section> {
             false,
         ),
         section("Assumptions", &[], assumptions.collect(), false),
+        section(
+            "Test evidence, which changes no status",
+            &["Outcome", "Subject", "Tests", "Coverage", "Notes"],
+            report.tests.iter().map(suite).collect(),
+            true,
+        ),
         section("Left to show", &[], unmet.collect(), true),
         section("Warnings", &[], remarks(Level::Warning), true),
         section(
@@ -176,6 +183,19 @@ fn requirement(report: &Report, depth: usize, requirement: &Requirement) -> Stri
         },
         inline(&requirement.text),
         words::split(report, requirement),
+    ])
+}
+
+fn suite(Recorded { suite, outcome }: &Recorded) -> String {
+    cells(&[
+        match outcome {
+            Outcome::Passed => outcome.as_str().to_owned(),
+            _ => format!("**{}**", outcome.as_str()),
+        },
+        inline(&suites::name(suite)),
+        suites::results(suite),
+        inline(&suites::coverage(suite).join("; ")),
+        inline(&suites::notes(suite).join("; ")),
     ])
 }
 

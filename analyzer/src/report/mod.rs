@@ -16,6 +16,7 @@ mod sarif;
 mod select;
 mod snippets;
 mod sources;
+mod suites;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -29,7 +30,9 @@ use orhalt_obligations::{Case, Location, Remark, Requirement, Row, RowId, Rows, 
 use orhalt_prover::Analysis;
 
 use crate::gate::Gate;
+use crate::testing::evidence::Recorded;
 
+pub use diagnostics::manifest;
 pub use explain::explain;
 pub use github::github;
 pub use html::html;
@@ -42,6 +45,7 @@ pub use messages::{failure, messages};
 pub use sarif::sarif;
 pub use select::select;
 pub use sources::Sources;
+pub use suites::summary as suite_summary;
 
 /// All that a run found.
 pub struct Report {
@@ -54,6 +58,8 @@ pub struct Report {
     pub gate: Gate,
     /// What was built, if anything was.
     pub products: Option<Vec<Product>>,
+    /// What earlier runs of generated tests have recorded.
+    pub tests: Vec<Recorded>,
     pub sources: Sources,
     /// Whether a run without rows may pass.
     pub allows_empty: bool,
@@ -77,6 +83,7 @@ impl Report {
             case: Case::default(),
             gate: Gate::default(),
             products: None,
+            tests: Vec::new(),
             sources: Sources::new(root),
             allows_empty: false,
             lists_answers: false,
@@ -147,6 +154,7 @@ pub fn human(report: &Report, rows: &[&Row]) -> String {
     if !rows.is_empty() {
         sections.push(table::table(report, rows));
     }
+    sections.extend(suites::section(report));
     sections.extend(theorem::requirements(report));
     sections.extend(theorem::changes(report));
     sections.push(table::summary(rows) + &table::error_count(&report.errors));

@@ -4,6 +4,7 @@ mod door;
 mod formats;
 mod markdown;
 mod page;
+mod suites;
 mod terminal;
 
 use std::fs;

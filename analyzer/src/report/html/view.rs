@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use super::graph;
 use crate::report::diagnostics::{self, Level};
 use crate::report::implication::{Implication, sign_command};
-use crate::report::{Report, fail_stop_is_off, matrix, policy, words};
+use crate::report::{Report, fail_stop_is_off, matrix, policy, suites, words};
+use crate::testing::evidence::{Outcome, Recorded};
 
 /// An excerpt that is longer is cut short.
 const MOST_LINES: u32 = 16;
@@ -70,8 +71,22 @@ pub fn page(report: &Report, rows: &[&Row], revision: Option<&str>) -> Value {
         "graphs": graph::draw(&index, &rows),
         "requirements": index.requirements(),
         "assumptions": Vec::from_iter(assumptions),
+        "tests": Vec::from_iter(report.tests.iter().map(suite)),
         "rows": Vec::from_iter(rows.iter().map(|it| index.row(it))),
         "outside": Vec::from_iter(outside.iter().map(|it| index.row(it))),
+    })
+}
+
+fn suite(Recorded { suite, outcome }: &Recorded) -> Value {
+    json!({
+        "outcome": outcome.as_str(),
+        "has_passed": *outcome == Outcome::Passed,
+        "name": suites::name(suite),
+        "obligations": suite.obligations,
+        "seed": suite.seed.to_string(),
+        "results": suites::results(suite),
+        "coverage": suites::coverage(suite),
+        "notes": suites::notes(suite),
     })
 }
 

@@ -48,6 +48,7 @@ fn the_schema_describes_every_field_of_the_json() {
     close(&mut schema);
     let (_root, mut report) = door(1, HOSTILE);
     report.products = Some(Vec::new());
+    report.tests = super::suites::suites(HOSTILE);
     let text = report::json(&report, &selected(&report));
     let mut document: Value = serde_json::from_str(&text).unwrap();
     assert_eq!(violation(&schema, &document), None);
