@@ -13,7 +13,7 @@ use orhalt_frontend::Request;
 use orhalt_prover::Shard;
 
 use crate::output::{Format, Output};
-use crate::{build, case, gate, policy, replay, sign, testing};
+use crate::{build, case, gate, policy, replay, sign, spec, testing};
 
 const EXIT_CODES: &str = "\
 Exit status:
@@ -66,6 +66,9 @@ pub enum Command {
     /// Apply, verify or explain the policies in each package's `policies` folder
     #[command(subcommand)]
     Policy(policy::Command),
+    /// Check, simulate or draw a state-machine specification, or generate Rust from it
+    #[command(subcommand)]
+    Spec(spec::Command),
 }
 
 #[derive(Debug, Args)]

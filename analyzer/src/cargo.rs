@@ -77,6 +77,24 @@ pub fn runtime(request: &Request) -> anyhow::Result<Option<PathBuf>> {
     Ok(runtime.and_then(|package| directory_of(&package["manifest_path"])))
 }
 
+/// `cargo test` of one package, with the features that were asked for.
+pub fn test(request: &Request, package: &str) -> Command {
+    let mut command = cargo("test", request);
+    command.args(["--no-fail-fast", "--package", package]);
+    command.args(request.features.iter().map(|it| format!("--features={it}")));
+    command.args(request.target.iter().map(|it| format!("--target={it}")));
+    command.args(request.jobs.map(|it| format!("--jobs={it}")));
+    let flags = [
+        ("--all-features", request.all_features),
+        ("--no-default-features", request.no_default_features),
+        ("--locked", request.locked),
+        ("--offline", request.offline),
+        ("--frozen", request.frozen),
+    ];
+    command.args(flags.iter().filter(|(_, on)| *on).map(|(flag, _)| flag));
+    command
+}
+
 fn directory_of(manifest: &Value) -> Option<PathBuf> {
     Some(PathBuf::from(manifest.as_str()?).parent()?.to_owned())
 }

@@ -16,6 +16,7 @@ mod replay;
 mod report;
 mod shard;
 mod sign;
+mod spec;
 mod stored;
 mod testing;
 mod watch;
@@ -93,13 +94,13 @@ fn run(arguments: &Arguments, console: &Console, read: &mut Vec<PathBuf>) -> any
     let only_policies = match &arguments.command {
         Some(Command::Policy(policy::Command::Verify)) => true,
         Some(Command::Policy(policy::Command::Offline(it))) => return it.run(&request, console),
-        Some(Command::Tests(testing::Arguments {
-            file: Some(file), ..
-        })) => {
-            anyhow::bail!(
-                "`{}` is no file that tests are generated from",
-                file.display()
-            )
+        Some(Command::Spec(it)) => return it.run(options, console),
+        Some(Command::Tests(
+            it @ testing::Arguments {
+                file: Some(file), ..
+            },
+        )) => {
+            return spec::tests(file, it, options, console);
         }
         _ => false,
     };
@@ -156,6 +157,7 @@ fn run(arguments: &Arguments, console: &Console, read: &mut Vec<PathBuf>) -> any
     let fingerprint = Fingerprint::of(&loaded.program);
     let mut analysis = analyse::analyse(&loaded.program, &fingerprint, &settings, console);
     linkage::complete(&mut analysis, &loaded);
+    analysis.errors.extend(spec::drift(&loaded, read));
     requirements.complete(&mut analysis);
     review.complete(&mut analysis);
     policies.complete(&mut analysis, &loaded, (&settings, &options.spin));
@@ -215,7 +217,9 @@ fn run(arguments: &Arguments, console: &Console, read: &mut Vec<PathBuf>) -> any
             })?;
             Ok(Exit::Success)
         }
-        Some(Command::Init(_) | Command::Policy(_)) => unreachable!("it has ended the run"),
+        Some(Command::Init(_) | Command::Policy(_) | Command::Spec(_)) => {
+            unreachable!("it has ended the run")
+        }
         Some(Command::Sign(sign)) => {
             sign::run(sign, &loaded, &requirements, &report, console)?;
             Ok(Exit::Success)

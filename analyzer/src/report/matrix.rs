@@ -126,7 +126,7 @@ fn of_row(report: &Report, row: &Row) -> Vec<String> {
 
 /// An apostrophe keeps a spreadsheet from reading a formula. Where the decimal mark is a comma,
 /// it also starts a cell after each semicolon.
-fn cell(text: &str) -> String {
+pub fn cell(text: &str) -> String {
     const FORMULA: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
     let text = words::one_line(text);
     let parts = text.split(';').map(|part| {

@@ -33,6 +33,7 @@ use crate::gate::Gate;
 use crate::testing::evidence::Recorded;
 
 pub use diagnostics::manifest;
+pub use diagnostics::{Diagnostic, Level};
 pub use explain::explain;
 pub use github::github;
 pub use html::html;
@@ -40,7 +41,7 @@ pub use implication::Implication;
 pub use json::json;
 pub use junit::junit;
 pub use markdown::markdown;
-pub use matrix::csv;
+pub use matrix::{cell, csv};
 pub use messages::{failure, messages};
 pub use sarif::sarif;
 pub use select::select;

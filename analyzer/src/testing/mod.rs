@@ -22,4 +22,8 @@ pub struct Arguments {
     /// Run the tests, and record the results for the report
     #[arg(long)]
     pub run: bool,
+    #[command(flatten)]
+    pub target: crate::spec::Target,
+    #[command(flatten)]
+    pub depth: crate::spec::Depth,
 }

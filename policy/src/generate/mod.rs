@@ -16,6 +16,7 @@ pub use clauses::clauses;
 use crate::bind::Enforcement;
 use rust::Names;
 use text::Text;
+pub use text::one_line;
 
 /// The module's name, in the root of a crate.
 pub const MODULE: &str = "orhalt_policies";

@@ -6,7 +6,7 @@ mod binding;
 mod condition;
 mod cursor;
 mod files;
-mod lexeme;
+pub mod lexeme;
 mod names;
 mod parse_binding;
 mod parse_file;
@@ -17,8 +17,9 @@ mod rust;
 mod tree;
 
 pub use binding::*;
+pub use cursor::{Cursor, Parsed};
 pub use files::{parse, read};
-pub(crate) use names::{counted, did_you_mean};
+pub use names::{counted, did_you_mean};
 pub use tree::*;
 
 /// The latest `format` that can be read.

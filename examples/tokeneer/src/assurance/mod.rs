@@ -5,11 +5,16 @@
 //!
 //! A `#[checks]` predicate also runs, unless `cargo obligations build`
 //! has proved it. A `#[defines]` one is too costly for that, or is only ever proved.
+//!
+//! `door_tables` and `door_tests` are generated from `door.machine`.
 
 mod admin;
 mod alarm;
 mod audit;
 mod cards;
+mod door_tables;
+#[cfg(test)]
+mod door_tests;
 mod entry;
 mod outside;
 mod timing;

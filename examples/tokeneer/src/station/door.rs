@@ -31,7 +31,7 @@ pub struct Door {
 }
 
 impl Door {
-    #[satisfies("no_panic")]
+    #[satisfies("latch_as_tabled", "no_panic")]
     pub fn latch(&self, now: Time) -> Latch {
         match now >= self.latch_timeout {
             true => Latch::Locked,
@@ -39,20 +39,20 @@ impl Door {
         }
     }
 
-    #[satisfies("no_panic")]
+    #[satisfies("alarm_as_tabled", "no_panic")]
     pub fn is_alarming(&self, now: Time) -> bool {
         self.position == Position::Open
             && self.latch(now) == Latch::Locked
             && now >= self.alarm_timeout
     }
 
-    #[satisfies("no_panic")]
+    #[satisfies("unlocks_as_tabled", "no_panic")]
     pub fn unlock(&mut self, now: Time, config: &Config) {
         self.latch_timeout = now.after(config.latch_unlock);
         self.alarm_timeout = self.latch_timeout.after(config.alarm_silent);
     }
 
-    #[satisfies("no_panic")]
+    #[satisfies("locks_as_tabled", "no_panic")]
     pub fn lock(&mut self, now: Time) {
         self.latch_timeout = now;
         self.alarm_timeout = now;

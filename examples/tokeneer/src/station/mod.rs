@@ -105,7 +105,7 @@ struct Context<'a> {
 impl Station {
     /// A station with the keys of its enrolment, if it has had one, and the serial of its next
     /// authorisation certificate.
-    #[satisfies("starts_secure", "no_panic")]
+    #[satisfies("starts_secure", "door_starts_as_tabled", "no_panic")]
     pub fn new(own_key: PublicKey, keys: Option<KeyStore>, config: Config, serial: u32) -> Self {
         let (mode, display, screen) = match keys {
             Some(_) => (Mode::Serving, Display::Welcome, Screen::Welcome),
@@ -246,6 +246,7 @@ impl Station {
 
     /// What the devices must show, given the audit log's alarm.
     #[satisfies("latch_logic", "alarm_logic", "siren_logic", "no_panic")]
+    #[satisfies("outputs_as_tabled")]
     pub fn outputs(&self, audit_alarm: bool) -> Outputs {
         let visible = Visible::of(self);
         let is_faulty = self.mode == Mode::Stopped(Stop::DoorFault);

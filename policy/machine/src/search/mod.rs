@@ -1,0 +1,159 @@
+//! Finds a run that meets a goal, or shows that there is none.
+//!
+//! Runs come from bounded model checking, and are replayed before they count. Proofs come from
+//! k-induction with inferred invariants. A machine with few inputs is also searched state by state.
+
+mod explore;
+mod guesses;
+mod invariants;
+mod unroll;
+
+use crate::circuit::Wire;
+pub use crate::circuit::smt::Solver;
+use crate::system::{System, Trace};
+pub use unroll::Sample;
+use unroll::{Found, Unrolling};
+
+/// How many steps after the start the solver looks.
+pub const DEFAULT_DEPTH: usize = 20;
+/// Induction is tried up to this depth, and at the last one.
+const SHALLOW: usize = 4;
+
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    Reached(Trace),
+    Impossible(Proof),
+    /// With the limit that was reached.
+    Unknown(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Proof {
+    Induction,
+    /// Every reachable state was seen.
+    Exhaustion,
+}
+
+pub struct Search<'s> {
+    pub solver: Solver<'s>,
+    pub depth: usize,
+}
+
+impl Search<'_> {
+    /// A goal is about one step. Runs have only admitted steps, and before their last step only
+    /// specified ones.
+    pub fn reach(&mut self, system: &mut System<'_>, goals: &[Wire]) -> Vec<Outcome> {
+        let mut outcomes: Vec<Option<Outcome>> = vec![None; goals.len()];
+        let mut settle = |attempt: &mut dyn FnMut(&[Wire]) -> Vec<Option<Outcome>>| {
+            let open = Vec::from_iter((0..goals.len()).filter(|at| outcomes[*at].is_none()));
+            if !open.is_empty() {
+                let found = attempt(&Vec::from_iter(open.iter().map(|at| goals[*at])));
+                (open.iter().zip(found)).for_each(|(at, it)| outcomes[*at] = it);
+            }
+        };
+        // Induction at a depth is sound only for a goal that no shorter run meets. A goal on which
+        // the solver gives up is therefore settled, as unknown.
+        for depth in 0..=self.depth {
+            settle(&mut |goals| self.run(system, goals, depth));
+            // Invariants are costly, so they wait until short runs have been tried. Without them
+            // induction says nothing of a twin.
+            let patience = if system.twin.is_some() { SHALLOW } else { 2 };
+            let is_due = depth >= patience.min(self.depth);
+            if (depth <= SHALLOW || depth == self.depth) && (is_due || system.twin.is_none()) {
+                settle(&mut |goals| {
+                    if is_due {
+                        self.strengthen(system);
+                    }
+                    self.induct(system, goals, depth)
+                });
+            }
+            if depth == SHALLOW.min(self.depth) {
+                settle(&mut |goals| explore::explore(system, goals));
+            }
+        }
+        let limit = format!(
+            "no run of up to {} steps decides it, and induction fails",
+            self.depth
+        );
+        let unknown = || Outcome::Unknown(limit.clone());
+        outcomes
+            .into_iter()
+            .map(|it| it.unwrap_or_else(unknown))
+            .collect()
+    }
+
+    /// Infers invariants, unless that has been done.
+    pub fn strengthen(&mut self, system: &mut System<'_>) {
+        if system.invariant.is_none() {
+            let guesses = guesses::of_one(system);
+            system.invariant = Some(invariants::keep(self.solver, system, guesses));
+        }
+        if let Some(twin) = system.twin.take() {
+            let guesses = guesses::of_two(system, &twin);
+            system.invariant = Some(invariants::keep(self.solver, system, guesses));
+        }
+    }
+
+    /// Looks for one admitted step, from any state in which `given` holds.
+    pub fn anywhere(
+        &mut self,
+        system: &System<'_>,
+        given: Wire,
+        goals: &[Wire],
+    ) -> Vec<Result<Option<Sample>, String>> {
+        let mut unrolling = Unrolling::from_anywhere(system, 0);
+        unrolling.assume(0, given);
+        let goals = Vec::from_iter(goals.iter().map(|it| unrolling.at(0, *it)));
+        let answers = unrolling.ask(self.solver, &goals).into_iter();
+        let each = answers.map(|found| match found {
+            Found::Sample(sample) => Ok(Some(sample)),
+            Found::Nothing => Ok(None),
+            Found::Unknown(why) => Err(why),
+        });
+        each.collect()
+    }
+
+    /// Looks for runs of exactly this many steps after the start.
+    fn run(&mut self, system: &System<'_>, goals: &[Wire], depth: usize) -> Vec<Option<Outcome>> {
+        let mut unrolling = Unrolling::from_start(system, depth);
+        let asked = Vec::from_iter(goals.iter().map(|it| unrolling.at(depth, *it)));
+        // At most depths nothing is met, which one question shows.
+        if goals.len() > 1 && depth > 0 {
+            let any = unrolling.circuit.any(asked.iter().copied());
+            if let [Found::Nothing] = unrolling.ask(self.solver, &[any])[..] {
+                return vec![None; goals.len()];
+            }
+        }
+        let answers = unrolling.ask(self.solver, &asked).into_iter().zip(goals);
+        let each = answers.map(|(found, &goal)| match found {
+            Found::Sample(it) if system.meets(&mut system.program([goal]), &it.trace, goal) => {
+                Some(Outcome::Reached(it.trace))
+            }
+            Found::Sample(_) => Some(Outcome::Unknown("the solver's run does not replay".into())),
+            Found::Nothing => None,
+            Found::Unknown(why) => Some(Outcome::Unknown(why)),
+        });
+        each.collect()
+    }
+
+    /// Tries to show that `depth` steps without a goal are never followed by one with it.
+    fn induct(
+        &mut self,
+        system: &System<'_>,
+        goals: &[Wire],
+        depth: usize,
+    ) -> Vec<Option<Outcome>> {
+        let mut unrolling = Unrolling::from_anywhere(system, depth);
+        unrolling.assume(0, system.invariant.unwrap_or(Wire::TRUE));
+        let asked = Vec::from_iter(goals.iter().map(|&goal| {
+            (0..depth).fold(unrolling.at(depth, goal), |first_time, step| {
+                let earlier = unrolling.at(step, goal);
+                unrolling.circuit.but(first_time, earlier)
+            })
+        }));
+        let answers = unrolling.ask(self.solver, &asked).into_iter();
+        let proof =
+            |it| matches!(it, Found::Nothing).then_some(Outcome::Impossible(Proof::Induction));
+        answers.map(proof).collect()
+    }
+}
