@@ -45,7 +45,7 @@ pub fn absence() -> Option<String> {
 }
 
 impl Attempt {
-    /// Whether the grantee ends up with all that was wanted, from this grantor.
+    /// Whether the grantee gets a privilege that was wanted, from this grantor.
     ///
     /// The statement's own outcome does not tell: a grantor who holds a privilege without the grant
     /// option gets only a warning.
@@ -101,13 +101,11 @@ impl Attempt {
                  GRANT {privilege} ON {wanted_table} TO {grantee};
              EXCEPTION WHEN insufficient_privilege OR undefined_object THEN NULL;
              END $$;
-             SELECT NOT EXISTS (
-                 SELECT privilege_type FROM aclexplode(acldefault('r', '{owner}'::regrole))
-                 WHERE '{privilege}' IN ('ALL', privilege_type)
-                 EXCEPT
-                 SELECT privilege_type FROM pg_class, aclexplode(relacl)
+             SELECT EXISTS (
+                 SELECT FROM pg_class, aclexplode(relacl)
                  WHERE pg_class.oid = '{wanted_table}'::regclass
                      AND grantor = '{grantor}'::regrole AND grantee = {grantee_id}
+                     AND '{privilege}' IN ('ALL', privilege_type)
              );
              ROLLBACK;",
             existing = role(self.role),
