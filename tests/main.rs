@@ -13,6 +13,7 @@ mod command;
 mod corpus;
 mod gate;
 mod linkage;
+mod machines;
 #[cfg(unix)]
 mod outside;
 #[cfg(unix)]

@@ -88,7 +88,7 @@ pub fn is_input(file: &Path) -> bool {
         ".cargo/config.toml",
     ];
     file.extension()
-        .is_some_and(|it| it == "rs" || it == "policy")
+        .is_some_and(|it| it == "rs" || it == "policy" || it == "machine")
         || NAMES.iter().any(|it| file.ends_with(it))
 }
 

@@ -33,7 +33,7 @@ impl Scratch {
             let path = entry.unwrap().into_path();
             if path
                 .extension()
-                .is_some_and(|it| it == "rs" || it == "toml")
+                .is_some_and(|it| it == "rs" || it == "toml" || it == "machine")
             {
                 let file = path.strip_prefix(repository()).unwrap().to_str().unwrap();
                 scratch.write(file, &read(file));
