@@ -1,7 +1,6 @@
 //! `obligations.toml`, the theorem and `init`.
 
 use std::fs;
-use std::path::Path;
 
 use serde_json::{Value, json};
 
@@ -293,13 +292,7 @@ fn init_writes_a_file_that_passes_and_overwrites_none() {
 #[test]
 fn without_fail_stop_the_theorem_does_not_hold() {
     let project = Project::library("going_on", THROTTLE);
-    let run = |arguments: &[&str]| {
-        // Other flags could make cargo rebuild what most tests share.
-        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("end-to-end-panicking");
-        let mut command = project.command(arguments);
-        command.env("CARGO_TARGET_DIR", target).arg("--format=json");
-        Run::of(command.env("RUSTFLAGS", "--cfg orhalt_on_violation=\"panic\""))
-    };
+    let run = |arguments: &[&str]| project.without_fail_stop(arguments);
     assert!(!holds(&run(&[]).exits(0)));
     run(&["--deny=warnings"]).exits(1);
 }

@@ -1,7 +1,6 @@
 //! What the command prints, and how it exits.
 
 use std::fs;
-use std::path::Path;
 
 use orhalt_prover::solver::Solver;
 use serde_json::json;
@@ -238,13 +237,7 @@ fn a_file_with_a_byte_order_mark_and_crlf_reads_like_a_clean_one() {
 #[test]
 fn without_fail_stop_a_check_is_no_lemma() {
     let project = Project::library("panicking", MET);
-    let mut command = project.command(&["--format", "json"]);
-    // Other flags could make cargo rebuild what the other tests share.
-    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("end-to-end-panicking");
-    command
-        .env("CARGO_TARGET_DIR", target)
-        .env("RUSTFLAGS", "--cfg orhalt_on_violation=\"panic\"");
-    let run = Run::of(&mut command).exits(1);
+    let run = project.without_fail_stop(&[]).exits(1);
     assert_eq!(run.document()["fail_stop"], false);
     assert_eq!(run.row("process", "small")["status"], "open");
 }

@@ -10,6 +10,10 @@ use tempfile::TempDir;
 
 pub const COMMAND: &str = env!("CARGO_BIN_EXE_cargo-obligations");
 
+/// The tests of the other packages build here too, so that the macros are compiled once for each
+/// profile. Cargo compiles them again for a profile of another name, and for other `RUSTFLAGS`.
+const TARGET: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/shared target");
+
 const LOG: &str = "orhalt_prover::solver=debug,orhalt_prover::schedule=info";
 
 /// A library with rows of every status, lemmas, a loop, recursion and a warning.
@@ -105,13 +109,17 @@ impl Project {
     }
 
     pub fn command_at(&self, program: &Path, arguments: &[&str]) -> Command {
-        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("end-to-end");
         let mut command = Command::new(program);
         command
             .arg("obligations")
             .args(arguments)
             .current_dir(self.directory.path())
-            .env("CARGO_TARGET_DIR", target);
+            .env("CARGO_TARGET_DIR", TARGET);
+        // Replay and some manifests turn them on, which need not compile the macros again.
+        command.env(
+            "CARGO_PROFILE_RELEASE_BUILD_OVERRIDE_OVERFLOW_CHECKS",
+            "false",
+        );
         for variable in ["CARGO_TERM_COLOR", "CLICOLOR_FORCE", "RUSTFLAGS"] {
             command.env_remove(variable);
         }
@@ -128,8 +136,8 @@ impl Project {
         cargo
     }
 
-    fn own_directory() -> PathBuf {
-        Path::new(env!("CARGO_TARGET_TMPDIR")).join("end-to-end/obligations")
+    pub fn own_directory() -> PathBuf {
+        Path::new(TARGET).join("obligations")
     }
 
     /// The binary of this name that was built last.
@@ -164,6 +172,14 @@ impl Project {
         fs::hard_link(COMMAND, &program).unwrap();
         let mut command = self.command_at(&program, arguments);
         Run::of(command.env("XDG_CACHE_HOME", home).env("ORHALT_LOG", LOG))
+    }
+
+    /// Runs with `--format json`, on a build in which a violation panics.
+    pub fn without_fail_stop(&self, arguments: &[&str]) -> Run {
+        let mut command = self.command(arguments);
+        // With `--target` flags do not reach the macros.
+        command.args(["--format=json", "--target", env!("ORHALT_HOST")]);
+        Run::of(command.env("RUSTFLAGS", "--cfg orhalt_on_violation=\"panic\""))
     }
 
     /// Runs with `--format json`.

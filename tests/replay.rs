@@ -119,10 +119,7 @@ fn a_printed_test_fails_until_the_fault_is_fixed() {
         project.package("printed_test", "", &format!("{source}{}", run.stdout));
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args(["test", "--lib"]).current_dir(project.path(""));
-        let run = Run::of(cargo.env(
-            "CARGO_TARGET_DIR",
-            concat!(env!("CARGO_TARGET_TMPDIR"), "/end-to-end"),
-        ));
+        let run = Run::of(cargo.env("CARGO_TARGET_DIR", Project::own_directory()));
         run.prints("running 1 test").code == Some(0)
     };
     assert!(!passes(SOURCE));

@@ -70,8 +70,7 @@ fn an_invariant_is_a_lemma_in_other_crates_if_no_panic_can_expose_it() {
         #[orhalt::satisfies("zero")]
         pub fn gap(pair: &paired::Pair) -> u8 { pair.difference() }
     "#;
-    let project =
-        Project::workspace("[profile.halting]\ninherits = \"release\"\npanic = \"abort\"\n");
+    let project = Project::workspace("[profile.dev]\npanic = \"abort\"\n");
     project.package("paired", "", PAIR);
     project.package("pair_user", "paired = { path = \"../paired\" }", user);
 
@@ -81,7 +80,7 @@ fn an_invariant_is_a_lemma_in_other_crates_if_no_panic_can_expose_it() {
     let cause = &run.row("gap", "zero")["cause"];
     assert_eq!(cause["file"], "crates/paired/src/lib.rs");
 
-    let run = project.json(&["-p", "pair_user", "--profile=halting"]);
+    let run = project.json(&["-p", "pair_user", "--profile=dev"]);
     assert_eq!(run.statuses(), ["gap zero proved"]);
     assert_eq!(lemmas(&run.row("gap", "zero")), ["Pair equal proved"]);
 }

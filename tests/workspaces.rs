@@ -82,12 +82,10 @@ fn the_profile_decides_whether_overflow_wraps() {
         #[orhalt::defines("grows")]
         fn grows(x: u8, result: u8) -> bool { result > x }
     "#;
-    let project =
-        Project::workspace("[profile.strict]\ninherits = \"release\"\noverflow-checks = true\n");
-    project.package("profiled", "", source);
+    let project = Project::library("profiled", source);
     assert_eq!(project.json(&[]).statuses(), ["next grows refuted"]);
     assert_eq!(
-        project.json(&["--profile", "strict"]).statuses(),
+        project.json(&["--profile", "dev"]).statuses(),
         ["next grows proved"]
     );
 }

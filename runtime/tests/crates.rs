@@ -1,8 +1,12 @@
 //! Builds small workspaces with cargo: names across crates, old editions, and analysis mode.
 
+mod shared;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+
+use shared::{host, target};
 
 const RUNTIME: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -54,7 +58,7 @@ impl Workspace {
         cargo
             .args(["--offline", "--quiet"])
             .args(arguments.split(' '));
-        cargo.env("CARGO_TARGET_DIR", scratch().join("target"));
+        cargo.env("CARGO_TARGET_DIR", target());
         cargo.env_remove("RUSTFLAGS");
         cargo.current_dir(&self.0);
         cargo
@@ -191,7 +195,7 @@ fn the_faulty_sort_aborts_in_a_release_build() {
         workspace.write(&format!("sort/{file}"), &source);
     }
     assert_silent(&mut workspace.cargo("build --release"));
-    let mut faulty = Command::new(scratch().join("target/release/faulty"));
+    let mut faulty = Command::new(target().join("release/faulty"));
     let output = faulty.output().unwrap();
     assert!(errors(&output).contains("\"sort::sortedOrder\" was violated"));
     assert_eq!(output.stdout, b"");
@@ -377,7 +381,8 @@ fn values_are_shown_in_debug_builds_or_on_request() {
     let values = format!("{message}  value:    old_balance = 3\n  value:    new_balance = 4\n");
     assert!(report(workspace.cargo("run")).ends_with(&values));
     assert!(report(workspace.cargo("run --release")).ends_with(message));
-    let mut on_request = workspace.cargo("run --release");
+    // With `--target` flags do not reach the macros.
+    let mut on_request = workspace.cargo(&format!("run --release --target {}", host()));
     on_request.env("RUSTFLAGS", "--cfg orhalt_values");
     assert!(report(on_request).ends_with(&values));
 }
@@ -457,6 +462,6 @@ fn neither_switch_alone_removes_a_check() {
     assert_fails(&mut with_variable, "only for `cargo obligations`; unset it");
 
     assert_silent(&mut workspace.cargo("rustc --release -p switches -- --cfg orhalt_analysis"));
-    let mut program = Command::new(scratch().join("target/release/switches"));
+    let mut program = Command::new(target().join("release/switches"));
     assert_fails(&mut program, "\"never\" was violated");
 }

@@ -17,6 +17,8 @@ mod panics;
 mod record;
 mod report;
 mod scarcity;
+#[path = "../shared/mod.rs"]
+mod shared;
 mod standard_error;
 mod threads;
 mod values;

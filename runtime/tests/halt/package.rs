@@ -4,6 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{self, Command};
 
+use crate::shared::{host, target};
+
 pub const RUNTIME: &str = env!("CARGO_MANIFEST_DIR");
 
 pub struct Package {
@@ -49,8 +51,7 @@ impl Package {
     pub fn cargo(&self, subcommand: &str, flags: &str) -> Command {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args([subcommand, "--offline", "--quiet", "--target", &host()]);
-        cargo.env("CARGO_TARGET_DIR", scratch().join("target"));
-        cargo.env("CARGO_PROFILE_DEV_DEBUG", "false");
+        cargo.env("CARGO_TARGET_DIR", target());
         cargo.env_remove("CARGO_ENCODED_RUSTFLAGS");
         cargo.env("RUSTFLAGS", flags).current_dir(&self.folder);
         cargo
@@ -61,7 +62,7 @@ impl Package {
         let output = self.cargo("build", flags).output().unwrap();
         let errors = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.success() && errors.is_empty(), "{errors}");
-        scratch().join(format!("target/{}/debug/{}", host(), self.name))
+        target().join(format!("{}/debug/{}", host(), self.name))
     }
 }
 
@@ -77,11 +78,4 @@ pub fn assert_refused(cargo: &mut Command, messages: &[&str]) {
 
 fn scratch() -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join("orhalt halting")
-}
-
-fn host() -> String {
-    let version = Command::new(env!("CARGO")).arg("-vV").output().unwrap();
-    let version = String::from_utf8(version.stdout).unwrap();
-    let host = version.lines().find_map(|it| it.strip_prefix("host: "));
-    host.unwrap().to_owned()
 }

@@ -27,6 +27,9 @@ pub struct Options {
     /// Where to build, and to leave findings
     #[arg(long, value_name = "DIR", default_value = "target/soundness")]
     pub directory: PathBuf,
+    /// Cargo's target directory for the programs; by default, one inside `--directory`
+    #[arg(long, value_name = "DIR")]
+    pub target_dir: Option<PathBuf>,
     /// Decides the programs, claims and mutants
     #[arg(long, default_value_t = 1)]
     pub seed: u64,
@@ -69,6 +72,10 @@ impl<'o> Harness<'o> {
         let tool = Tool {
             program,
             directory: directory.join("batch"),
+            target_directory: match &options.target_dir {
+                Some(path) => std::path::absolute(path)?,
+                None => directory.join("batch/target"),
+            },
             jobs: options.jobs,
             patience: Duration::from_secs(options.patience),
             solver_timeout: options.solver_timeout,

@@ -89,6 +89,7 @@ enum Run {
 pub struct Tool {
     pub program: PathBuf,
     pub directory: PathBuf,
+    pub target_directory: PathBuf,
     pub jobs: usize,
     pub solver_timeout: u64,
     pub patience: Duration,
@@ -127,7 +128,7 @@ impl Tool {
             .arg(format!("--jobs={}", self.jobs))
             .arg(format!("--solver-timeout={}", self.solver_timeout))
             .current_dir(&self.directory)
-            .env("CARGO_TARGET_DIR", self.directory.join("target"))
+            .env("CARGO_TARGET_DIR", &self.target_directory)
             .env("ORHALT_LOG", "orhalt_prover=debug")
             .env_remove("RUSTFLAGS")
             .stdout(fs::File::create(&report)?)

@@ -9,6 +9,7 @@ fn no_verdict_is_wrong() {
     let options = Options {
         tool: std::env::var_os("ORHALT_TOOL").map(Into::into),
         directory: Path::new(env!("CARGO_TARGET_TMPDIR")).join("soundness"),
+        target_dir: Some(Path::new(env!("CARGO_TARGET_TMPDIR")).join("shared target")),
         seed: 1,
         inputs: 2000,
         opt_level: 0,

@@ -25,13 +25,10 @@ fn main() -> ExitCode {
         return code;
     }
     let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("extract");
-    // The front end's tests compile the same macros.
-    let shared = scratch.with_file_name("reading");
+    // The command's tests compile the same macros, and read the same models.
+    let shared = scratch.with_file_name("shared target");
     // SAFETY: no other thread has started.
-    unsafe {
-        std::env::set_var("CARGO_TARGET_DIR", shared.join("target"));
-        std::env::set_var("XDG_CACHE_HOME", shared.join("cache"));
-    }
+    unsafe { std::env::set_var("CARGO_TARGET_DIR", shared) };
     let program = Arc::new(project::load(&scratch));
     // Many cases panic in each run. The harness prints the message of a trial that does.
     std::panic::set_hook(Box::new(|_| ()));

@@ -31,7 +31,7 @@ fn main() -> ExitCode {
     let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("reading");
     // SAFETY: no other thread has started.
     unsafe {
-        env::set_var("CARGO_TARGET_DIR", scratch.join("target"));
+        env::set_var("CARGO_TARGET_DIR", scratch.with_file_name("shared target"));
         env::set_var("XDG_CACHE_HOME", scratch.join("cache"));
     }
     let groups = [
