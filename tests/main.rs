@@ -11,6 +11,7 @@ mod canary;
 mod case;
 mod command;
 mod corpus;
+mod function_tests;
 mod gate;
 mod linkage;
 #[cfg(unix)]

@@ -220,7 +220,11 @@ fn run(arguments: &Arguments, console: &Console, read: &mut Vec<PathBuf>) -> any
             sign::run(sign, &loaded, &requirements, &report, console)?;
             Ok(Exit::Success)
         }
-        Some(Command::Tests(_)) => anyhow::bail!("`tests` needs a file"),
+        Some(Command::Tests(tests)) => {
+            let input = (&loaded, &proved.written[..], &report);
+            let passed = testing::functions::run(tests, options, input, &settings, console)?;
+            Ok(if passed { Exit::Success } else { Exit::Unmet })
+        }
         Some(Command::Replay(replay)) => {
             let passed = replay::run(replay, options, &loaded.program, &report, console)?;
             Ok(if passed { Exit::Success } else { Exit::Unmet })

@@ -133,6 +133,9 @@ pub struct Field {
     pub name: Arc<str>,
     pub ty: Type,
     pub public: bool,
+    /// Whether it has no `pub` of any kind.
+    #[serde(default)]
+    pub private: bool,
 }
 
 /// A trait.

@@ -30,6 +30,7 @@ pub use callers::{Calls, prove_calls};
 pub use effects::Effects;
 pub use remark::location;
 pub use rows::duty::Lapse;
+pub use witness::cover::{Cover, Criterion, Goal, Reach, Wanted, cover};
 
 /// The source files of the models of std, which the front end must add to the program.
 pub const MODELS: &[(&str, &str)] = orhalt_models::SOURCES;

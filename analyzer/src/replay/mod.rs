@@ -3,24 +3,26 @@
 //! Each becomes a `#[test]` that fails while the fault is there. The tests are put into a copy of the
 //! sources, each in the module of its function, which is how they reach what is private.
 
+pub mod call;
 mod place;
-mod runner;
-mod test;
+pub mod runner;
+pub mod test;
 
 use std::fmt::Write;
 
 use clap::Args;
 use orhalt_ir::{Name, Program};
-use orhalt_obligations::Row;
+use orhalt_obligations::{Finding, Row};
 use orhalt_prover::Effects;
+use orhalt_prover::index::Index;
 use serde::Serialize;
 
 use crate::arguments::Options;
 use crate::console::Console;
 use crate::output::Format;
 use crate::report::{self, Report};
-use runner::Build;
-use test::Test;
+use runner::{Build, End, TIME_LIMIT};
+use test::{Names, Test};
 
 #[derive(Debug, Args)]
 pub struct Arguments {
@@ -71,10 +73,10 @@ pub fn run(
         .transpose()
         .map_err(|error| anyhow::anyhow!("{error}"))?;
 
+    let (index, mut names) = (Index::new(program), Names::default());
     let mut replays: Vec<Replay<'_>> = Vec::new();
     for (row, scratch) in rows.iter().filter_map(|row| Some((row, scratch.as_ref()?))) {
-        let earlier: Vec<&Test> = replays.iter().flat_map(|it| &it.test).collect();
-        let test = Test::new(program, row, scratch.root(), &earlier);
+        let test = Test::of_counterexample((program, &index), row, scratch.root(), &mut names);
         replays.push(Replay {
             function: &row.finding.function,
             obligation: &row.finding.obligation,
@@ -90,25 +92,19 @@ pub fn run(
     let mut build = Build::Succeeded;
     if let Some(scratch) = scratch.filter(|_| !arguments.print) {
         let effects = Effects::new(program);
-        for (row, replay) in rows.iter().zip(&mut replays) {
-            if replay.test.is_some()
-                && let Some(effect) = effects.of(&Name::new(row.finding.id.function.as_str()))
-            {
-                let (file, line) = (effect.location.file, effect.location.line);
-                replay.message = format!(
-                    "it may have outside effects: {}, at {file}:{line}",
-                    effect.message
-                );
+        let mut due = Vec::from_iter(rows.iter().zip(&mut replays));
+        due.retain_mut(|(row, replay)| {
+            if replay.test.is_some() {
+                replay.message = outside_effect(&effects, &row.finding).unwrap_or_default();
             }
+            replay.message.is_empty()
+        });
+        let tests = Vec::from_iter(due.iter().flat_map(|(_, it)| &it.test));
+        let ends;
+        (build, ends) = runner::run(&scratch, &request, &tests)?;
+        for ((row, replay), end) in due.into_iter().zip(ends) {
+            (replay.outcome, replay.message) = judge(end, test::expected(row));
         }
-        build = runner::run(
-            &scratch,
-            &request,
-            replays
-                .iter_mut()
-                .filter(|it| it.message.is_empty())
-                .collect(),
-        )?;
     }
     console.print(&match options.format() {
         Format::Json => {
@@ -122,6 +118,33 @@ pub fn run(
     Ok(replays
         .iter()
         .all(|it| it.outcome != Outcome::NotReproduced))
+}
+
+/// Why the function of a row must not be run, if it must not.
+pub fn outside_effect(effects: &Effects<'_>, row: &Finding) -> Option<String> {
+    let effect = effects.of(&Name::new(row.id.function.as_str()))?;
+    let (file, line) = (effect.location.file, effect.location.line);
+    Some(format!(
+        "it may have outside effects: {}, at {file}:{line}",
+        effect.message
+    ))
+}
+
+/// `expected` is what the test must say as it fails.
+fn judge(end: End, expected: &str) -> (Outcome, String) {
+    let unlike = |how: String| (Outcome::NotReproduced, format!("its test {how}"));
+    match end {
+        End::NotRun(why) => (Outcome::NotRun, why),
+        End::Passed => unlike("passed".to_owned()),
+        End::TimedOut => unlike(format!("did not end in {TIME_LIMIT:?}")),
+        End::Failed(status, log) => match log.find(expected) {
+            Some(start) => (Outcome::Confirmed, runner::message(&log[start..])),
+            None => unlike(format!(
+                "failed in another way ({status}): {}",
+                runner::message(&log)
+            )),
+        },
+    }
 }
 
 fn tests(replays: &[Replay<'_>]) -> String {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail};
@@ -12,10 +12,9 @@ use orhalt_frontend::{Built, Request, Scratch};
 use wait_timeout::ChildExt;
 
 use super::test::Test;
-use super::{Outcome, Replay};
 
-/// A counterexample runs for moments, so one that takes this long is not doing what was predicted.
-const TIME_LIMIT: Duration = Duration::from_secs(60);
+/// The prover has run each test in moments, so one that takes this long is not doing what was predicted.
+pub const TIME_LIMIT: Duration = Duration::from_secs(60);
 
 /// Whether the tests could be built.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,11 +24,23 @@ pub enum Build {
     Failed,
 }
 
+/// How one test ended.
+#[derive(Clone)]
+pub enum End {
+    Passed,
+    /// With what it wrote to standard error.
+    Failed(ExitStatus, String),
+    TimedOut,
+    /// With the reason.
+    NotRun(String),
+}
+
+/// Gives the end of each test, in their order.
 pub fn run(
     scratch: &Scratch,
     request: &Request,
-    mut replays: Vec<&mut Replay<'_>>,
-) -> anyhow::Result<Build> {
+    tests: &[&Test],
+) -> anyhow::Result<(Build, Vec<End>)> {
     // The text of each test is a file of its own. So the lines of the sources stay as they are, and
     // a compile error names the test that has it.
     let file_of = |test: &Test| {
@@ -38,7 +49,7 @@ pub fn run(
             .join(format!("orhalt-replay-{}.rs", test.name))
     };
     let mut sources: BTreeMap<&str, Vec<&Test>> = BTreeMap::new();
-    for test in replays.iter().flat_map(|it| &it.test) {
+    for test in tests {
         fs::write(file_of(test), &test.text)?;
         sources.entry(&test.file).or_default().push(test);
     }
@@ -53,47 +64,41 @@ pub fn run(
         }
         fs::write(scratch.root().join(file), source)?;
     }
-    let mut rejected = 0;
+    let (mut ends, mut rejected) = (vec![None; tests.len()], 0);
     for needs_overflow_checks in [false, true] {
-        let is_due = |it: &Replay<'_>| {
-            it.message.is_empty()
-                && it
-                    .test
-                    .iter()
-                    .any(|it| it.needs_overflow_checks == needs_overflow_checks)
+        let is_due = |test: &Test, end: &Option<End>| {
+            end.is_none() && test.needs_overflow_checks == needs_overflow_checks
         };
-        while replays.iter().any(|it| is_due(it)) {
+        while tests.iter().zip(&ends).any(|(test, end)| is_due(test, end)) {
             match scratch
                 .build_tests(request, needs_overflow_checks)
                 .map_err(|error| anyhow!("{error}"))?
             {
                 Built::Programs(programs) => {
-                    let tests = list(&programs)?;
-                    for replay in replays.iter_mut().filter(|it| is_due(it)) {
-                        (replay.outcome, replay.message) =
-                            replay_one(&tests, replay.test.as_ref().expect("it is due"))?;
+                    let built = list(&programs)?;
+                    for (test, end) in tests.iter().zip(&mut ends) {
+                        if is_due(test, end) {
+                            *end = Some(run_one(&built, test)?);
+                        }
                     }
                 }
                 Built::Errors(errors, log) => {
-                    let mut is_ours = false;
-                    for replay in replays.iter_mut().filter(|it| it.message.is_empty()) {
-                        let file = replay.test.as_ref().map(file_of);
-                        if let Some((file, error)) =
-                            errors.iter().find(|(own, _)| Some(own) == file.as_ref())
-                        {
-                            (replay.message, is_ours) =
-                                (format!("its test does not compile: {error}"), true);
+                    let earlier = rejected;
+                    for (test, end) in tests.iter().zip(&mut ends).filter(|it| it.1.is_none()) {
+                        let file = file_of(test);
+                        if let Some((_, error)) = errors.iter().find(|(own, _)| *own == file) {
+                            *end = Some(End::NotRun(format!("its test does not compile: {error}")));
                             fs::write(file, "")?;
                             rejected += 1;
                         }
                     }
-                    if !is_ours {
+                    if rejected == earlier {
                         let errors: String = errors
                             .iter()
                             .map(|(file, error)| format!("{}: {error}\n", file.display()))
                             .collect();
                         bail!(
-                            "the workspace's unit tests do not build, and replay needs them\n{errors}{}",
+                            "the workspace's unit tests do not build, and the new tests need them\n{errors}{}",
                             log.trim_end()
                         );
                     }
@@ -101,10 +106,18 @@ pub fn run(
             }
         }
     }
-    Ok(match rejected > 0 && rejected == replays.len() {
+    let build = match rejected > 0 && rejected == tests.len() {
         true => Build::Failed,
         false => Build::Succeeded,
-    })
+    };
+    Ok((build, ends.into_iter().flatten().collect()))
+}
+
+/// What a test wrote as it failed, on one line.
+pub fn message(log: &str) -> String {
+    let lines = log.lines().map(str::trim);
+    let lines = lines.filter(|it| !it.is_empty() && !it.starts_with("note: run with"));
+    lines.collect::<Vec<_>>().join(" ")
 }
 
 /// Each test of each program.
@@ -126,13 +139,12 @@ fn list(programs: &[PathBuf]) -> anyhow::Result<Vec<(&Path, String)>> {
     Ok(tests)
 }
 
-fn replay_one(tests: &[(&Path, String)], test: &Test) -> anyhow::Result<(Outcome, String)> {
+fn run_one(tests: &[(&Path, String)], test: &Test) -> anyhow::Result<End> {
     let found = tests
         .iter()
         .find(|(_, name)| name.rsplit("::").next() == Some(&test.name));
     let Some((program, name)) = found else {
-        return Ok((
-            Outcome::NotRun,
+        return Ok(End::NotRun(
             "its module is not part of the unit tests".to_owned(),
         ));
     };
@@ -146,25 +158,13 @@ fn replay_one(tests: &[(&Path, String)], test: &Test) -> anyhow::Result<(Outcome
         .spawn()?;
     let Some(status) = child.wait_timeout(TIME_LIMIT)? else {
         child.kill().and_then(|()| child.wait())?;
-        return Ok((
-            Outcome::NotReproduced,
-            format!("its test did not end in {TIME_LIMIT:?}"),
-        ));
+        return Ok(End::TimedOut);
     };
-    let log = String::from_utf8_lossy(&fs::read(log.path())?).into_owned();
-    let said = log.find(test.expected).map(|start| &log[start..]);
-    let lines = said
-        .unwrap_or(&log)
-        .lines()
-        .map(str::trim)
-        .filter(|it| !it.is_empty() && !it.starts_with("note: run with"));
-    let message = lines.collect::<Vec<_>>().join(" ");
-    Ok(match (status.success(), said) {
-        (true, _) => (Outcome::NotReproduced, "its test passed".to_owned()),
-        (false, Some(_)) => (Outcome::Confirmed, message),
-        (false, None) => (
-            Outcome::NotReproduced,
-            format!("its test failed in another way ({status}): {message}"),
+    Ok(match status.success() {
+        true => End::Passed,
+        false => End::Failed(
+            status,
+            String::from_utf8_lossy(&fs::read(log.path())?).into_owned(),
         ),
     })
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use orhalt_obligations::{Requirement, Row, RowId, Split};
 
-use super::{Report, words};
+use super::{Report, printable, words};
 
 const COLUMNS: [&str; 19] = [
     "requirement",
@@ -50,16 +50,12 @@ pub fn served(report: &Report) -> BTreeMap<&RowId, BTreeSet<usize>> {
 
 /// A record for each pair of requirement and row, and for each of either that has no such pair.
 pub fn csv(report: &Report, rows: &[&Row]) -> String {
-    let mut writer =
-        (csv::WriterBuilder::new().terminator(csv::Terminator::CRLF)).from_writer(Vec::new());
+    let mut records = Vec::new();
     let mut write = |left: &[String], right: &[String]| {
-        let mut cells = Vec::from_iter(left.iter().chain(right).map(|it| cell(it)));
-        cells.resize(COLUMNS.len(), String::new());
-        writer
-            .write_record(cells)
-            .expect("a vector takes any bytes");
+        records.push(Vec::from_iter(
+            left.iter().chain(right).map(|it| words::one_line(it)),
+        ));
     };
-    write(&COLUMNS.map(str::to_owned), &[]);
     for (at, requirement) in report.case.requirements.iter().enumerate() {
         let left = of_requirement(report, at);
         let own = Vec::from_iter(rows_of(requirement).filter_map(|id| report.rows.get(id)));
@@ -85,6 +81,18 @@ pub fn csv(report: &Report, rows: &[&Row]) -> String {
         .filter(|it| !served.contains_key(&it.finding.id))
     {
         write(&<[String; 6]>::default(), &of_row(report, row));
+    }
+    spreadsheet(&COLUMNS, records)
+}
+
+/// CSV in which every cell stays text. A record may lack its last cells.
+pub fn spreadsheet(columns: &[&str], records: Vec<Vec<String>>) -> String {
+    let mut writer =
+        (csv::WriterBuilder::new().terminator(csv::Terminator::CRLF)).from_writer(Vec::new());
+    let head = Vec::from_iter(columns.iter().map(|it| (*it).to_owned()));
+    for mut record in [head].into_iter().chain(records) {
+        record.resize(columns.len(), String::new());
+        (writer.write_record(record.iter().map(|it| cell(it)))).expect("a vector takes any bytes");
     }
     let bytes = writer.into_inner().expect("a vector takes any bytes");
     String::from_utf8(bytes).expect("only text was written")
@@ -128,7 +136,7 @@ fn of_row(report: &Report, row: &Row) -> Vec<String> {
 /// it also starts a cell after each semicolon.
 fn cell(text: &str) -> String {
     const FORMULA: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
-    let text = words::one_line(text);
+    let text = printable(text);
     let parts = text.split(';').map(|part| {
         let is_formula = part.trim_start_matches([' ', '"']).starts_with(FORMULA);
         format!("{}{part}", if is_formula { "'" } else { "" })

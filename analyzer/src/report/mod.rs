@@ -40,12 +40,12 @@ pub use implication::Implication;
 pub use json::json;
 pub use junit::junit;
 pub use markdown::markdown;
-pub use matrix::csv;
+pub use matrix::{csv, spreadsheet};
 pub use messages::{failure, messages};
 pub use sarif::sarif;
-pub use select::select;
+pub use select::{select, select_function};
 pub use sources::Sources;
-pub use suites::summary as suite_summary;
+pub use suites::{coverage_phrase, summary as suite_summary};
 
 /// All that a run found.
 pub struct Report {
@@ -206,7 +206,7 @@ fn is_invisible(character: char) -> bool {
 }
 
 /// Users' text, with nothing in it that a terminal would act on.
-fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let mut printable = String::new();
     for character in text.chars() {
         if is_invisible(character) {

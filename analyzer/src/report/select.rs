@@ -33,6 +33,20 @@ pub fn select<'a>(
     Ok(rows)
 }
 
+/// The rows of the functions whose paths end so.
+pub fn select_function<'a>(report: &'a Report, function: &str) -> anyhow::Result<Vec<&'a Row>> {
+    let is_its = |row: &&Row| ends_with_path(&row.finding.function, function);
+    let rows = Vec::from_iter(report.rows.selected().filter(is_its));
+    if rows.is_empty() {
+        let known = report.rows.selected().map(|row| &row.finding.function);
+        bail!(
+            "no annotated function is called `{function}`{}",
+            offer(function, known)
+        );
+    }
+    Ok(rows)
+}
+
 /// In its own crate an obligation is written without the crate's name, and elsewhere with it.
 fn is_named(row: &Row, name: &str) -> bool {
     let written = &row.finding.obligation;

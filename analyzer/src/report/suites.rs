@@ -33,16 +33,17 @@ pub fn results(suite: &Suite) -> String {
 
 /// A phrase for each criterion.
 pub fn coverage(suite: &Suite) -> Vec<String> {
-    let phrase = |it: &Coverage| {
-        let rest = [(it.infeasible, "infeasible"), (it.incomplete, "incomplete")];
-        let rest = rest.iter().filter(|(count, _)| *count > 0);
-        let rest = String::from_iter(rest.map(|(count, word)| format!(", {count} {word}")));
-        format!(
-            "{}: {} of {} covered{rest}",
-            it.criterion, it.covered, it.total
-        )
-    };
-    suite.coverage.iter().map(phrase).collect()
+    suite.coverage.iter().map(coverage_phrase).collect()
+}
+
+pub fn coverage_phrase(it: &Coverage) -> String {
+    let rest = [(it.infeasible, "infeasible"), (it.incomplete, "incomplete")];
+    let rest = rest.iter().filter(|(count, _)| *count > 0);
+    let rest = String::from_iter(rest.map(|(count, word)| format!(", {count} {word}")));
+    format!(
+        "{}: {} of {} covered{rest}",
+        it.criterion, it.covered, it.total
+    )
 }
 
 /// All that qualifies the counts.

@@ -26,7 +26,7 @@ pub struct Suite {
     /// The variables that no test reads.
     pub unread_variables: Vec<String>,
     pub coverage: Vec<Coverage>,
-    /// Why goals are incomplete.
+    /// What is left untested, and why.
     pub limits: Vec<String>,
 }
 
@@ -98,7 +98,7 @@ pub enum Outcome {
 impl Suite {
     /// As of the sources that were tested.
     pub fn outcome(&self) -> Outcome {
-        let has_gap = self.coverage.iter().any(|it| it.incomplete > 0);
+        let has_gap = !self.limits.is_empty() || self.coverage.iter().any(|it| it.incomplete > 0);
         if self.failed > 0 {
             Outcome::Failed
         } else if has_gap || self.not_run > 0 || self.passed == 0 {

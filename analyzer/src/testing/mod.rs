@@ -1,6 +1,7 @@
 //! Generates tests, runs them, and keeps what came of them as evidence for the report.
 
 pub mod evidence;
+pub mod functions;
 mod stamp;
 pub mod store;
 

@@ -119,10 +119,13 @@ impl<'a> Lowering<'a> {
         let fields = data.at(0).children.iter().map(|field| {
             // Only the position of the visibility is printed, and `pub` alone is three wide.
             let visibility = text::span(field.field("vis_span").text);
+            let is_wide =
+                |width| (visibility.as_ref()).is_some_and(|it| it.end_column == it.column + width);
             Field {
                 name: plain(field.field("ident").text).into(),
                 ty: self.ty(field.field("ty"), scope),
-                public: in_enum || visibility.is_some_and(|it| it.end_column == it.column + 3),
+                public: in_enum || is_wide(3),
+                private: !in_enum && is_wide(0),
             }
         });
         fields.collect()

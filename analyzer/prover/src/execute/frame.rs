@@ -167,6 +167,12 @@ impl<'p> Machine<'_, 'p> {
             } else {
                 let next = feasible(self.jump(frame, block, state))?.unwrap_or_default();
                 let leaves = |to: &BlockId| is_outside(*to) && graph.returning.contains(to);
+                let end = frame.instance.body.blocks[block.0 as usize]
+                    .statements
+                    .len();
+                for (to, state) in &next {
+                    self.probe_result(frame, state, (block, end), Some(*to));
+                }
                 pass.is_decided |= next.len() == 1 && terminator.successors().iter().any(leaves);
                 next
             };
@@ -208,13 +214,16 @@ impl<'p> Machine<'_, 'p> {
             match statement {
                 Statement::Assign(place, rvalue, span) => {
                     self.move_to(span);
+                    self.probe_operands(frame, state, (id, step));
                     let value = self.rvalue(frame, state, rvalue, place)?;
                     self.assign(frame, state, place, value)?;
+                    self.probe_result(frame, state, (id, step), None);
                 }
                 Statement::Dead(local) => drop(state.cells.remove(&frame.cell(*local))),
             }
         }
         self.move_to(&block.span);
+        self.probe_operands(frame, state, (id, block.statements.len()));
         self.watch_step(frame, state, (id, block.statements.len()))
     }
 

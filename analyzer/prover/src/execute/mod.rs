@@ -21,6 +21,7 @@ mod permutation;
 mod place;
 mod predicate;
 mod primitive;
+mod probe;
 mod pure;
 mod root;
 mod rvalue;
@@ -41,6 +42,7 @@ pub use contract::{Standing, Standings, clauses};
 pub use duty::Duty;
 pub use guard::Breach;
 pub use predicate::Judgement;
+pub use probe::{Point, Probes, Way};
 pub use root::{Inputs, Run, Subject};
 pub use summary::Loop;
 
@@ -110,6 +112,8 @@ pub enum EventKind {
     Endless,
     /// A value is seen that breaks the obligation of a struct.
     Breach(Breach),
+    /// A predicate takes the way that its [`Probes`] give this number.
+    Reached(usize),
 }
 
 /// An `invariant!`, as it was met.
@@ -193,6 +197,11 @@ pub struct Machine<'a, 'p> {
     spent: usize,
     /// Whether a path ends at a call that cannot be followed.
     pub stops_at_unknown: bool,
+    /// Whether the root's body is taken to do anything.
+    pub skips_body: bool,
+    /// The greatest known length of a sequence that was made, or summed, without a loop.
+    pub longest: usize,
+    probes: Option<Rc<Probes>>,
     instances: FxHashMap<(Name, Vec<Type>), Rc<frame::Instance<'p>>>,
     constants: FxHashMap<Path, Value>,
     drops: FxHashMap<Type, bool>,
@@ -269,6 +278,9 @@ impl<'a, 'p> Machine<'a, 'p> {
             fuel: frame::FUEL,
             spent: crate::term::spent(),
             stops_at_unknown: false,
+            skips_body: false,
+            longest: 0,
+            probes: None,
             instances: FxHashMap::default(),
             constants: FxHashMap::default(),
             drops: FxHashMap::default(),

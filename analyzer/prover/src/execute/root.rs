@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use orhalt_ir::{ClauseKind, FunctionKind, Type};
+use orhalt_ir::{ClauseKind, FunctionKind, Predicate, Type};
 use orhalt_obligations::Basis;
 
 use super::contract::{Standings, clauses};
@@ -48,7 +48,7 @@ pub struct Run<'p> {
     pub exit: Option<(State, Value)>,
     /// Why the body was not followed, and may have done anything.
     pub stuck: Option<Rc<Cause>>,
-    variables: Variables<'p>,
+    pub(super) variables: Variables<'p>,
 }
 
 impl Run<'_> {
@@ -63,6 +63,15 @@ impl<'p> Subject<'_, 'p> {
         self.typing
             .index
             .meaning(&self.item.clauses()[clause], self.item.owner)
+    }
+
+    /// The predicates of a clause that a test runs. The definition of a `requires` is not among them.
+    pub fn tested(&self, clause: usize) -> Vec<&'p Predicate> {
+        let meaning = self.meaning(clause);
+        let is_owed = self.item.clauses()[clause].kind == ClauseKind::Satisfies;
+        let extras = meaning.extras.iter().filter(|(_, is_linked)| *is_linked);
+        let own = meaning.definition.filter(|_| is_owed).into_iter();
+        (own.chain(meaning.checker).chain(extras.map(|(it, _)| *it))).collect()
     }
 
     /// Whether the clause's sign-off is a lemma, should it be neither proved nor refuted.
@@ -165,7 +174,11 @@ impl<'a, 'p> Machine<'a, 'p> {
                 this.trace.checkpoint(),
                 &instance.locals[0].0,
             );
-            let result = match this.run(&mut state, instance.clone(), inputs.values.clone()) {
+            let result = match this.skips_body {
+                true => Err(Stop::Stuck(this.cause("skipped", "the body is left out"))),
+                false => this.run(&mut state, instance.clone(), inputs.values.clone()),
+            };
+            let result = match result {
                 // Its checks may still settle its other rows.
                 Err(Stop::Stuck(cause)) => {
                     state = before;

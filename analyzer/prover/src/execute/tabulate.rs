@@ -55,6 +55,7 @@ impl<'p> Machine<'_, 'p> {
         length: Term,
     ) -> Flow<Value> {
         let (most, first_event) = (self.most(output), self.trace.events.len());
+        self.longest = self.longest.max(length.as_usize().unwrap_or_default());
         let item = |this: &mut Self, state: &mut State, index: Term| {
             let call = Invocation {
                 inputs: &[Type::USIZE],

@@ -135,7 +135,7 @@ fn with_subject<'p, T>(
 
 /// The same, with a solver. The work must not wait for another thread: this one could then take
 /// up other work, which would empty the store.
-fn with_oracle<'p, T>(
+pub fn with_oracle<'p, T>(
     (index, solvers): (&'p Index<'p>, &Account<'_>),
     standings: &Standings,
     item: Item<'p>,

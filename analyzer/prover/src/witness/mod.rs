@@ -3,11 +3,13 @@
 //! Candidates come from the solver and from dice. One counts only if running the function on it,
 //! with every value known and no step abstracted, shows what was sought.
 
+pub mod cover;
 mod example;
 mod observe;
 mod print;
 mod shrink;
 mod typed;
+mod vary;
 
 use orhalt_obligations::Counterexample;
 

@@ -1,6 +1,6 @@
 //! Writes values as Rust expressions.
 
-use orhalt_ir::{Mutability, Type};
+use orhalt_ir::{Function, Mutability, Type};
 use orhalt_obligations::{Counterexample, Remark};
 
 use super::example::Example;
@@ -18,46 +18,47 @@ pub(super) fn counterexample(
     example: &Example,
     seen: &Observation,
 ) -> Counterexample {
-    let function = machine.subject().item.function;
-    let name = |at: usize| {
-        let declared = function
-            .body
-            .as_ref()
-            .ok()
-            .and_then(|body| body.parameters()[at].name.as_deref());
-        let variable = function
-            .contract
-            .as_ref()
-            .and_then(|it| it.parameters.get(at)?.as_ref());
-        declared
-            .or(variable.map(|it| it.name.as_str()))
-            .unwrap_or(ANY)
-            .to_owned()
-    };
-    // A parameter of type `&T` is a variable of type `T`.
-    let mut variable = |value: &Value, ty: &Type| match (value, ty) {
-        (Value::Shared(target), Type::Reference(_, ty)) => expression(machine, target, ty),
-        _ => expression(machine, value, ty),
-    };
-    let constants = function.generics.parameters.iter().zip(&example.constants);
-    let mut inputs: Vec<_> = constants
-        .filter_map(|(name, it)| Some((name.to_string(), it.as_int()?.to_string())))
-        .collect();
-    inputs.extend(
-        example
-            .values
-            .iter()
-            .zip(&example.types)
-            .enumerate()
-            .map(|(at, (value, ty))| (name(at), variable(value, ty))),
-    );
+    let (function, inputs) = (machine.subject().item.function, inputs(machine, example));
     let outputs = seen.outputs.iter().filter(|(_, _, ty)| *ty != Type::UNIT);
+    let outputs = outputs.map(|(at, value, ty)| {
+        let name = at.map_or("result", |at| parameter_name(function, at));
+        (name.to_owned(), variable(machine, value, ty))
+    });
     Counterexample {
         inputs,
-        outputs: outputs
-            .map(|(at, value, ty)| (at.map_or("result".to_owned(), name), variable(value, ty)))
-            .collect(),
+        outputs: outputs.collect(),
         failure: Remark::from(&**seen.cause().expect("the example meets its aim")),
+    }
+}
+
+/// Each parameter with its value, after the const parameters whose values matter.
+pub(super) fn inputs(machine: &mut Machine<'_, '_>, example: &Example) -> Vec<(String, String)> {
+    let function = machine.subject().item.function;
+    let constants = function.generics.parameters.iter().zip(&example.constants);
+    let constants =
+        constants.filter_map(|(name, it)| Some((name.to_string(), it.as_int()?.to_string())));
+    let values = example.values.iter().zip(&example.types).enumerate();
+    let values = values.map(|(at, (value, ty))| {
+        (
+            parameter_name(function, at).to_owned(),
+            variable(machine, value, ty),
+        )
+    });
+    constants.chain(values).collect()
+}
+
+pub(super) fn parameter_name(function: &Function, at: usize) -> &str {
+    let body = function.body.as_ref().ok();
+    let declared = body.and_then(|body| body.parameters()[at].name.as_deref());
+    let variable = (function.contract.as_ref()).and_then(|it| it.parameters.get(at)?.as_ref());
+    (declared.or(variable.map(|it| it.name.as_str()))).unwrap_or(ANY)
+}
+
+/// A parameter of type `&T` is a variable of type `T`.
+fn variable(machine: &mut Machine<'_, '_>, value: &Value, ty: &Type) -> String {
+    match (value, ty) {
+        (Value::Shared(target), Type::Reference(_, ty)) => expression(machine, target, ty),
+        _ => expression(machine, value, ty),
     }
 }
 

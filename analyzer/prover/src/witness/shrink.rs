@@ -25,11 +25,13 @@ pub(super) fn shrink(
         for parameter in 0..example.values.len() {
             let ty = example.types[parameter].clone();
             let mut position = 0;
-            while let Some(candidates) =
-                simpler_at(typing, &example.values[parameter], &ty, false, &mut {
-                    position
-                })
-            {
+            while let Some(candidates) = changed_at(
+                typing,
+                (&example.values[parameter], &ty),
+                false,
+                &mut { position },
+                &mut simpler,
+            ) {
                 let mut candidates = candidates.into_iter().zip(&mut trials).map(|(value, _)| {
                     let mut smaller = example.clone();
                     smaller.values[parameter] = value;
@@ -45,23 +47,29 @@ pub(super) fn shrink(
     example
 }
 
-/// The value with one part made simpler in each way, if it has a part at that position in preorder.
-fn simpler_at(
+/// The value with one part changed in each way, if it has a part at that position in preorder.
+pub(super) fn changed_at(
     typing: &Typing<'_>,
-    value: &Value,
-    ty: &Type,
+    (value, ty): (&Value, &Type),
     is_text: bool,
     position: &mut usize,
+    change: &mut dyn FnMut(&Value, &Type, bool) -> Vec<Value>,
 ) -> Option<Vec<Value>> {
     let Some(rest) = position.checked_sub(1) else {
-        return Some(simpler(value, ty, is_text));
+        return Some(change(value, ty, is_text));
     };
     *position = rest;
     parts(typing, value, ty)
         .iter()
         .enumerate()
         .find_map(|(chosen, (part, part_type))| {
-            let candidates = simpler_at(typing, part, part_type, *ty == Type::Str, position)?;
+            let candidates = changed_at(
+                typing,
+                (part, part_type),
+                *ty == Type::Str,
+                position,
+                change,
+            )?;
             let with = |new: Value| {
                 let mut at = 0..;
                 map_parts(typing, value, ty, &mut |old, _| {
