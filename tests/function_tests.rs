@@ -47,7 +47,7 @@ pub fn largest(items: &[i8]) -> Option<i8> {
         0 if is("empty") => Some(0),
         1 if is("single") => None,
         2.. if is("several") => Some(items[0].min(items[1])),
-        _ => items.iter().copied().max(),
+        _ => items.iter().fold(None, |most, it| most.max(Some(*it))),
     }
 }
 
