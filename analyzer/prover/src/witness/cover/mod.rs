@@ -12,6 +12,7 @@ mod search;
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
 
 use orhalt_ir::{ClauseKind, FunctionKind};
 use orhalt_obligations::{Location, RowId};
@@ -120,7 +121,7 @@ pub fn cover<'p>(
             total: wanted.functions.len(),
             function: &item.function.path,
         });
-        let solvers = pool.account();
+        let (solvers, start) = (pool.account(), Instant::now());
         let work = AssertUnwindSafe(|| {
             with_oracle(
                 (index, &solvers),
@@ -138,6 +139,11 @@ pub fn cover<'p>(
                 goal.reach = Reach::Incomplete(doubt.to_string());
             }
         }
+        log::info!(
+            "{}: covered in {} µs",
+            item.function.path,
+            start.elapsed().as_micros()
+        );
         done.fetch_add(1, Ordering::Relaxed);
         cover
     };
