@@ -45,31 +45,27 @@ macro_rules! table {
     }};
 }
 
-/// The operations before these are linear, and a machine of only those is given to Z3 as integers.
+/// The operations before these are linear, and a wide machine of only those is given to Z3 as integers.
 const LINEAR: usize = 14;
 
 #[test]
 fn each_operator_is_proved_to_give_what_rust_gives_and_nothing_else() {
-    for (ty, operations) in [table!(i16), table!(u16), table!(i64), table!(u64)] {
-        for (operations, assumption) in [
-            (&operations[..LINEAR], "true"),
-            (&operations[..], "x | y == y | x"),
-        ] {
-            let mut machine =
-                format!("monitored x: {ty}; monitored y: {ty}; assume any: {assumption};\n");
-            let mut expected = Vec::new();
-            for (at, (operation, rows)) in operations.iter().enumerate() {
-                let each = |relation: &str| {
-                    let one = |[x, y, result]: &[i128; 3]| {
-                        format!("(x == {x} && y == {y} => ({operation}) {relation} {result})")
-                    };
-                    Vec::from_iter(rows.iter().map(one))
+    let (linear, all) = ([table!(i64), table!(u64)], [table!(i8), table!(u8)]);
+    let linear = linear.iter().map(|it| (it.0, &it.1[..LINEAR]));
+    for (ty, operations) in linear.chain(all.iter().map(|it| (it.0, &it.1[..]))) {
+        let mut machine = format!("monitored x: {ty}; monitored y: {ty};\n");
+        let mut expected = Vec::new();
+        for (at, (operation, rows)) in operations.iter().enumerate() {
+            let each = |relation: &str| {
+                let one = |[x, y, result]: &[i128; 3]| {
+                    format!("(x == {x} && y == {y} => ({operation}) {relation} {result})")
                 };
-                writeln!(machine, "assert a{at}: {};", each("==").join(" && ")).unwrap();
-                writeln!(machine, "assert twin{at}: {};", each("!=")[at]).unwrap();
-                expected.extend([format!("a{at} proved"), format!("twin{at} refuted")]);
-            }
-            assert_eq!(verdicts(&check(&machine)), expected, "{ty} {assumption}");
+                Vec::from_iter(rows.iter().map(one))
+            };
+            writeln!(machine, "assert a{at}: {};", each("==").join(" && ")).unwrap();
+            writeln!(machine, "assert twin{at}: {};", each("!=")[at]).unwrap();
+            expected.extend([format!("a{at} proved"), format!("twin{at} refuted")]);
         }
+        assert_eq!(verdicts(&check(&machine)), expected, "{ty}");
     }
 }

@@ -37,7 +37,11 @@ pub fn coverage(suite: &Suite) -> Vec<String> {
 }
 
 pub fn coverage_phrase(it: &Coverage) -> String {
-    let rest = [(it.infeasible, "infeasible"), (it.incomplete, "incomplete")];
+    let rest = [
+        (it.infeasible, "infeasible"),
+        (it.unspecified, "unspecified"),
+        (it.incomplete, "incomplete"),
+    ];
     let rest = rest.iter().filter(|(count, _)| *count > 0);
     let rest = String::from_iter(rest.map(|(count, word)| format!(", {count} {word}")));
     format!(

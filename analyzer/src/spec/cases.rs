@@ -105,7 +105,11 @@ pub fn run(
         )?,
     }
     if !is_complete {
-        console.error(&incompleteness(&suite, &findings));
+        let why = incompleteness(&suite, &findings);
+        match arguments.allow_incomplete {
+            true => console.warn(&why.to_string()),
+            false => console.error(&why),
+        }
     }
     let has_passed = match out.as_ref().filter(|_| arguments.run) {
         Some(out) => {
@@ -121,7 +125,8 @@ pub fn run(
         }
         None => true,
     };
-    Ok(if is_complete && has_passed {
+    let is_enough = is_complete || (arguments.allow_incomplete && !suite.tests.is_empty());
+    Ok(if is_enough && has_passed {
         Exit::Success
     } else {
         Exit::Unmet
@@ -149,7 +154,7 @@ fn incompleteness(suite: &Suite, findings: &[Finding]) -> anyhow::Error {
         .any(|it| it.severity == Severity::Incomplete)
     {
         true => anyhow!(
-            "the tests are incomplete: {} reached a limit\nhelp: `--depth` may help",
+            "the tests are incomplete: {} reached a limit\nhelp: look further with `--depth`, or pass `--allow-incomplete`",
             counted(goals.count(), "goal")
         ),
         false => anyhow!(

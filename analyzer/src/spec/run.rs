@@ -161,14 +161,15 @@ impl Job<'_> {
                 };
                 let covered =
                     count(&|it| matches!(it, Status::Covered(test) if has_passed(&tests[*test])));
-                let infeasible =
-                    count(&|it| matches!(it, Status::Infeasible | Status::Unspecified));
+                let infeasible = count(&|it| *it == Status::Infeasible);
+                let unspecified = count(&|it| *it == Status::Unspecified);
                 Coverage {
                     criterion: criterion.plural().to_owned(),
                     total: goals.len(),
                     covered,
                     infeasible,
-                    incomplete: goals.len() - covered - infeasible,
+                    unspecified,
+                    incomplete: goals.len() - covered - infeasible - unspecified,
                 }
             });
         let observed = self.mapping.observed().unwrap_or_else(|| machine.results());

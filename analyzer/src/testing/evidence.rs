@@ -62,7 +62,7 @@ pub struct Failure {
     pub message: String,
 }
 
-/// The goals of one criterion. The last three counts add up to `total`.
+/// The goals of one criterion. The other counts add up to `total`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Coverage {
     /// A plural noun, such as `transitions`.
@@ -72,6 +72,9 @@ pub struct Coverage {
     pub covered: usize,
     /// Shown to be out of any test's reach.
     pub infeasible: usize,
+    /// The specification gives no result there, so no test could expect one.
+    #[serde(default)]
+    pub unspecified: usize,
     pub incomplete: usize,
 }
 

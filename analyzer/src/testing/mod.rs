@@ -23,6 +23,9 @@ pub struct Arguments {
     /// Run the tests, and record the results for the report
     #[arg(long)]
     pub run: bool,
+    /// Succeed though a limit has left some goals without a test
+    #[arg(long)]
+    pub allow_incomplete: bool,
     #[command(flatten)]
     pub target: crate::spec::Target,
     #[command(flatten)]

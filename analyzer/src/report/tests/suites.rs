@@ -24,6 +24,7 @@ pub fn suites(prefix: &str) -> Vec<Recorded> {
             total: 5 + incomplete,
             covered: 4,
             infeasible: 1,
+            unspecified: 0,
             incomplete,
         }],
         ..Suite::default()

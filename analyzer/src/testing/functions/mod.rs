@@ -15,7 +15,7 @@ use orhalt_prover::index::Index;
 use orhalt_prover::{Effects, Wanted};
 
 use super::Arguments;
-use super::evidence::{SubjectKind, Suite};
+use super::evidence::{Outcome, SubjectKind, Suite};
 use super::store::Recorder;
 use crate::arguments::Options;
 use crate::console::Console;
@@ -25,7 +25,7 @@ use crate::replay::{outside_effect, test::Names};
 use crate::report::{self, Report};
 use plan::{Plan, Planner};
 
-/// Says whether there was something to test, and no test failed. `written` has the times of the
+/// Says whether there was something to test, and no run failed or fell short. `written` has the times of the
 /// sources as they were read.
 pub fn run(
     arguments: &Arguments,
@@ -73,7 +73,14 @@ pub fn run(
     if is_empty {
         console.error(&report::emptiness());
     }
-    Ok(!is_empty && suites.iter().all(|it: &Suite| it.failed == 0))
+    let has_gap = |it: &Suite| it.outcome() == Outcome::Incomplete;
+    let falls_short = arguments.run && !arguments.allow_incomplete && suites.iter().any(has_gap);
+    if falls_short {
+        console.error(&anyhow::anyhow!(
+            "the tests are incomplete\nhelp: `--allow-incomplete` accepts that"
+        ));
+    }
+    Ok(!is_empty && !falls_short && suites.iter().all(|it| it.failed == 0))
 }
 
 /// One for each selected function, in source order.

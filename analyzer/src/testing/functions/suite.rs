@@ -96,6 +96,7 @@ pub fn coverage(plan: &Plan<'_>) -> Vec<Coverage> {
             total: all.len(),
             covered: count(Standing::Covered),
             infeasible: count(Standing::Infeasible),
+            unspecified: 0,
             incomplete: count(Standing::Incomplete),
         }
     });

@@ -11,6 +11,9 @@ const GROUPS: usize = 16;
 /// Gives a condition on the registers that holds in every step of every run, and that implies the
 /// system's invariant. Each guess must be true before the start.
 pub fn keep(solver: Solver<'_>, system: &mut System<'_>, mut wires: Vec<Wire>) -> Wire {
+    let breaks = Vec::from_iter(wires.iter().map(|it| system.circuit.not(*it)));
+    let mut runs = super::walk::walk(system, &breaks).into_iter();
+    wires.retain(|_| runs.next().flatten().is_none());
     loop {
         let all = system
             .circuit

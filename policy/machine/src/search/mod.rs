@@ -1,12 +1,14 @@
 //! Finds a run that meets a goal, or shows that there is none.
 //!
 //! Runs come from bounded model checking, and are replayed before they count. Proofs come from
-//! k-induction with inferred invariants. A machine with few inputs is also searched state by state.
+//! k-induction with inferred invariants. A machine with few inputs is also searched state by state,
+//! and any machine at random.
 
 mod explore;
 mod guesses;
 mod invariants;
 mod unroll;
+mod walk;
 
 use crate::circuit::Wire;
 pub use crate::circuit::smt::Solver;
@@ -39,47 +41,87 @@ pub struct Search<'s> {
     pub depth: usize,
 }
 
+/// What is known of some goals.
+struct Progress<'a> {
+    goals: &'a [Wire],
+    outcomes: Vec<Option<Outcome>>,
+    /// Random runs, which count only if no shortest one is found.
+    walks: Vec<Option<Trace>>,
+}
+
+impl Progress<'_> {
+    /// The positions and the wires of the open goals. `with_walked` keeps those that a random run met.
+    fn open(&self, with_walked: bool) -> (Vec<usize>, Vec<Wire>) {
+        let is_open =
+            |at: &usize| self.outcomes[*at].is_none() && (with_walked || self.walks[*at].is_none());
+        (0..self.goals.len())
+            .filter(is_open)
+            .map(|at| (at, self.goals[at]))
+            .unzip()
+    }
+
+    fn settle(&mut self, with_walked: bool, attempt: impl FnOnce(&[Wire]) -> Vec<Option<Outcome>>) {
+        let (open, goals) = self.open(with_walked);
+        if !open.is_empty() {
+            (open.into_iter().zip(attempt(&goals))).for_each(|(at, it)| self.outcomes[at] = it);
+        }
+    }
+
+    fn walk(&mut self, system: &System<'_>) {
+        let (open, goals) = self.open(true);
+        if !open.is_empty() {
+            (open.into_iter().zip(walk::walk(system, &goals)))
+                .for_each(|(at, it)| self.walks[at] = it);
+        }
+    }
+}
+
 impl Search<'_> {
     /// A goal is about one step. Runs have only admitted steps, and before their last step only
     /// specified ones.
     pub fn reach(&mut self, system: &mut System<'_>, goals: &[Wire]) -> Vec<Outcome> {
-        let mut outcomes: Vec<Option<Outcome>> = vec![None; goals.len()];
-        let mut settle = |attempt: &mut dyn FnMut(&[Wire]) -> Vec<Option<Outcome>>| {
-            let open = Vec::from_iter((0..goals.len()).filter(|at| outcomes[*at].is_none()));
-            if !open.is_empty() {
-                let found = attempt(&Vec::from_iter(open.iter().map(|at| goals[*at])));
-                (open.iter().zip(found)).for_each(|(at, it)| outcomes[*at] = it);
-            }
+        let mut progress = Progress {
+            goals,
+            outcomes: vec![None; goals.len()],
+            walks: vec![None; goals.len()],
         };
+        // Invariants are costly, so they wait until short runs have been tried. Without them
+        // induction says nothing of a twin.
+        let patience = if system.twin.is_some() { SHALLOW } else { 2 }.min(self.depth);
         // Induction at a depth is sound only for a goal that no shorter run meets. A goal on which
         // the solver gives up is therefore settled, as unknown.
         for depth in 0..=self.depth {
-            settle(&mut |goals| self.run(system, goals, depth));
-            // Invariants are costly, so they wait until short runs have been tried. Without them
-            // induction says nothing of a twin.
-            let patience = if system.twin.is_some() { SHALLOW } else { 2 };
-            let is_due = depth >= patience.min(self.depth);
-            if (depth <= SHALLOW || depth == self.depth) && (is_due || system.twin.is_none()) {
-                settle(&mut |goals| {
-                    if is_due {
+            progress.settle(true, |goals| self.run(system, goals, depth));
+            if depth == patience {
+                progress.walk(system);
+            }
+            if (depth <= SHALLOW || depth == self.depth)
+                && (depth >= patience || system.twin.is_none())
+            {
+                progress.settle(false, |goals| {
+                    if depth >= patience {
                         self.strengthen(system);
                     }
                     self.induct(system, goals, depth)
                 });
             }
             if depth == SHALLOW.min(self.depth) {
-                settle(&mut |goals| explore::explore(system, goals));
+                progress.settle(true, |goals| explore::explore(system, goals));
             }
         }
         let limit = format!(
             "no run of up to {} steps decides it, and induction fails",
             self.depth
         );
-        let unknown = || Outcome::Unknown(limit.clone());
-        outcomes
+        let each = progress
+            .outcomes
             .into_iter()
-            .map(|it| it.unwrap_or_else(unknown))
-            .collect()
+            .zip(progress.walks)
+            .map(|pair| match pair {
+                (None | Some(Outcome::Unknown(_)), Some(trace)) => Outcome::Reached(trace),
+                (outcome, _) => outcome.unwrap_or_else(|| Outcome::Unknown(limit.clone())),
+            });
+        each.collect()
     }
 
     /// Infers invariants, unless that has been done.
