@@ -236,10 +236,11 @@ fn a_run_is_evidence_that_changes_no_status_and_goes_out_of_date() {
     (project.run(&["explain", "among"])).prints("Test evidence\n  passed: `test_evidence::last`");
 
     // This run has no test to build, and replaces only its own record.
-    (project
-        .run(&["tests", "--run", "--function", "count"])
-        .exits(0))
-    .prints("it is generic");
+    let generic = ["tests", "--run", "--function", "count"];
+    project.run(&generic).exits(1).prints("it is generic");
+    project
+        .run(&[&generic[..], &["--allow-incomplete"]].concat())
+        .exits(0);
     assert_eq!(outcomes(&project.json(&[])), expected);
     project
         .run(&["tests", "--function", "cuont"])

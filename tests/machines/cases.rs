@@ -196,10 +196,15 @@ fn a_seed_repeats_exactly_and_another_differs() {
 
 #[test]
 fn a_limit_is_incomplete_and_the_other_tests_are_still_given() {
-    let machine = "input tick(noise: u32); term n: u32 initially 0 { n + 1 on tick; } controlled late: bool = n > 5;";
+    let machine = "input tick(noise: u32); term n: u32 initially 0 { n + 1 on tick; } controlled late: bool = n > 5000;";
     let run = generate(machine, &["--depth=3"]).exits(1);
     assert_eq!(run.document()["complete"], false);
-    assert_eq!(goals(&run, "path", "incomplete")[0]["purpose"], "n > 5");
+    assert_eq!(goals(&run, "path", "incomplete")[0]["purpose"], "n > 5000");
+    generate(
+        machine,
+        &["--depth=1", "--no-mutants", "--allow-incomplete"],
+    )
+    .exits(0);
     assert!(!list(&run, "tests").is_empty() && run.stderr.contains("the tests are incomplete"));
 
     generate(

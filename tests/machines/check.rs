@@ -108,6 +108,12 @@ fn each_fault_of_names_and_types_has_its_place() {
             "`loop` is reserved",
             11,
         ),
+        (
+            "const result: u8 = 1;",
+            "reserved-name",
+            "named `result`",
+            7,
+        ),
         ("term t: u8 = t + 1;", "circular-definition", "t -> t", 14),
         (
             "term t: u8 initially 0 { 1 on @T(t > 0); }",
@@ -311,26 +317,21 @@ fn a_small_machine_is_searched_when_induction_fails() {
 
 #[test]
 fn a_limit_is_incomplete_and_no_pass() {
-    let wide = |limit| {
-        format!(
-            "monitored noise: u32; assume quiet: noise != 7; {}",
-            ticker("u32", limit, "count < 6")
-        )
-    };
-    let project = with(&wide(100));
+    // Neither a random run nor a search of the states comes upon the code.
+    let machine = "input enter(code: u32);
+        term count: u8 initially 0 { count + 1 on enter && enter.code - 1000003 == 7654321; }
+        assert claim: count < 6;";
+    let project = with(machine);
     let run = project
         .json(&["spec", "check", "m.machine", "--depth=5"])
         .exits(1);
-    assert_eq!(
-        (run.document()["outcome"].clone(), verdicts(&run)),
-        (json!("incomplete"), vec!["claim incomplete".to_owned()])
-    );
+    assert_eq!(run.document()["outcome"], "incomplete");
+    assert_eq!(verdicts(&run), ["claim incomplete"]);
     assert!(text(&finding(&run, "incomplete")["message"]).contains("up to 5 steps"));
-    assert_eq!(
-        verdicts(&project.json(&["spec", "check", "m.machine", "--depth=6"])),
-        ["claim refuted"]
-    );
-    assert_eq!(verdicts(&check(&wide(5)).exits(0)), ["claim proved"]);
+    let deeper = project.json(&["spec", "check", "m.machine", "--depth=6"]);
+    assert_eq!(verdicts(&deeper), ["claim refuted"]);
+    let bounded = replaced(machine, "7654321", "7654321 when count < 5");
+    assert_eq!(verdicts(&check(&bounded).exits(0)), ["claim proved"]);
 }
 
 #[test]
@@ -380,4 +381,34 @@ fn another_solver_gives_the_same_verdicts() {
         let run = project.json(&[&["spec", "check", "m.machine"], flags].concat());
         assert_eq!(verdicts(&run), ["lit proved", "twin refuted"]);
     }
+}
+
+#[test]
+fn only_a_range_that_is_proved_excuses_a_gap() {
+    let machine = "monitored a: u8 initially 0; term level: u8 in 0..=10 = min(a, 10);
+        controlled alarm: bool { true when level == 10; false when level < 10; }
+        term held: u8 in 0..=10 initially 0 { level on @C(a); }
+        controlled was: bool { true when held == 10; false when held < 10; }";
+    check(machine).exits(0);
+    let project = with(&replaced(machine, "min(a, 10)", "a"));
+    project
+        .run(&["spec", "generate", "m.machine"])
+        .refuses("no row of `was` holds");
+}
+
+#[test]
+fn assumptions_that_end_every_run_get_a_warning() {
+    let machine = "monitored now: u8 initially 0; assume ticks: now == old(now) + 1;";
+    assert_eq!(codes(&check(machine).exits(0)), [""; 0]);
+    assert_eq!(
+        codes(&check(&format!("{machine} assume slip: now <= 1;"))),
+        ["short-runs"]
+    );
+}
+
+#[test]
+fn a_random_run_refutes_what_lies_beyond_the_depth() {
+    let machine =
+        "input tick(noise: u32); term n: u32 initially 0 { n + 1 on tick; } assert few: n < 50;";
+    assert_eq!(verdicts(&check(machine)), ["few refuted"]);
 }

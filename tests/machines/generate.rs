@@ -7,6 +7,24 @@ use serde_json::json;
 use super::{example, list, replaced, text, with};
 use crate::project::{Project, Run};
 
+/// A row reads an argument also where its event does not occur.
+const DEPOSIT: &str = "machine deposit; input pay(amount: u8); input tick;
+    term total: u8 initially 0 { saturating_add(total, pay.amount) on pay || tick; }";
+
+const DEPOSIT_MAPPING: &str = r#"format = 1
+[[predicate]]
+name = "total_as_tabled"
+parameters = "total: u8, is_paid: bool, amount: u8, result: u8"
+says = ["total"]
+values = { "old(total)" = "total", pay = "is_paid", tick = "!is_paid", "pay.amount" = "amount", total = "result" }
+"#;
+
+const DEPOSITS: &str = r#"mod deposit;
+#[satisfies("total_as_tabled")]
+pub fn deposit(total: u8, is_paid: bool, amount: u8) -> u8 {
+    if is_paid { total.saturating_add(amount) } else { total }
+}"#;
+
 #[test]
 fn inconsistent_tables_give_no_code() {
     with(&example("grant/grant.machine"))
@@ -16,14 +34,18 @@ fn inconsistent_tables_give_no_code() {
 
 #[test]
 fn code_is_proved_against_tables_and_a_fault_or_a_changed_table_is_not() {
-    let source = example("injection/src/lib.rs") + "pub mod counter; pub mod turnstile;";
+    let source = example("injection/src/lib.rs") + "pub mod counter; pub mod turnstile;" + DEPOSITS;
     let project = Project::library("injected", &source);
     for file in ["injection.machine", "injection.mapping.toml"] {
         project.write(file, &example(&format!("injection/{file}")));
     }
     project.write("counter.machine", &example("counter/counter.machine"));
     project.write("turnstile.machine", include_str!("formats/1.machine"));
+    project
+        .write("deposit.machine", DEPOSIT)
+        .write("deposit.mapping.toml", DEPOSIT_MAPPING);
     for (machine, module) in [
+        ("deposit", "deposit"),
         ("injection", "tables"),
         ("counter", "counter"),
         ("turnstile", "turnstile"),
@@ -46,6 +68,7 @@ fn code_is_proved_against_tables_and_a_fault_or_a_changed_table_is_not() {
     for (function, obligation) in [
         ("sense", "steps_as_tabled"),
         ("step", "counter_step"),
+        ("deposit", "total_as_tabled"),
         ("step", "turnstile_step"),
     ] {
         assert_eq!(run.row(function, obligation)["status"], "proved");
@@ -57,10 +80,16 @@ fn code_is_proved_against_tables_and_a_fault_or_a_changed_table_is_not() {
     )
     .exits(0);
 
-    let faulty = replaced(&source, "!was_high && !before.reset", "!before.reset");
+    let faulty = replaced(&source, "if is_paid", "if true");
+    let faulty = replaced(&faulty, "!was_high && !before.reset", "!before.reset");
     project.write(
         "crates/injected/src/lib.rs",
         &replaced(&faulty, "&& !self.is_blocked", "|| !self.is_blocked"),
+    );
+    let tables = fs::read_to_string(project.path("crates/injected/src/tables.rs")).unwrap();
+    project.write(
+        "crates/injected/src/tables.rs",
+        &format!("// A licence.\n{tables}"),
     );
     let counter = fs::read_to_string(project.path("crates/injected/src/counter.rs")).unwrap();
     project.write(
@@ -78,6 +107,7 @@ fn code_is_proved_against_tables_and_a_fault_or_a_changed_table_is_not() {
         "refuted"
     );
     assert_eq!(run.row("step", "counter_step")["status"], "checked");
+    assert_eq!(run.row("deposit", "total_as_tabled")["status"], "refuted");
     let errors = Vec::from_iter(list(&run, "errors").iter().map(|it| it["message"].clone()));
     let expected = json!([
         "`crates/injected/src/counter.rs` is out of date: it has been edited",
@@ -176,7 +206,16 @@ fn a_run_is_evidence_in_the_report_and_proves_nothing() {
         ("paths", &json!(4))
     );
 
-    // A difference that has gone away fails, and so does a test that ends the process.
+    // Older tests of the same names do not stand in for ones that are not compiled.
+    let stray = [
+        "tests",
+        "tank.machine",
+        "--out=crates/tank/src/stray.rs",
+        "--run",
+        "--seed=1",
+    ];
+    project.run(&stray).refuses("cargo found none of the tests");
+
     let aborting = "if level == 199 { std::process::abort() } level >= 200";
     project.write(
         "crates/tank/src/lib.rs",
@@ -186,4 +225,31 @@ fn a_run_is_evidence_in_the_report_and_proves_nothing() {
         .exits(1)
         .prints("the process ended")
         .prints("an earlier test ended the process");
+}
+
+#[test]
+fn a_dependency_s_tables_must_be_current_too() {
+    let project = Project::library("tabled", "pub mod tables;");
+    let user = "#[orhalt::satisfies(\"tabled::full_as_tabled\")] pub fn is_full(level: u8) -> bool { level >= 200 }";
+    project.package("tabled_user", "tabled = { path = \"../tabled\" }", user);
+    project
+        .write("tank.machine", &format!("machine tank; {LEVEL}"))
+        .write("tank.mapping.toml", MAPPING);
+    project
+        .run(&[
+            "spec",
+            "generate",
+            "tank.machine",
+            "--out=crates/tabled/src/tables.rs",
+        ])
+        .exits(0);
+    project.run(&["-p", "tabled_user"]).exits(0);
+    project.write(
+        "tank.machine",
+        &format!("machine tank; {}", replaced(LEVEL, "200", "90")),
+    );
+    project
+        .run(&["-p", "tabled_user"])
+        .exits(1)
+        .prints("spec-drift");
 }

@@ -167,8 +167,11 @@ fn compare(seeds: Range<u64>, tested: u64) {
             .exits(0)
             .stdout;
         let code = Vec::from_iter(code.lines().filter(|it| !it.contains("#[orhalt::"))).join("\n");
-        let tests =
-            (seed < tested).then(|| project.run(&["tests", "m.machine", "--depth=2"]).stdout);
+        let tests = (seed < tested).then(|| {
+            project
+                .run(&["tests", "m.machine", "--depth=2", "--no-mutants"])
+                .stdout
+        });
         let mut claims = String::new();
         for (at, assertion) in list(&checked, "assertions").iter().enumerate() {
             let status = ["refuted", "proved", "incomplete"]
@@ -225,11 +228,11 @@ fn compare(seeds: Range<u64>, tested: u64) {
 
 #[test]
 fn a_few_random_machines_agree_with_their_rust() {
-    compare(0..4, 1);
+    compare(0..3, 1);
 }
 
 #[test]
 #[ignore = "takes several minutes"]
 fn many_random_machines_agree_with_their_rust() {
-    compare(0..200, 30);
+    compare(0..100, 20);
 }

@@ -66,6 +66,8 @@ pub fn run(
         seed: arguments.seed,
         depth: arguments.depth.depth.into(),
         observed: &observed,
+        has_mutants: !arguments.no_mutants,
+        progress: &|it| console.status("Searching", it),
         differences: if is_rust { mapping.differences() } else { &[] },
     };
     let (mut findings, suite) = solving(options, |solver| {
@@ -94,15 +96,13 @@ pub fn run(
         _ => None,
     };
     console.print_aside(&(files.render(Some(&machine), &findings) + &summary(&machine, &suite)));
+    let (module, code) = is_rust
+        .then(|| generate::tests(&machine, &mapping, &suite))
+        .unwrap_or_default();
     match (vectors, out) {
         (Some(text), Some(out)) => save(out, &text, &files)?,
         (Some(text), None) => console.print_verbatim(&text)?,
-        (None, _) => generated::deliver(
-            &generate::tests(&machine, &mapping, &suite),
-            out.as_deref(),
-            &files,
-            console,
-        )?,
+        (None, _) => generated::deliver(&code, out.as_deref(), &files, console)?,
     }
     if !is_complete {
         let why = incompleteness(&suite, &findings);
@@ -119,6 +119,7 @@ pub fn run(
                 suite: &suite,
                 files: &files,
                 out,
+                module: &module,
                 seed: arguments.seed,
             };
             job.run(&options.request(None), console)?
@@ -139,6 +140,11 @@ fn save(out: &Path, text: &str, files: &Files) -> anyhow::Result<()> {
     ensure!(
         !files.0.0.iter().any(is_input),
         "`{}` is an input, and is left as it is",
+        out.display()
+    );
+    ensure!(
+        out.extension().is_none_or(|it| it != "rs"),
+        "`{}` is for Rust, and is left as it is",
         out.display()
     );
     fs::write(out, text).with_context(|| format!("cannot write `{}`", out.display()))

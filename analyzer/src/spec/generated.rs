@@ -5,7 +5,7 @@
 
 use std::fmt::Write;
 use std::fs;
-use std::io::{ErrorKind, Read};
+use std::io::ErrorKind;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
@@ -22,6 +22,12 @@ const ITSELF: &str = "(what follows)";
 
 fn hash(text: &str) -> String {
     blake3::hash(text.trim_end().as_bytes()).to_hex()[..16].to_owned()
+}
+
+/// What stands before the marker, such as a licence, and the rest. `None` if there is no marker.
+fn split(text: &str) -> Option<(&str, &str)> {
+    let mut starts = text.match_indices(MARKER).map(|it| text.split_at(it.0));
+    starts.find(|(before, _)| before.is_empty() || before.ends_with('\n'))
 }
 
 fn directory(file: &Path) -> &Path {
@@ -58,14 +64,15 @@ pub fn deliver(
         Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
         result => normal(&result.with_context(context)?),
     };
+    let preamble = split(&before).map_or("", |it| it.0);
     ensure!(
-        before.trim().is_empty() || before.starts_with(MARKER),
+        before.trim().is_empty() || split(&before).is_some(),
         "`{}` was not generated, and is left as it is\nhelp: name another file, or delete it",
         out.display()
     );
     fs::create_dir_all(directory(out)).with_context(context)?;
     let text = format!(
-        "{}// {} {ITSELF}\n\n{code}",
+        "{preamble}{}// {} {ITSELF}\n\n{code}",
         header(out, files).with_context(context)?,
         hash(code)
     );
@@ -81,7 +88,8 @@ pub fn deliver(
 /// Whether the file was generated from these files, as they are now.
 pub fn check(out: &Path, files: &Files, console: &Console) -> anyhow::Result<Exit> {
     let text = normal(&fs::read_to_string(out).unwrap_or_default());
-    let is_theirs = header(out, files).is_ok_and(|it| text.starts_with(&it));
+    let is_theirs =
+        header(out, files).is_ok_and(|it| split(&text).is_some_and(|own| own.1.starts_with(&it)));
     let otherwise = "it was not generated from these files".to_owned();
     let Some(why) = staleness(out, &text, &mut Vec::new()).or((!is_theirs).then_some(otherwise))
     else {
@@ -97,7 +105,7 @@ pub fn check(out: &Path, files: &Files, console: &Console) -> anyhow::Result<Exi
 /// Why a generated file is not current. The files that it names are added to `read`.
 fn staleness(file: &Path, text: &str, read: &mut Vec<PathBuf>) -> Option<String> {
     let edited = || Some("it has been edited".to_owned());
-    let Some((header, code)) = text.strip_prefix(MARKER)?.split_once("\n\n") else {
+    let Some((header, code)) = split(text)?.1[MARKER.len()..].split_once("\n\n") else {
         return edited();
     };
     for line in header.lines() {
@@ -123,27 +131,11 @@ fn staleness(file: &Path, text: &str, read: &mut Vec<PathBuf>) -> Option<String>
     edited()
 }
 
-/// An error for each generated source of a selected package that is out of date.
+/// An error for each generated source that is out of date. That of a dependency counts too, since
+/// it may say what a selected function's obligation means.
 pub fn drift(loaded: &Loaded, read: &mut Vec<PathBuf>) -> Vec<Remark> {
     let root = &loaded.workspace_root;
-    let is_selected = |file: &PathBuf| {
-        let homes = loaded
-            .members
-            .iter()
-            .filter(|it| file.starts_with(root.join(&it.directory)));
-        homes
-            .max_by_key(|it| it.directory.len())
-            .is_some_and(|it| it.is_selected)
-    };
-    let is_generated = |file: &PathBuf| {
-        let mut start = Vec::new();
-        let _ = fs::File::open(file).and_then(|it| it.take(128).read_to_end(&mut start));
-        normal(&String::from_utf8_lossy(&start)).starts_with(MARKER)
-    };
-    let files = crate::watch::sources(loaded)
-        .filter(is_selected)
-        .filter(is_generated);
-    let remarks = files.filter_map(|path| {
+    let remarks = crate::watch::sources(loaded).filter_map(|path| {
         let why = staleness(&path, &normal(&fs::read_to_string(&path).ok()?), read)?;
         let file = path
             .strip_prefix(root)

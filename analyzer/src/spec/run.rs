@@ -26,6 +26,7 @@ pub struct Job<'a> {
     pub files: &'a Files,
     /// Where the tests have been written.
     pub out: &'a Path,
+    pub module: &'a str,
     pub seed: u64,
 }
 
@@ -49,7 +50,7 @@ impl Job<'_> {
         let inputs = Vec::from_iter(self.files.0.0.iter().map(|it| it.path.clone()));
         let recorder = Recorder::before_tests(request, &member.name, &inputs)?;
 
-        let module = format!("{}::", generate::test_module(self.machine));
+        let module = format!("{}::", self.module);
         let is_own = |it: &&serde_json::Value| {
             it["kind"][0] == "test"
                 && it["src_path"]
@@ -93,6 +94,11 @@ impl Job<'_> {
             !results.is_empty(),
             "cargo found none of the tests\nhelp: put `{}` in `tests/`, or declare it with `mod`",
             self.out.display()
+        );
+        ensure!(
+            output.status.success() || results.values().any(Option::is_some),
+            "`cargo test` failed, though no test of the machine did\n{}",
+            log.trim_end()
         );
         let skip = format!("{SKIPPED} {}: ", self.machine.name);
         let skip = log.lines().find_map(|it| it.strip_prefix(&skip));
@@ -215,7 +221,8 @@ impl Job<'_> {
 /// Reads what the test harness prints. `module` ends in `::`.
 fn results<'a>(printed: &'a str, log: &str, module: &str) -> Results<'a> {
     let mut results = Results::new();
-    for piece in printed.split("\ntest ").skip(1) {
+    let mut pieces = printed.split("\ntest ").skip(1).peekable();
+    while let Some(piece) = pieces.next() {
         let Some((path, rest)) = piece.split_once(" ... ") else {
             continue;
         };
@@ -225,7 +232,8 @@ fn results<'a>(printed: &'a str, log: &str, module: &str) -> Results<'a> {
         // What a test's child process prints comes before the verdict.
         let lines = rest.lines().take_while(|it| *it != "failures:");
         let failure = match lines.filter(|it| !it.is_empty()).last() {
-            Some(verdict) if verdict.ends_with("ok") => None,
+            // After a verdict the harness always has more to say.
+            Some(verdict) if verdict.ends_with("ok") && pieces.peek().is_some() => None,
             _ => {
                 let section = printed.split_once(&format!("---- {path} stdout ----\n"));
                 let halt = log.find("orhalt: halting").map(|at| &log[at..]);
@@ -250,4 +258,18 @@ fn results<'a>(printed: &'a str, log: &str, module: &str) -> Results<'a> {
         *known = known.take().or(failure);
     }
     results
+}
+
+#[cfg(test)]
+mod tests {
+    use super::results;
+
+    #[test]
+    fn a_test_passes_only_if_the_harness_goes_on_after_it() {
+        let printed = "running 2 tests\ntest m::a ... noise\nok\ntest m::b ... connect ok\n";
+        let found = results(printed, "", "m::");
+        assert_eq!((found["a"].is_some(), found["b"].is_some()), (false, true));
+        let whole = format!("{printed}ok\n\ntest result: ok.");
+        assert_eq!(results(&whole, "", "m::")["b"], None);
+    }
 }

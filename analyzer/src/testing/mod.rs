@@ -26,6 +26,9 @@ pub struct Arguments {
     /// Succeed though a limit has left some goals without a test
     #[arg(long)]
     pub allow_incomplete: bool,
+    /// Make no tests for mutants of the machine, which take the longest to find
+    #[arg(long, requires = "file")]
+    pub no_mutants: bool,
     #[command(flatten)]
     pub target: crate::spec::Target,
     #[command(flatten)]

@@ -282,6 +282,17 @@ impl Machine {
             .unwrap_or_else(|| having(|it| !it.is_given()))
     }
 
+    /// The numbers that it names, and zero, with the greatest first.
+    pub fn numbers(&self) -> Vec<i128> {
+        let claims = self.assertions.iter().chain(&self.assumptions);
+        let expressions = self.definitions.iter().flat_map(|it| it.expressions());
+        let mut numbers = BTreeSet::from([0]);
+        for expression in expressions.chain(claims.map(|it| &it.condition)) {
+            expression.visit(&mut |it| numbers.extend(it.as_constant().filter(|_| it.ty.is_int())));
+        }
+        numbers.into_iter().rev().collect()
+    }
+
     pub fn type_name(&self, ty: Type) -> String {
         match ty {
             Type::Bool => "bool".to_owned(),

@@ -44,6 +44,10 @@ impl Builder<'_, '_> {
             differs(&mut shared, &other, &visible)
         }));
         let tried = self.traces.len();
+        (self.options.progress)(&format!(
+            "{} mutants that those tests do not kill",
+            strays.len()
+        ));
         for ((mutant, faulty), outcome) in survivors
             .iter()
             .zip(self.search.reach(&mut shared, &strays))
@@ -63,20 +67,24 @@ impl Builder<'_, '_> {
         &mut self,
         alone: &System<'_>,
         faulty: &Machine,
-        mut trace: Trace,
+        trace: Trace,
         tried: usize,
     ) -> Status {
         let (mut system, shows) = self.product(alone, faulty);
         if let Some(test) = self.first_killer(&system, shows, tried) {
             return Status::Covered(test);
         }
-        if !system.meets(&mut system.program([shows]), &trace, shows) {
-            trace = match self.search.reach(&mut system, &[shows]).remove(0) {
-                Outcome::Reached(trace) => trace,
-                Outcome::Impossible(_) => return Status::Infeasible,
-                Outcome::Unknown(limit) => return Status::Incomplete(limit),
-            };
-        }
+        let longer = self
+            .splice(&system, &trace, shows)
+            .or_else(|| self.search.onward(&system, &trace, shows));
+        let mut trace = match longer.map_or_else(
+            || self.search.reach(&mut system, &[shows]).remove(0),
+            Outcome::Reached,
+        ) {
+            Outcome::Reached(trace) => trace,
+            Outcome::Impossible(_) => return Status::Infeasible,
+            Outcome::Unknown(limit) => return Status::Incomplete(limit),
+        };
         let mut program = system.program([shows]);
         steer(
             &system,
@@ -87,6 +95,33 @@ impl Builder<'_, '_> {
             &mut self.dice,
         );
         self.cover(trace)
+    }
+
+    /// The shortest run that makes the wire true, of those that go on from this one as a test does
+    /// from one of its first steps.
+    fn splice(&self, system: &System<'_>, run: &Trace, shows: Wire) -> Option<Trace> {
+        let mut program = system.program([shows]);
+        if system.meets(&mut program, run, shows) {
+            return Some(run.clone());
+        }
+        let state = program.state.clone();
+        let tails = self
+            .traces
+            .keys()
+            .flat_map(|test| (1..test.len().min(4)).map(|from| &test[from..]));
+        let shortest = tails.filter_map(|tail| {
+            program.state.clone_from(&state);
+            for (at, inputs) in tail.iter().enumerate() {
+                program.step(inputs);
+                if !program.holds(system.admits) || !program.holds(system.behaviour.is_specified) {
+                    break;
+                } else if program.holds(shows) {
+                    return Some(&tail[..=at]);
+                }
+            }
+            None
+        });
+        Some([&run[..], shortest.min_by_key(|it| it.len())?].concat())
     }
 
     /// The machine beside a mutant, and where a test sees them differ.

@@ -31,6 +31,9 @@ pub struct Options<'a> {
     /// The variables that the tests compare.
     pub observed: &'a [VariableId],
     pub differences: &'a [Difference],
+    pub has_mutants: bool,
+    /// Is told what is being worked on.
+    pub progress: &'a dyn Fn(&str),
 }
 
 pub struct Suite {
@@ -148,8 +151,11 @@ pub fn generate(machine: &Machine, solver: Solver<'_>, options: &Options<'_>) ->
     }
     let mut with_aims = system.clone();
     let aims = goals::aims(&mut with_aims, options.differences);
+    (options.progress)(&format!("{} goals", aims.len()));
     builder.meet(&mut with_aims, aims);
-    builder.kill(&system);
+    if options.has_mutants {
+        builder.kill(&system);
+    }
     let differences = Vec::from_iter(options.differences.iter().map(|it| {
         (
             system.certainly(&it.deviates(machine)),

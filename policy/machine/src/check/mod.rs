@@ -7,7 +7,7 @@ use orhalt_policy::Span;
 
 use crate::finding::Finding;
 use crate::model::Machine;
-use crate::search::{Search, Solver};
+use crate::search::{DEFAULT_DEPTH, Search, Solver};
 use crate::system::System;
 
 /// All that a check has found.
@@ -35,7 +35,13 @@ pub enum Verdict {
 
 /// Finds missing cases and overlapping rows.
 pub fn consistency(machine: &Machine, solver: Solver<'_>) -> Vec<Finding> {
-    tables::check(&mut Search { solver, depth: 0 }, &mut System::new(machine))
+    tables::check(
+        &mut Search {
+            solver,
+            depth: DEFAULT_DEPTH,
+        },
+        &mut System::new(machine),
+    )
 }
 
 /// `depth` is how many steps after the start the solver looks.

@@ -38,6 +38,17 @@ pub fn check(search: &mut Search<'_>, system: &mut System<'_>, checked: &mut Che
     }
     // What cannot be reached would only follow from the cause of the doubt, which is reported.
     if doubt.is_none() {
+        if search.all_runs_end(system) {
+            let message = format!(
+                "the assumptions end every run within {} steps",
+                search.depth
+            );
+            let warning = Diagnostic::new(system.machine.span, message)
+                .help("what is proved is about those short runs alone");
+            checked
+                .findings
+                .push(Finding::warning("short-runs", warning));
+        }
         modes(search, system, &mut checked.findings);
         lints(search, system, &mut checked.findings);
     }

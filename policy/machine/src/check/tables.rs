@@ -1,6 +1,6 @@
 //! Missing cases and overlapping rows.
 //!
-//! They are sought in every state that the assumptions and the declared ranges allow, reachable or
+//! They are sought in every state that the assumptions and the proved ranges allow, reachable or
 //! not, since generated code and predicates must have a meaning in all of those.
 
 use orhalt_policy::Diagnostic;
@@ -9,7 +9,7 @@ use crate::circuit::{Program, Wire};
 use crate::expression::{Expression, Kind};
 use crate::finding::{Finding, Severity, Witness};
 use crate::model::{Definition, Table};
-use crate::search::{Sample, Search};
+use crate::search::{Outcome, Sample, Search};
 use crate::system::System;
 
 /// So many different gaps of one table are shown, and so many overlaps.
@@ -18,15 +18,20 @@ const MOST_SHOWN: usize = 5;
 struct Tables<'a, 's, 'm> {
     search: &'a mut Search<'s>,
     system: &'a mut System<'m>,
-    /// That the variables are in their declared ranges.
+    /// That the variables are in those of their ranges that no run leaves.
     given: Wire,
     findings: Vec<Finding>,
 }
 
 pub fn check(search: &mut Search<'_>, system: &mut System<'_>) -> Vec<Finding> {
     let (machine, mut facts) = (system.machine, Vec::new());
-    for range in machine.assertions.iter().filter(|it| it.is_range) {
-        let is_broken = system.breaks(range);
+    let ranges = Vec::from_iter(machine.assertions.iter().filter(|it| it.is_range));
+    let breaks = Vec::from_iter(ranges.iter().map(|it| system.breaks(it)));
+    let outcomes = search.reach(system, &breaks);
+    for ((range, is_broken), outcome) in ranges.into_iter().zip(breaks).zip(outcomes) {
+        if !matches!(outcome, Outcome::Impossible(_)) {
+            continue;
+        }
         facts.push(system.circuit.not(is_broken));
         if machine.is_about_a_state(&range.condition) {
             facts.push(system.held(&range.condition));

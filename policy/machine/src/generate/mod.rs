@@ -65,14 +65,10 @@ pub fn code(machine: &Machine, mapping: &Mapping) -> Result<String, Diagnostic> 
     Ok(writer.joined(formatted))
 }
 
-/// One module of tests.
-pub fn tests(machine: &Machine, mapping: &Mapping, suite: &Suite) -> String {
+/// The name and the code of one module of tests. The name ends in a hash of the tests, so that no
+/// others can be taken for them.
+pub fn tests(machine: &Machine, mapping: &Mapping, suite: &Suite) -> (String, String) {
     Writer::new(machine, mapping).tests(suite)
-}
-
-/// The name of the module that holds a machine's tests.
-pub fn test_module(machine: &Machine) -> String {
-    format!("{}_machine_tests", machine.name.to_snake_case())
 }
 
 /// The name of the obligation that the step function meets.
@@ -132,10 +128,7 @@ impl<'a> Writer<'a> {
     fn type_named(&self, suffix: &str) -> String {
         self.fresh(&format!(
             "{}{suffix}",
-            self.machine
-                .name
-                .to_upper_camel_case()
-                .trim_start_matches(char::is_numeric)
+            self.machine.name.to_upper_camel_case()
         ))
     }
 

@@ -76,9 +76,9 @@ impl Writer<'_> {
         let compared = predicate.variables.iter().map(|it| (*it, Time::Now));
         let claimed = predicate.claims.iter().flat_map(|it| it.condition.reads());
         let events = predicate
-            .variables
-            .iter()
-            .filter_map(|it| machine.variables[*it].event);
+            .values
+            .keys()
+            .filter_map(|it| machine.variables[it.0].event);
         let wanted = BTreeSet::from_iter(
             compared
                 .clone()
@@ -169,12 +169,21 @@ impl Writer<'_> {
 
     /// The mapping's value, or that of an input event which it has settled.
     fn input(&self, predicate: &Predicate, read: Read) -> Result<String, Diagnostic> {
-        if let Some((value, _)) = predicate.values.get(&read) {
-            return Ok(value.clone());
-        }
         let variable = &self.machine.variables[read.0];
         let event = variable.event.unwrap_or(read.0);
         let occurs = predicate.occasion == Occasion::Step(Some(event));
+        if let Some((value, _)) = predicate.values.get(&read) {
+            // An argument has its own value only where its event occurs.
+            return match predicate.values.get(&(event, Time::Now)) {
+                _ if variable.event.is_none() => Ok(value.clone()),
+                Some((occurs, _)) => Ok(format!(
+                    "if ({occurs}) {{ {value} }} else {{ {} }}",
+                    self.absent(read.0)
+                )),
+                None if occurs => Ok(value.clone()),
+                None => Err(self.lacks(predicate, (event, Time::Now))),
+            };
+        }
         match variable.role {
             Role::Input if occurs && variable.event.is_none() => Ok("true".to_owned()),
             Role::Input if !occurs && !predicate.values.contains_key(&(event, Time::Now)) => {

@@ -188,7 +188,9 @@ impl Writer<'_> {
             let wanted = reads
                 .chain(variables.iter().map(|it| (*it, Time::Now)))
                 .collect();
-            let needed = self.bindings(wanted, &is_given, &variables, false).inputs;
+            let mut needed = self.bindings(wanted, &is_given, &variables, false).inputs;
+            let events = needed.iter().filter_map(|it| machine.variables[it.0].event);
+            needed.extend(Vec::from_iter(events.map(|it| (it, Time::Now))));
             let values = needed
                 .into_iter()
                 .map(|it| (it, (self.source(it, "old_self", "new_self"), machine.span)));

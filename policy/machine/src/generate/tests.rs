@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
+use std::hash::BuildHasher;
 
+use heck::ToSnakeCase;
 use orhalt_policy::generate::one_line;
+use rustc_hash::FxBuildHasher;
 
-use super::{ALLOWED, Writer, doc, listed, test_module};
+use super::{ALLOWED, Writer, doc, listed};
 use crate::cases::{Suite, Test};
 use crate::expression::Time;
 use crate::mapping::Code;
@@ -16,7 +19,7 @@ use crate::value::Type;
 pub const SKIPPED: &str = "skipped the tests of the machine";
 
 impl Writer<'_> {
-    pub(super) fn tests(mut self, suite: &Suite) -> String {
+    pub(super) fn tests(mut self, suite: &Suite) -> (String, String) {
         let driver = self.mapping.tests.as_ref();
         let own = self.own_driver();
         let code = driver.and_then(|it| it.code.as_ref());
@@ -49,10 +52,13 @@ impl Writer<'_> {
             &format!("#[allow({ALLOWED})]"),
             textwrap::Options::new(100).subsequent_indent("    "),
         );
-        format!(
-            "#[cfg(test)]\n#[rustfmt::skip]\n{allowed}\nmod {} {{\n{body}}}\n",
-            test_module(self.machine),
-        )
+        let hash = FxBuildHasher.hash_one(&body) as u32;
+        let name = format!(
+            "{}_machine_tests_{hash:08x}",
+            self.machine.name.to_snake_case()
+        );
+        let code = format!("#[cfg(test)]\n#[rustfmt::skip]\n{allowed}\nmod {name} {{\n{body}}}\n");
+        (name, code)
     }
 
     /// What works a system with the interface of the generated step function.
@@ -128,7 +134,7 @@ impl Writer<'_> {
             let line = format!("\n{SKIPPED} {}: {{reason}}\n", machine.name);
             // The harness hides what `eprintln!` prints in a test that passes.
             format!(
-                "if let Some(reason) = {reason} {{
+                "if let Some(reason) = ({reason}) {{
                     static SAID: std::sync::Once = std::sync::Once::new();
                     let line = format!({line:?});
                     SAID.call_once(|| _ = std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes()));

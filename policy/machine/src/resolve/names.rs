@@ -11,7 +11,7 @@ use crate::syntax::{File, Item, Name};
 use crate::value::Type;
 
 /// Beside Rust's keywords: the words of this language, and the names that generated Rust uses.
-const RESERVED: [&str; 17] = [
+const RESERVED: [&str; 19] = [
     "when",
     "on",
     "otherwise",
@@ -29,6 +29,8 @@ const RESERVED: [&str; 17] = [
     "str",
     "std",
     "orhalt",
+    "old_self",
+    "new_self",
 ];
 
 #[derive(Clone, Copy)]
@@ -135,6 +137,17 @@ pub fn faults(file: &File) -> Vec<Finding> {
         Item::Variable(_, it, _) => Some((&it.name.text, it.name.span)),
         _ => None,
     }));
+    // A constant would turn a predicate's parameter into a pattern.
+    let is_result =
+        |it: &&(String, Item)| matches!(&it.1, Item::Constant(name, ..) if name.text == "result");
+    if let Some((_, Item::Constant(name, ..))) = file.items.iter().find(is_result) {
+        let error = Diagnostic::new(name.span, "a constant cannot be named `result`");
+        faults.push(Finding::error("reserved-name", error.help("rename it")));
+    }
+    if !file.name.text.starts_with(char::is_alphabetic) {
+        let error = Diagnostic::new(file.name.span, "a machine's name begins with a letter");
+        faults.push(Finding::error("reserved-name", error.help("rename it")));
+    }
     for variant in variants {
         if let Some(other) = values.get(&variant.text) {
             let message = format!("`{}` is a variant, and also a value", variant.text);

@@ -90,6 +90,7 @@ fn facts(machine: &Machine) -> Vec<Expression> {
         });
     }
     let mut integers: Vec<Expression> = Vec::new();
+    let numbers = machine.numbers();
     for (id, variable) in machine.variables.iter().enumerate() {
         let (ty, read) = (
             variable.ty,
@@ -99,6 +100,13 @@ fn facts(machine: &Machine) -> Vec<Expression> {
             continue;
         }
         let values = match ty {
+            Type::Int { .. } if variable.is_kept() => {
+                let limits = numbers
+                    .iter()
+                    .copied()
+                    .filter(|it| ty.holds(*it) && Some(*it) != variable.initial);
+                Vec::from_iter(variable.initial.into_iter().chain(limits.take(8)))
+            }
             Type::Int { .. } => Vec::from_iter(variable.initial),
             _ => Vec::from_iter(0..=ty.range().1),
         };

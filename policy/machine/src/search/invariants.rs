@@ -19,6 +19,8 @@ pub fn keep(solver: Solver<'_>, system: &mut System<'_>, mut wires: Vec<Wire>) -
             .circuit
             .all(wires.iter().copied().chain(system.invariant));
         let mut unrolling = Unrolling::from_anywhere(system, 1);
+        // A guess that is hard to judge is only dropped.
+        unrolling.resources /= 20;
         unrolling.assume(0, all);
         let groups = Vec::from_iter(wires.chunks(wires.len().div_ceil(GROUPS).max(1)));
         let breaks = Vec::from_iter(groups.iter().map(|group| {

@@ -124,6 +124,28 @@ impl Search<'_> {
         each.collect()
     }
 
+    /// Looks for a few more steps after a run, the last of which meets the goal.
+    pub fn onward(&mut self, system: &System<'_>, run: &Trace, goal: Wire) -> Option<Trace> {
+        let (mut program, mut registers) = (system.program([goal]), vec![0; system.next.len()]);
+        run.iter().for_each(|inputs| program.step(inputs));
+        (program.registers().zip(&program.state)).for_each(|(at, value)| registers[at] = *value);
+        (0..SHALLOW.min(self.depth)).find_map(|last| {
+            let mut unrolling = Unrolling::from_state(system, registers.clone(), last);
+            let asked = unrolling.at(last, goal);
+            let Found::Sample(sample) = unrolling.ask(self.solver, &[asked]).remove(0) else {
+                return None;
+            };
+            Some([run.clone(), sample.trace].concat())
+                .filter(|it| system.meets(&mut program, it, goal))
+        })
+    }
+
+    /// Whether it is shown that no run has as many steps as the solver looks ahead.
+    pub fn all_runs_end(&mut self, system: &System<'_>) -> bool {
+        let answers = Unrolling::from_start(system, self.depth).ask(self.solver, &[Wire::TRUE]);
+        matches!(answers[..], [Found::Nothing])
+    }
+
     /// Infers invariants, unless that has been done.
     pub fn strengthen(&mut self, system: &mut System<'_>) {
         if system.invariant.is_none() {

@@ -10,10 +10,13 @@ pub struct Unrolling<'a, 'm> {
     system: &'a System<'m>,
     /// Its inputs are numbered step after step, and its registers are those of the first step.
     pub circuit: Circuit,
-    is_from_start: bool,
+    /// The registers before the first step, if they are known.
+    first: Option<Vec<i128>>,
     last: usize,
     copies: FxHashMap<(usize, Wire), Wire>,
     given: Wire,
+    /// For each question.
+    pub resources: u64,
 }
 
 /// A state, and steps from it.
@@ -31,24 +34,29 @@ pub enum Found {
 impl<'a, 'm> Unrolling<'a, 'm> {
     /// The runs whose last step has this number. The start is step 0.
     pub fn from_start(system: &'a System<'m>, last: usize) -> Self {
-        Self::new(system, true, last)
+        Self::from_state(system, vec![0; system.next.len()], last)
+    }
+
+    pub fn from_state(system: &'a System<'m>, registers: Vec<i128>, last: usize) -> Self {
+        Self::new(system, Some(registers), last)
     }
 
     /// Likewise from any state, reachable or not.
     pub fn from_anywhere(system: &'a System<'m>, last: usize) -> Self {
-        let mut unrolling = Self::new(system, false, last);
+        let mut unrolling = Self::new(system, None, last);
         unrolling.assume(0, system.is_well_formed);
         unrolling
     }
 
-    fn new(system: &'a System<'m>, is_from_start: bool, last: usize) -> Self {
+    fn new(system: &'a System<'m>, first: Option<Vec<i128>>, last: usize) -> Self {
         let mut unrolling = Self {
             system,
             circuit: Circuit::new(),
-            is_from_start,
+            first,
             last,
             copies: FxHashMap::default(),
             given: Wire::TRUE,
+            resources: smt::RESOURCES,
         };
         (0..=last).for_each(|step| unrolling.assume(step, system.admits));
         (0..last).for_each(|step| unrolling.assume(step, system.behaviour.is_specified));
@@ -79,9 +87,9 @@ impl<'a, 'm> Unrolling<'a, 'm> {
             if waiting.len() > count {
                 continue;
             }
-            let node = match node {
-                Node::Input(id) => Node::Input(step * system.machine.variables.len() + id),
-                Node::Register(_) if self.is_from_start => Node::Constant(0),
+            let node = match (node, &self.first) {
+                (Node::Input(id), _) => Node::Input(step * system.machine.variables.len() + id),
+                (Node::Register(number), Some(values)) => Node::Constant(values[number]),
                 _ => node.map(|it| self.copies[&(step, it)]),
             };
             let copy = source.map_or_else(|| self.circuit.add(node, ty), |it| self.copies[&it]);
@@ -92,7 +100,8 @@ impl<'a, 'm> Unrolling<'a, 'm> {
 
     /// Takes wires of the unrolled circuit.
     pub fn ask(&self, solver: Solver<'_>, goals: &[Wire]) -> Vec<Found> {
-        let answers = smt::ask(solver, &self.circuit, self.given, goals).into_iter();
+        let answers =
+            smt::ask(solver, &self.circuit, self.given, goals, self.resources).into_iter();
         let each = answers.map(|answer| match answer {
             Answer::Possible(values) => Found::Sample(self.sample(values)),
             Answer::Impossible => Found::Nothing,

@@ -35,6 +35,18 @@ pub fn cast(value: &str, from: Type, to: Type) -> String {
     match from.range() {
         _ if from == Type::Bool => format!("(ite {value} 1 0)"),
         (low, high) if to.holds(low) && to.holds(high) => value.to_owned(),
+        // Only the sign changes, and Z3 is far quicker without `mod`.
+        _ if from.bits() <= to.bits() => {
+            let size = 1_i128 << to.bits();
+            let above = format!(
+                "(ite (> {value} {}) (- {value} {size}) {value})",
+                to.range().1
+            );
+            format!(
+                "(ite (< {value} {}) (+ {value} {size}) {above})",
+                literal(to.range().0)
+            )
+        }
         _ => wrapped(value, to),
     }
 }

@@ -14,7 +14,7 @@ use crate::value::{Operator, Type};
 pub type Solver<'a> = &'a mut dyn FnMut(&str) -> Result<String, String>;
 
 /// For one question, in Z3's own units. A count, unlike a time, gives the same answers everywhere.
-const RESOURCES: u64 = 20_000_000;
+pub const RESOURCES: u64 = 20_000_000;
 /// The most questions in one script.
 const BATCH: usize = 128;
 
@@ -27,14 +27,20 @@ pub enum Answer {
 }
 
 /// Says of each goal whether it can hold together with `given`.
-pub fn ask(solver: Solver<'_>, circuit: &Circuit, given: Wire, goals: &[Wire]) -> Vec<Answer> {
+pub fn ask(
+    solver: Solver<'_>,
+    circuit: &Circuit,
+    given: Wire,
+    goals: &[Wire],
+    resources: u64,
+) -> Vec<Answer> {
     let mut open = Vec::from_iter(goals.iter().copied().filter(|it| *it != Wire::FALSE));
     open.sort_unstable();
     open.dedup();
     let mut answers = Vec::new();
     while answers.len() < open.len() {
         let batch = &open[answers.len()..open.len().min(answers.len() + BATCH)];
-        let (script, leaves) = script(circuit, given, batch);
+        let (script, leaves) = script(circuit, given, batch, resources);
         match solver(&script) {
             Ok(output) => answers.extend(read(&output, circuit, &leaves, batch.len())),
             Err(why) => answers.extend(batch.iter().map(|_| Answer::Unknown(why.clone()))),
@@ -46,7 +52,7 @@ pub fn ask(solver: Solver<'_>, circuit: &Circuit, given: Wire, goals: &[Wire]) -
 }
 
 /// Also gives the wires whose values it asks for.
-fn script(circuit: &Circuit, given: Wire, goals: &[Wire]) -> (String, Vec<Wire>) {
+fn script(circuit: &Circuit, given: Wire, goals: &[Wire], resources: u64) -> (String, Vec<Wire>) {
     let (mut seen, mut common, mut leaves) = (FxHashSet::default(), vec![given], Vec::new());
     for &root in [given].iter().chain(goals) {
         let own = circuit.cone([root], &mut seen);
@@ -61,7 +67,7 @@ fn script(circuit: &Circuit, given: Wire, goals: &[Wire]) -> (String, Vec<Wire>)
         false => (Theory::Vectors, "QF_BV"),
     };
     let mut text = format!(
-        "(set-option :produce-models true)\n(set-option :rlimit {RESOURCES})\n(set-logic {logic})\n"
+        "(set-option :produce-models true)\n(set-option :rlimit {resources})\n(set-logic {logic})\n"
     );
     let mut declared = FxHashSet::default();
     let shared = circuit.cone(common.into_iter().chain(leaves.clone()), &mut declared);
