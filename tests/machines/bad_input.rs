@@ -27,7 +27,9 @@ fn the_first_format_is_read() {
     project.write("m.mapping.toml", include_str!("formats/1.mapping.toml"));
     project.write("it.scenario", include_str!("formats/1.scenario"));
     project.write("generated.rs", include_str!("formats/1.generated"));
-    let run = project.json(&["spec", "check", "m.machine"]).exits(0);
+    let run = project
+        .json(&["spec", "check", "m.machine", "--depth=4"])
+        .exits(0);
     assert_eq!(
         verdicts(&run),
         ["credit proved", "paid_for proved", "opens_once proved"]
