@@ -257,7 +257,7 @@ fn a_run_is_evidence_that_changes_no_status_and_goes_out_of_date() {
     );
     assert!(warnings(&edited).is_empty());
 
-    let store = concat!(env!("CARGO_TARGET_TMPDIR"), "/end-to-end/obligations/tests");
+    let store = Project::own_directory().join("tests");
     for directory in fs::read_dir(store).unwrap().map(|it| it.unwrap().path()) {
         if directory.to_str().unwrap().contains("/test_evidence-") {
             fs::write(directory.join("machine-0.json"), r#"{"format": 2}"#).unwrap();

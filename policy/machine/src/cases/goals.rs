@@ -249,7 +249,20 @@ impl Aims<'_, '_> {
             Expression::binary(operator, a.clone(), b.clone(), span)
         };
         let one = Expression::constant(1, left.ty, span);
-        let below = |a, b| {
+        let below = |a: &Expression, b: &Expression| {
+            let is = |it: &Expression, value: i128| match it.ty.holds(value) {
+                true => compare(
+                    Operator::Equal,
+                    it,
+                    &Expression::constant(value, it.ty, span),
+                ),
+                false => Expression::any([], span),
+            };
+            match (a.as_constant(), b.as_constant()) {
+                (Some(value), _) => return is(b, value + 1),
+                (_, Some(value)) => return is(a, value - 1),
+                _ => {}
+            }
             let next = compare(Operator::Add, a, &one);
             Expression::all(
                 [

@@ -30,7 +30,7 @@ impl Builder<'_, '_> {
             }
             let faulty = mutant.of(machine);
             let (system, shows) = self.product(alone, &faulty);
-            match self.first_killer(&system, shows, 0) {
+            match self.first_killer(&system, shows, 0, Some(mutant.variable)) {
                 Some(test) => self.record(mutant, Status::Covered(test)),
                 None => survivors.push((mutant, faulty)),
             }
@@ -71,7 +71,7 @@ impl Builder<'_, '_> {
         tried: usize,
     ) -> Status {
         let (mut system, shows) = self.product(alone, faulty);
-        if let Some(test) = self.first_killer(&system, shows, tried) {
+        if let Some(test) = self.first_killer(&system, shows, tried, None) {
             return Status::Covered(test);
         }
         let longer = self
@@ -133,22 +133,34 @@ impl Builder<'_, '_> {
         (system, shows)
     }
 
-    /// The first test from a position on in which the wire is ever true.
-    fn first_killer(&self, system: &System<'_>, shows: Wire, from: usize) -> Option<usize> {
+    /// A test from a position on in which the wire is ever true. Those that were made for a
+    /// variable are the likeliest to show its faults, and are tried first.
+    fn first_killer(
+        &self,
+        system: &System<'_>,
+        shows: Wire,
+        from: usize,
+        variable: Option<VariableId>,
+    ) -> Option<usize> {
         let mut program = system.program([shows]);
-        let kills = |trace: &Trace| {
-            program.reset();
-            trace.iter().any(|inputs| {
-                program.step(inputs);
-                program.holds(shows)
-            })
-        };
-        let mut traces = self
+        let tests = self
             .traces
-            .keys()
+            .iter()
+            .enumerate()
             .skip(from)
-            .take_while(|_| shows != Wire::FALSE);
-        Some(from + traces.position(kills)?)
+            .filter(|_| shows != Wire::FALSE);
+        let is_own = |goal: &usize| Some(self.goals[*goal].variable) == variable;
+        let (own, others): (Vec<_>, Vec<_>) = tests.partition(|it| is_own(it.1.1));
+        own.into_iter().chain(others).find_map(|(at, (trace, _))| {
+            program.reset();
+            let mut steps = trace.iter();
+            steps
+                .any(|inputs| {
+                    program.step(inputs);
+                    program.holds(shows)
+                })
+                .then_some(at)
+        })
     }
 
     fn record(&mut self, mutant: &Mutant, status: Status) {

@@ -145,7 +145,7 @@ pub fn generate(machine: &Machine, solver: Solver<'_>, options: &Options<'_>) ->
         traces: IndexMap::default(),
         goals: Vec::new(),
     };
-    let mut system = System::new(machine);
+    let mut system = builder.search.simplest(machine);
     if machine.variables.iter().any(Variable::is_kept) {
         builder.search.strengthen(&mut system);
     }
@@ -309,7 +309,7 @@ impl Difference {
 impl Suite {
     /// The contradictory paths, the differences that never show, and each limit that was reached.
     pub fn findings(&self) -> Vec<Finding> {
-        let mut groups: IndexMap<(Span, Option<&str>), Vec<&Goal>> = IndexMap::new();
+        let mut groups: IndexMap<(Option<Span>, Option<&str>), Vec<&Goal>> = IndexMap::new();
         for goal in &self.goals {
             let limit = match (&goal.status, goal.criterion) {
                 (Status::Incomplete(limit), _) => Some(limit.as_str()),
@@ -322,9 +322,12 @@ impl Suite {
                 ) => None,
                 _ => continue,
             };
-            groups.entry((goal.span, limit)).or_default().push(goal);
+            // One limit may be reached in thousands of places, and is reported at the first.
+            let place = limit.is_none().then_some(goal.span);
+            groups.entry((place, limit)).or_default().push(goal);
         }
-        let findings = groups.into_iter().map(|((span, limit), goals)| {
+        let findings = groups.into_iter().map(|((_, limit), goals)| {
+            let span = goals[0].span;
             let (criterion, purpose) = (goals[0].criterion, &goals[0].purpose);
             let more = match goals.len() {
                 1 => String::new(),

@@ -51,6 +51,7 @@ pub fn check(machine: &Machine, solver: Solver<'_>, depth: usize) -> Checked {
         findings: tables::check(&mut search, &mut system),
         assertions: Vec::new(),
     };
+    let mut system = search.simplest(machine);
     runs::check(&mut search, &mut system, &mut checked);
     checked
 }

@@ -12,6 +12,7 @@ mod walk;
 
 use crate::circuit::Wire;
 pub use crate::circuit::smt::Solver;
+use crate::model::Machine;
 use crate::system::{System, Trace};
 pub use unroll::Sample;
 use unroll::{Found, Unrolling};
@@ -122,6 +123,19 @@ impl Search<'_> {
                 (outcome, _) => outcome.unwrap_or_else(|| Outcome::Unknown(limit.clone())),
             });
         each.collect()
+    }
+
+    /// The machine's system, without the wires that say where a variable is specified if it always is.
+    pub fn simplest<'m>(&mut self, machine: &'m Machine) -> System<'m> {
+        let mut system = System::new(machine);
+        let firsts = Vec::from_iter(machine.definitions.iter().map(|it| it.written()[0]));
+        let is_open = |id: &usize| system.circuit.not(system.behaviour.now[*id].known);
+        let goals = Vec::from_iter(firsts.iter().map(is_open));
+        let answers = firsts
+            .into_iter()
+            .zip(self.anywhere(&system, Wire::TRUE, &goals));
+        let total = answers.filter_map(|(id, it)| matches!(it, Ok(None)).then_some(id));
+        System::with_total(machine, &Vec::from_iter(total))
     }
 
     /// Looks for a few more steps after a run, the last of which meets the goal.

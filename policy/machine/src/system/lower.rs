@@ -56,14 +56,17 @@ struct Lowering<'a> {
     circuit: &'a mut Circuit,
     machine: &'a Machine,
     started: Wire,
+    is_total: &'a dyn Fn(VariableId) -> bool,
     made: Behaviour,
 }
 
-/// Takes the inputs from `now`, and what is monitored or kept from `old`.
+/// Takes the inputs from `now`, and what is monitored or kept from `old`. A definition whose first
+/// variable `is_total` is taken to be always specified.
 pub fn lower(
     circuit: &mut Circuit,
     machine: &Machine,
     started: Wire,
+    is_total: &dyn Fn(VariableId) -> bool,
     old: Vec<Signal>,
     now: Vec<Signal>,
 ) -> Behaviour {
@@ -71,6 +74,7 @@ pub fn lower(
         circuit,
         machine,
         started,
+        is_total,
         made: Behaviour {
             now: old,
             ..Behaviour::default()
@@ -220,6 +224,15 @@ impl Lowering<'_> {
             };
             others.iter().rev().fold(last[at].value, choose)
         }));
+        if (self.is_total)(written[0]) {
+            (written.iter().zip(values))
+                .for_each(|(id, it)| self.made.now[*id] = Signal::certain(it));
+            let case = |it: &(Signal, _)| Case {
+                applies: it.0,
+                differs: Wire::FALSE,
+            };
+            return cases.iter().map(case).collect();
+        }
         let (mut any, mut earlier, mut agree) = (Wire::FALSE, Wire::FALSE, Wire::TRUE);
         let mut summaries = Vec::new();
         for (applies, results) in cases {

@@ -8,7 +8,7 @@ mod signal;
 
 use crate::circuit::{Circuit, Node, Program, Wire};
 use crate::expression::{Expression, Read, Time};
-use crate::model::{Claim, Machine, Role, Variable};
+use crate::model::{Claim, Machine, Role, Variable, VariableId};
 use crate::scenario::Step;
 use crate::value::{Operator, Type};
 pub use lower::Behaviour;
@@ -39,6 +39,11 @@ pub struct System<'m> {
 
 impl<'m> System<'m> {
     pub fn new(machine: &'m Machine) -> Self {
+        Self::with_total(machine, &[])
+    }
+
+    /// A far smaller one, if these variables have been shown to be specified in every step.
+    pub fn with_total(machine: &'m Machine, total: &[VariableId]) -> Self {
         let mut circuit = Circuit::new();
         let started = circuit.add(Node::Register(0), Type::Bool);
         let mut system = Self {
@@ -67,7 +72,7 @@ impl<'m> System<'m> {
             });
         }
         (system.behaviour.old, system.behaviour.now) = (old, now);
-        system.behaviour = system.with_own_state(machine);
+        system.behaviour = system.instance(machine, &|it| total.contains(&it));
         system.admits = system.admission();
         system.is_well_formed = system.formation();
         system
@@ -78,15 +83,20 @@ impl<'m> System<'m> {
         self.circuit.add(Node::Register(self.next.len() - 1), ty)
     }
 
-    /// Adds a machine that has the same variables and inputs, and registers of its own.
+    /// Adds a machine that has the same variables and inputs, and registers of its own. Where it
+    /// has a gap or an overlap, it does what generated code does.
     pub fn with_own_state(&mut self, machine: &Machine) -> Behaviour {
+        self.instance(machine, &|_| true)
+    }
+
+    fn instance(&mut self, machine: &Machine, is_total: &dyn Fn(VariableId) -> bool) -> Behaviour {
         let (mut old, first) = (self.behaviour.old.clone(), self.next.len());
         let kept = Vec::from_iter(machine.ids().filter(|it| machine.variables[*it].is_kept()));
         for &id in &kept {
             old[id] = Signal::certain(self.register(Wire::FALSE, machine.variables[id].ty));
         }
         let now = self.behaviour.now.clone();
-        let behaviour = lower::lower(&mut self.circuit, machine, self.started, old, now);
+        let behaviour = lower::lower(&mut self.circuit, machine, self.started, is_total, old, now);
         for (next, id) in self.next[first..].iter_mut().zip(kept) {
             *next = behaviour.now[id].value;
         }
@@ -96,7 +106,14 @@ impl<'m> System<'m> {
     /// Adds such a machine as one that takes each step from this one's state.
     pub fn with_same_state(&mut self, machine: &Machine) -> Behaviour {
         let (old, now) = (self.behaviour.old.clone(), self.behaviour.now.clone());
-        lower::lower(&mut self.circuit, machine, self.started, old, now)
+        lower::lower(
+            &mut self.circuit,
+            machine,
+            self.started,
+            &|_| true,
+            old,
+            now,
+        )
     }
 
     fn is_value(&mut self, wire: Wire) -> Wire {
