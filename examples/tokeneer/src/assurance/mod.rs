@@ -12,6 +12,7 @@ mod admin;
 mod alarm;
 mod audit;
 mod cards;
+mod door;
 mod door_tables;
 #[cfg(test)]
 mod door_tests;

@@ -46,13 +46,13 @@ impl Door {
             && now >= self.alarm_timeout
     }
 
-    #[satisfies("unlocks_as_tabled", "no_panic")]
+    #[satisfies("no_panic")]
     pub fn unlock(&mut self, now: Time, config: &Config) {
         self.latch_timeout = now.after(config.latch_unlock);
         self.alarm_timeout = self.latch_timeout.after(config.alarm_silent);
     }
 
-    #[satisfies("locks_as_tabled", "no_panic")]
+    #[satisfies("no_panic")]
     pub fn lock(&mut self, now: Time) {
         self.latch_timeout = now;
         self.alarm_timeout = now;
