@@ -96,9 +96,10 @@ pub fn run(
         _ => None,
     };
     console.print_aside(&(files.render(Some(&machine), &findings) + &summary(&machine, &suite)));
-    let (module, code) = is_rust
-        .then(|| generate::tests(&machine, &mapping, &suite))
-        .unwrap_or_default();
+    let (module, code) = match is_rust {
+        true => generate::tests(&machine, &mapping, &suite),
+        false => Default::default(),
+    };
     match (vectors, out) {
         (Some(text), Some(out)) => save(out, &text, &files)?,
         (Some(text), None) => console.print_verbatim(&text)?,

@@ -56,13 +56,8 @@ pub fn mutants(machine: &Machine) -> Vec<Mutant> {
                 }
             };
             if let Some(condition) = condition {
-                if !actions.is_empty() {
-                    add(
-                        row,
-                        spans[row],
-                        "the row is left out".to_owned(),
-                        Edit::Remove,
-                    );
+                if let Some(span) = spans.get(row).filter(|_| !actions.is_empty()) {
+                    add(row, *span, "the row is left out".to_owned(), Edit::Remove);
                 }
                 variants(
                     machine,

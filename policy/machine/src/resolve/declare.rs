@@ -62,7 +62,7 @@ pub fn declare(file: &File) -> Result<Machine, Vec<Finding>> {
     let mut variables = Vec::new();
     for (text, item) in &file.items {
         let (role, declarations, event) = match item {
-            Item::Variable(role, it, _) => (*role, std::slice::from_ref(it), None),
+            Item::Variable(role, it, _) => (*role, std::slice::from_ref(&**it), None),
             Item::Event(role, name, arguments) => {
                 variables.push(plain(*role, name, text, Type::Bool));
                 (*role, &arguments[..], Some((variables.len() - 1, name)))

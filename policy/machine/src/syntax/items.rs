@@ -71,7 +71,7 @@ fn item(cursor: &mut Cursor<'_>) -> Parsed<Item> {
             } else {
                 Role::Monitored
             };
-            Item::Variable(role, declaration, Body::None)
+            Item::Variable(role, declaration.into(), Body::None)
         }
         keyword @ ("input" | "output") => {
             let role = if keyword == "input" {
@@ -158,7 +158,7 @@ fn defined(cursor: &mut Cursor<'_>, role: Role) -> Parsed<Item> {
             "a table needs a row",
         ));
     }
-    Ok(Item::Variable(role, declaration, body))
+    Ok(Item::Variable(role, declaration.into(), body))
 }
 
 fn condition_table(cursor: &mut Cursor<'_>) -> Parsed<Body> {
@@ -247,7 +247,7 @@ fn chart(cursor: &mut Cursor<'_>, has_actions: bool) -> Parsed<Item> {
         transitions,
         entries,
     };
-    Ok(Item::Variable(Role::Mode, declaration, body))
+    Ok(Item::Variable(Role::Mode, declaration.into(), body))
 }
 
 fn statements(cursor: &mut Cursor<'_>) -> Parsed<Vec<Statement>> {

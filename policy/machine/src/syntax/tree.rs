@@ -18,7 +18,7 @@ pub struct File {
 pub enum Item {
     Enum(Name, Vec<Name>),
     Constant(Name, Name, Term),
-    Variable(Role, Declaration, Body),
+    Variable(Role, Box<Declaration>, Body),
     Event(Role, Name, Vec<Declaration>),
     Assume(Name, Term),
     /// `assume one input;`
