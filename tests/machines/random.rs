@@ -234,5 +234,5 @@ fn a_few_random_machines_agree_with_their_rust() {
 #[test]
 #[ignore = "takes several minutes"]
 fn many_random_machines_agree_with_their_rust() {
-    (0..6).for_each(|round| compare(10 * round..10 * round + 10, 10 * round + 3));
+    compare(0..100, 20);
 }
