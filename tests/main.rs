@@ -12,6 +12,7 @@ mod case;
 mod command;
 mod corpus;
 mod function_tests;
+mod designs;
 mod gate;
 mod linkage;
 mod machines;

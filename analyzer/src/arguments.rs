@@ -13,7 +13,7 @@ use orhalt_frontend::Request;
 use orhalt_prover::Shard;
 
 use crate::output::{Format, Output};
-use crate::{build, case, gate, policy, replay, sign, spec, testing};
+use crate::{build, case, design, gate, policy, replay, sign, spec, testing};
 
 const EXIT_CODES: &str = "\
 Exit status:
@@ -69,6 +69,8 @@ pub enum Command {
     /// Check, simulate or draw a state-machine specification, or generate Rust from it
     #[command(subcommand)]
     Spec(spec::Command),
+    /// Decide whether a small concurrent program keeps its secrets
+    Flow(design::Arguments),
 }
 
 #[derive(Debug, Args)]

@@ -7,6 +7,7 @@ mod canary;
 mod cargo;
 mod case;
 mod console;
+mod design;
 mod fingerprint;
 mod gate;
 mod linkage;
@@ -94,6 +95,7 @@ fn run(arguments: &Arguments, console: &Console, read: &mut Vec<PathBuf>) -> any
     let only_policies = match &arguments.command {
         Some(Command::Policy(policy::Command::Verify)) => true,
         Some(Command::Policy(policy::Command::Offline(it))) => return it.run(&request, console),
+        Some(Command::Flow(it)) => return it.run(options.format() == Format::Json, console),
         Some(Command::Spec(it)) => return it.run(options, console),
         Some(Command::Tests(
             it @ testing::Arguments {
@@ -217,7 +219,7 @@ fn run(arguments: &Arguments, console: &Console, read: &mut Vec<PathBuf>) -> any
             })?;
             Ok(Exit::Success)
         }
-        Some(Command::Init(_) | Command::Policy(_) | Command::Spec(_)) => {
+        Some(Command::Init(_) | Command::Policy(_) | Command::Spec(_) | Command::Flow(_)) => {
             unreachable!("it has ended the run")
         }
         Some(Command::Sign(sign)) => {

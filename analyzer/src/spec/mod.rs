@@ -19,7 +19,7 @@ use crate::arguments::Options;
 use crate::console::Console;
 use crate::output::Format;
 use crate::{Exit, analyse, testing};
-use files::Files;
+pub use files::Files;
 pub use generated::drift;
 
 /// Tables may be long and terms may use each other, and both become deep trees.
@@ -129,7 +129,7 @@ pub fn tests(
     on_deep_stack(|| cases::run(file, arguments, options, console))
 }
 
-fn on_deep_stack(work: impl FnOnce() -> anyhow::Result<Exit> + Send) -> anyhow::Result<Exit> {
+pub fn on_deep_stack(work: impl FnOnce() -> anyhow::Result<Exit> + Send) -> anyhow::Result<Exit> {
     thread::scope(|scope| {
         let thread = thread::Builder::new()
             .stack_size(STACK_BYTES)
