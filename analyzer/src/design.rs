@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use clap::{Args, ValueEnum};
 use orhalt_interference::mu::Answer;
-use orhalt_interference::{Bounded, DEFAULT_STATES, Observer, Program, Property, Witness, formulas};
+use orhalt_interference::{
+    Bounded, DEFAULT_STATES, Observer, Program, Property, Witness, formulas,
+};
 use serde_json::{Value, json};
 
 use crate::console::Console;
@@ -61,7 +63,11 @@ impl Arguments {
                 false => verdicts.iter().map(|it| it.text(self.max_states)).collect(),
             })?;
             let is_secure = verdicts.iter().all(|it| it.holds() == Some(true));
-            Ok(if is_secure { Exit::Success } else { Exit::Unmet })
+            Ok(if is_secure {
+                Exit::Success
+            } else {
+                Exit::Unmet
+            })
         })
     }
 }
@@ -83,7 +89,11 @@ impl Verdict {
             Name::LowBisimulation => Property::Bisimulation,
         };
         let verdict = Self {
-            name: name.to_possible_value().expect("none is hidden").get_name().to_owned(),
+            name: name
+                .to_possible_value()
+                .expect("none is hidden")
+                .get_name()
+                .to_owned(),
             definition: orhalt_interference::decide(program, property, most),
             formula: formulas::check(program, property, most),
         };
@@ -107,7 +117,10 @@ impl Verdict {
 
     fn json(&self) -> Value {
         let witness = self.witness().map(|it| {
-            let parts = it.parts.iter().map(|(name, text)| json!({ "name": name, "text": text }));
+            let parts = it
+                .parts
+                .iter()
+                .map(|(name, text)| json!({ "name": name, "text": text }));
             json!({ "summary": it.summary, "parts": Vec::from_iter(parts) })
         });
         let formula = self.formula.map(|it| {
@@ -119,8 +132,12 @@ impl Verdict {
     fn text(&self, most: u32) -> String {
         let detail = match (self.holds(), self.formula) {
             (None, _) => format!("it has more than {most} states; see `--max-states`"),
-            (_, Some(Ok(answer))) => format!("its formula agrees, on {} product states", answer.states),
-            (_, Some(Err(_))) => format!("its formula is not checked, with more than {most} states"),
+            (_, Some(Ok(answer))) => {
+                format!("its formula agrees, on {} product states", answer.states)
+            }
+            (_, Some(Err(_))) => {
+                format!("its formula is not checked, with more than {most} states")
+            }
             (_, None) => String::new(),
         };
         let heading = format!("{:<10}  {:<25}  {detail}", status(self.holds()), self.name);

@@ -33,7 +33,9 @@ pub fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Th
 impl<T> Thread<T> {
     /// Waits for its result.
     pub fn join(self) -> T {
-        self.0.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        self.0
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 }
 
@@ -43,7 +45,11 @@ impl Cells {
     /// # Panics
     ///
     /// If the run has a low cell of that name already.
-    pub fn low<T: Clone + Debug + PartialEq + Send + 'static>(&self, name: &str, value: T) -> Cell<T> {
+    pub fn low<T: Clone + Debug + PartialEq + Send + 'static>(
+        &self,
+        name: &str,
+        value: T,
+    ) -> Cell<T> {
         let watcher = Watcher::new(&self.0, name, &value);
         self.cell(value, Some(watcher))
     }

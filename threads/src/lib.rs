@@ -98,13 +98,18 @@ impl Limits {
                 begun.unwrap_or_else(Stop::raise);
                 program(&secret, &Cells(own.clone()));
             };
-            let Err(panic) = panic::catch_unwind(AssertUnwindSafe(|| self.model().check(run))) else {
+            let Err(panic) = panic::catch_unwind(AssertUnwindSafe(|| self.model().check(run)))
+            else {
                 continue;
             };
             return match panic.downcast::<Stop>() {
                 Ok(stop) => stop.0,
                 // loom cannot go on to the other runs.
-                Err(panic) if panic.downcast_ref::<String>().is_some_and(|it| it.starts_with("deadlock")) => {
+                Err(panic)
+                    if panic
+                        .downcast_ref::<String>()
+                        .is_some_and(|it| it.starts_with("deadlock")) =>
+                {
                     Verdict::Incomplete(format!("{} is deadlocked", locked(&record).describe()))
                 }
                 Err(panic) => panic::resume_unwind(panic),
@@ -139,7 +144,10 @@ impl Verdict {
 impl fmt::Display for Verdict {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Deterministic(runs) => write!(formatter, "observationally deterministic, in all {runs} runs"),
+            Self::Deterministic(runs) => write!(
+                formatter,
+                "observationally deterministic, in all {runs} runs"
+            ),
             Self::Differs(runs) => write!(formatter, "not observationally deterministic: {runs}"),
             Self::Incomplete(limit) => write!(formatter, "incomplete: {limit}"),
         }

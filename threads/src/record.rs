@@ -60,8 +60,14 @@ impl<T> Watcher<T> {
         let (record, name) = (record.clone(), name.to_owned());
         Self(Box::new(move |value| {
             let mut record = locked(&record);
-            let trace = record.run().traces.get_mut(&name).map(|it| &mut **it as &mut dyn Any);
-            let trace: &mut Vec<T> = trace.and_then(|it| it.downcast_mut()).expect("a cell belongs to one run");
+            let trace = record
+                .run()
+                .traces
+                .get_mut(&name)
+                .map(|it| &mut **it as &mut dyn Any);
+            let trace: &mut Vec<T> = trace
+                .and_then(|it| it.downcast_mut())
+                .expect("a cell belongs to one run");
             if trace.last() != Some(value) {
                 trace.push(value.clone());
             }
@@ -100,7 +106,10 @@ impl Record {
     pub fn begin(&mut self, secret: String) -> Result<(), Stop> {
         self.compare()?;
         if self.runs == self.limits.runs {
-            return Err(Stop(Verdict::Incomplete(format!("there are more than {} runs", self.runs))));
+            return Err(Stop(Verdict::Incomplete(format!(
+                "there are more than {} runs",
+                self.runs
+            ))));
         }
         self.runs += 1;
         self.current = Some(Run {
@@ -116,7 +125,10 @@ impl Record {
         let (most, run) = (self.limits.accesses, self.run());
         run.accesses += 1;
         match run.accesses > most {
-            true => Err(Stop(Verdict::Incomplete(format!("{} has more than {most} accesses", run.describe())))),
+            true => Err(Stop(Verdict::Incomplete(format!(
+                "{} has more than {most} accesses",
+                run.describe()
+            )))),
             false => Ok(()),
         }
     }
@@ -138,7 +150,9 @@ impl Record {
             Some(trace) => format!("takes {trace:?} in {}", run.describe()),
             None => format!("is not made in {}", run.describe()),
         });
-        Err(Stop(Verdict::Differs(format!("`{name}` {first}, but {last}"))))
+        Err(Stop(Verdict::Differs(format!(
+            "`{name}` {first}, but {last}"
+        ))))
     }
 
     /// After the last run.
@@ -146,7 +160,9 @@ impl Record {
         match (self.compare(), &self.first) {
             (Err(Stop(verdict)), _) => verdict,
             (_, None) => Verdict::Incomplete("no secret was given".to_owned()),
-            (_, Some(run)) if run.traces.is_empty() => Verdict::Incomplete("there is no low cell".to_owned()),
+            (_, Some(run)) if run.traces.is_empty() => {
+                Verdict::Incomplete("there is no low cell".to_owned())
+            }
             _ => Verdict::Deterministic(self.runs),
         }
     }

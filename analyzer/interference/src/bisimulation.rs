@@ -26,7 +26,17 @@ pub fn refute(program: &Program, most: usize) -> Bounded<Option<Witness>> {
     while let Some(&statement) = statements.get_index(targets.len() / stores) {
         within(statements.len() * stores, most)?;
         let steps = program.steps(statement, targets.len() % stores).into_iter();
-        targets.push(steps.map(|it| (statements.insert_full(it.rest).0, program.low_part(it.store), it.chance)).collect());
+        targets.push(
+            steps
+                .map(|it| {
+                    (
+                        statements.insert_full(it.rest).0,
+                        program.low_part(it.store),
+                        it.chance,
+                    )
+                })
+                .collect(),
+        );
     }
     let (groups, mut classes, mut count) = (program.look_alikes(), vec![0; statements.len()], 1);
     loop {
@@ -37,15 +47,24 @@ pub fn refute(program: &Program, most: usize) -> Bounded<Option<Witness>> {
             }
             all
         };
-        let mut signatures: IndexSet<(usize, Vec<Distribution>), FxBuildHasher> = IndexSet::default();
+        let mut signatures: IndexSet<(usize, Vec<Distribution>), FxBuildHasher> =
+            IndexSet::default();
         let mut finer = Vec::new();
         for (statement, class) in classes.iter().enumerate() {
             let mut signature = Vec::new();
             for group in &groups {
                 let first = distribution(statement, group[0]);
-                if let Some(other) = group.iter().find(|it| distribution(statement, **it) != first) {
+                if let Some(other) = group
+                    .iter()
+                    .find(|it| distribution(statement, **it) != first)
+                {
                     let side = |store: Store| (store, &targets[statement * stores + store][..]);
-                    return Ok(Some(witness(&program, &statements, statement, [side(group[0]), side(*other)])));
+                    return Ok(Some(witness(
+                        &program,
+                        &statements,
+                        statement,
+                        [side(group[0]), side(*other)],
+                    )));
                 }
                 signature.push(first);
             }
@@ -71,12 +90,23 @@ fn witness(
                 1 => String::new(),
                 of => format!(", by a chance of {}/{of}", chance / divisor),
             };
-            format!("`{}` with {}{chance}", program.show(statements[rest]), program.show_store(low, false))
+            format!(
+                "`{}` with {}{chance}",
+                program.show(statements[rest]),
+                program.show_store(low, false)
+            )
         });
-        format!("from {}: {}", program.show_store(store, true), Vec::from_iter(each).join("; or "))
+        format!(
+            "from {}: {}",
+            program.show_store(store, true),
+            Vec::from_iter(each).join("; or ")
+        )
     });
     Witness {
-        summary: format!("from two stores that look alike, `{}` steps to what can be told apart", program.show(statements[statement])),
+        summary: format!(
+            "from two stores that look alike, `{}` steps to what can be told apart",
+            program.show(statements[statement])
+        ),
         parts: vec![("one step", first), ("another", second)],
     }
 }

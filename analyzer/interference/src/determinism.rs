@@ -46,7 +46,11 @@ fn follow(runs: &Runs, starts: &[usize], variable: usize, most: usize) -> Bounde
         while let Some((&from, _)) = level.nodes.get_index(at) {
             for &(to, cause) in &runs.edges[from] {
                 let is_quiet = runs.value(to, variable) == runs.value(from, variable);
-                let nodes = if is_quiet { &mut level.nodes } else { &mut next.nodes };
+                let nodes = if is_quiet {
+                    &mut level.nodes
+                } else {
+                    &mut next.nodes
+                };
                 nodes.entry(to).or_insert((at, cause));
             }
             at += 1;
@@ -54,7 +58,10 @@ fn follow(runs: &Runs, starts: &[usize], variable: usize, most: usize) -> Bounde
         count += at;
         within(count, most)?;
         levels.push(level);
-        let mut changes = next.nodes.iter().map(|(to, (from, cause))| (*from, Some((*to, *cause))));
+        let mut changes = next
+            .nodes
+            .iter()
+            .map(|(to, (from, cause))| (*from, Some((*to, *cause))));
         if let Some(first) = changes.next() {
             let value = |end: &End| end.1.map(|it| runs.value(it.0, variable));
             let other = changes.find(|it| value(it) != value(&first));
@@ -97,7 +104,8 @@ fn witness(runs: &Runs, levels: &[Level], variable: usize, ends: [End; 2]) -> Wi
     let [first, second] = ends.map(|(mut at, last)| {
         let (mut steps, mut depth) = (Vec::from_iter(last), levels.len() - 1);
         loop {
-            let (&own, &(before, cause)) = levels[depth].nodes.get_index(at).expect("it is a position");
+            let (&own, &(before, cause)) =
+                levels[depth].nodes.get_index(at).expect("it is a position");
             steps.push((own, cause));
             match (at < levels[depth].entries, depth) {
                 (true, 0) => break,
@@ -105,20 +113,35 @@ fn witness(runs: &Runs, levels: &[Level], variable: usize, ends: [End; 2]) -> Wi
             }
         }
         steps.reverse();
-        let mut values = Vec::from_iter(steps.iter().map(|it| declared.show(runs.value(it.0, variable))));
+        let mut values = Vec::from_iter(
+            steps
+                .iter()
+                .map(|it| declared.show(runs.value(it.0, variable))),
+        );
         values.dedup();
         let mut causes = Vec::from_iter(steps[1..].iter().map(|it| program.show_cause(it.1)));
         let end = steps[steps.len() - 1].0;
-        causes.extend(last.is_none().then(|| match (runs.configurations[end].0, runs.edges[end][0].1) {
-            (SKIP, _) => "and it ends".to_owned(),
-            (_, SKIP) => "and it waits for ever".to_owned(),
-            _ => format!("and it can go on for ever with no change of `{}`", declared.name),
+        causes.extend(last.is_none().then(|| {
+            match (runs.configurations[end].0, runs.edges[end][0].1) {
+                (SKIP, _) => "and it ends".to_owned(),
+                (_, SKIP) => "and it waits for ever".to_owned(),
+                _ => format!(
+                    "and it can go on for ever with no change of `{}`",
+                    declared.name
+                ),
+            }
         }));
         let start = program.show_store(runs.store(steps[0].0), true);
-        (values.join(", "), format!("from {start}: {}", causes.join("; ")))
+        (
+            values.join(", "),
+            format!("from {start}: {}", causes.join("; ")),
+        )
     });
     Witness {
-        summary: format!("`{}` takes the values [{}] in one run, and [{}] in another", declared.name, first.0, second.0),
+        summary: format!(
+            "`{}` takes the values [{}] in one run, and [{}] in another",
+            declared.name, first.0, second.0
+        ),
         parts: vec![("one run", first.1), ("another", second.1)],
     }
 }

@@ -27,7 +27,8 @@ impl Histories {
         for (from, steps) in runs.edges.iter().enumerate() {
             for &(to, cause) in steps {
                 let own = program.actions(cause, runs.store(from), runs.store(to));
-                let mut labels = Vec::from_iter(own.into_iter().map(|it| Some(actions.insert_full(it).0)));
+                let mut labels =
+                    Vec::from_iter(own.into_iter().map(|it| Some(actions.insert_full(it).0)));
                 let (last, mut at) = (labels.pop().flatten(), from);
                 for label in labels {
                     let between = edges.len();
@@ -39,8 +40,16 @@ impl Histories {
             }
             within(edges.len(), most)?;
         }
-        let is_low = actions.iter().map(|it: &Action| program.variables[it.variable].is_low).collect();
-        Ok(Self { actions, is_low, edges, root })
+        let is_low = actions
+            .iter()
+            .map(|it: &Action| program.variables[it.variable].is_low)
+            .collect();
+        Ok(Self {
+            actions,
+            is_low,
+            edges,
+            root,
+        })
     }
 
     pub fn is_hidden(&self, label: Label) -> bool {
@@ -87,7 +96,11 @@ impl<'a> Knowledge<'a> {
         while let Some(state) = waiting.pop() {
             if seen.insert(state) {
                 let edges = histories.edges[state].iter();
-                waiting.extend(edges.filter(|it| it.0.is_none() || (hides && histories.is_hidden(it.0))).map(|it| it.1));
+                waiting.extend(
+                    edges
+                        .filter(|it| it.0.is_none() || (hides && histories.is_hidden(it.0)))
+                        .map(|it| it.1),
+                );
             }
         }
         let mut set = Vec::from_iter(seen);
@@ -99,7 +112,9 @@ impl<'a> Knowledge<'a> {
 
     /// The actions that some state of the set can take next.
     pub fn enabled(&self, set: usize) -> Vec<usize> {
-        let edges = self.sets[set].iter().flat_map(|it| &self.histories.edges[*it]);
+        let edges = self.sets[set]
+            .iter()
+            .flat_map(|it| &self.histories.edges[*it]);
         let mut actions = Vec::from_iter(edges.filter_map(|it| it.0));
         actions.sort_unstable();
         actions.dedup();
@@ -112,7 +127,13 @@ impl<'a> Knowledge<'a> {
             return Ok(*known);
         }
         let (states, edges) = (&self.sets[set], &self.histories.edges);
-        let taken = |action| states.iter().flat_map(|it| &edges[*it]).filter(move |it| it.0 == Some(action)).map(|it| it.1);
+        let taken = |action| {
+            states
+                .iter()
+                .flat_map(|it| &edges[*it])
+                .filter(move |it| it.0 == Some(action))
+                .map(|it| it.1)
+        };
         let targets = match change {
             Move::Do(action) => taken(action).collect(),
             Move::Perhaps(action) => taken(action).chain(states.iter().copied()).collect(),

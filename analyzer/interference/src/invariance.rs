@@ -15,7 +15,12 @@ type Pair = ([usize; 2], bool);
 /// An action, and which of the two histories has it.
 type Edge = Option<(usize, [bool; 2])>;
 
-pub fn refute(program: &Program, histories: &Histories, observer: Observer, most: usize) -> Bounded<Option<Witness>> {
+pub fn refute(
+    program: &Program,
+    histories: &Histories,
+    observer: Observer,
+    most: usize,
+) -> Bounded<Option<Witness>> {
     let mut knowledge = Knowledge::new(histories, most)?;
     let mut pairs: IndexMap<Pair, (usize, Edge), FxBuildHasher> = IndexMap::default();
     pairs.insert(([0, 0], false), (0, None));
@@ -28,7 +33,16 @@ pub fn refute(program: &Program, histories: &Histories, observer: Observer, most
         };
         let mut next: Vec<(Pair, Edge)> = Vec::new();
         if !is_comparing && sets[0] != sets[1] {
-            next.push((([seen(&mut knowledge, sets[0])?, seen(&mut knowledge, sets[1])?], true), None));
+            next.push((
+                (
+                    [
+                        seen(&mut knowledge, sets[0])?,
+                        seen(&mut knowledge, sets[1])?,
+                    ],
+                    true,
+                ),
+                None,
+            ));
         }
         let mut actions = [knowledge.enabled(sets[0]), knowledge.enabled(sets[1])].concat();
         actions.sort_unstable();
@@ -40,17 +54,35 @@ pub fn refute(program: &Program, histories: &Histories, observer: Observer, most
                 (true, Observer::Lazy) => Move::Perhaps(action),
                 (true, Observer::Eager) => continue,
             };
-            match ([knowledge.after(sets[0], change)?, knowledge.after(sets[1], change)?], is_comparing) {
+            match (
+                [
+                    knowledge.after(sets[0], change)?,
+                    knowledge.after(sets[1], change)?,
+                ],
+                is_comparing,
+            ) {
                 ([Some(a), Some(b)], true) => {
                     let sets = [seen(&mut knowledge, a)?, seen(&mut knowledge, b)?];
                     next.extend((sets[0] != sets[1]).then_some(((sets, true), both)));
                 }
-                ([first, _], true) => return Ok(Some(witness(program, histories, &pairs, at, (action, first.is_some())))),
+                ([first, _], true) => {
+                    return Ok(Some(witness(
+                        program,
+                        histories,
+                        &pairs,
+                        at,
+                        (action, first.is_some()),
+                    )));
+                }
                 ([Some(a), Some(b)], false) if is_low => next.push((([a, b], false), both)),
                 (_, false) if is_low => {}
                 ([a, b], false) => {
-                    next.extend(a.map(|it| (([it, sets[1]], false), Some((action, [true, false])))));
-                    next.extend(b.map(|it| (([sets[0], it], false), Some((action, [false, true])))));
+                    next.extend(
+                        a.map(|it| (([it, sets[1]], false), Some((action, [true, false])))),
+                    );
+                    next.extend(
+                        b.map(|it| (([sets[0], it], false), Some((action, [false, true])))),
+                    );
                 }
             }
         }
@@ -75,18 +107,28 @@ fn witness(
     while let Some((&(_, is_comparing), &(before, edge))) = pairs.get_index(at).filter(|_| at > 0) {
         match edge {
             Some((action, _)) if is_comparing => sequel.push(action),
-            Some((action, sides)) => (0..2).filter(|it| sides[*it]).for_each(|it| own[it].push(action)),
+            Some((action, sides)) => (0..2)
+                .filter(|it| sides[*it])
+                .for_each(|it| own[it].push(action)),
             None => {}
         }
         at = before;
     }
     let show = |actions: &[usize]| {
-        let each = actions.iter().rev().map(|it| program.show_action(histories.actions[*it]));
+        let each = actions
+            .iter()
+            .rev()
+            .map(|it| program.show_action(histories.actions[*it]));
         format!("[{}]", Vec::from_iter(each).join(", "))
     };
     let [can, cannot] = [!is_first, is_first].map(|it| show(&own[usize::from(it)]));
     Witness {
-        summary: "two histories have the same low actions, but what can be seen next differs".to_owned(),
-        parts: vec![("it can see", show(&sequel)), ("after", can), ("but not after", cannot)],
+        summary: "two histories have the same low actions, but what can be seen next differs"
+            .to_owned(),
+        parts: vec![
+            ("it can see", show(&sequel)),
+            ("after", can),
+            ("but not after", cannot),
+        ],
     }
 }

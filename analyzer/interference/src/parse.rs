@@ -11,7 +11,8 @@ const MOST_STORES: usize = 1 << 20;
 const MOST_STATEMENTS: usize = 1000;
 
 const KEYWORDS: [&str; 15] = [
-    "low", "high", "skip", "if", "then", "else", "while", "do", "wait", "true", "false", "and", "or", "not", "format",
+    "low", "high", "skip", "if", "then", "else", "while", "do", "wait", "true", "false", "and",
+    "or", "not", "format",
 ];
 
 /// An operator's symbol and meaning.
@@ -30,7 +31,11 @@ const LEVELS: [&[Operator]; 5] = [
         (">", |a, b| (a > b).into()),
     ],
     &[("+", i64::wrapping_add), ("-", i64::wrapping_sub)],
-    &[("*", i64::wrapping_mul), ("/", i64::div_euclid), ("%", i64::rem_euclid)],
+    &[
+        ("*", i64::wrapping_mul),
+        ("/", i64::div_euclid),
+        ("%", i64::rem_euclid),
+    ],
 ];
 
 struct Parser {
@@ -94,7 +99,8 @@ impl Parser {
         cursor.expect(":")?;
         let (start, mut range) = (cursor.at(), None);
         if !cursor.eat("bool") {
-            let least = integer(cursor).map_err(|it| it.help("a type is `bool`, or such as `0..=3`"))?;
+            let least =
+                integer(cursor).map_err(|it| it.help("a type is `bool`, or such as `0..=3`"))?;
             cursor.expect("..=")?;
             range = Some((least, integer(cursor)?));
         }
@@ -103,7 +109,10 @@ impl Parser {
         }
         for name in names {
             if self.program.variables.iter().any(|it| it.name == name.text) {
-                return Err(Diagnostic::new(name.span, format!("`{}` is declared twice", name.text)));
+                return Err(Diagnostic::new(
+                    name.span,
+                    format!("`{}` is declared twice", name.text),
+                ));
             }
             self.declare(&name, is_low, range)?;
         }
@@ -112,9 +121,15 @@ impl Parser {
 
     fn declare(&mut self, name: &Name, is_low: bool, range: Option<(i64, i64)>) -> Parsed<usize> {
         let (least, greatest) = range.unwrap_or((0, 1));
-        let (size, place) = (usize::try_from(greatest - least + 1).unwrap_or(usize::MAX), self.program.stores());
+        let (size, place) = (
+            usize::try_from(greatest - least + 1).unwrap_or(usize::MAX),
+            self.program.stores(),
+        );
         if KEYWORDS.contains(&name.text.as_str()) {
-            return Err(Diagnostic::new(name.span, format!("`{}` is a keyword", name.text)));
+            return Err(Diagnostic::new(
+                name.span,
+                format!("`{}` is a keyword", name.text),
+            ));
         }
         if size.saturating_mul(place) > MOST_STORES || self.program.variables.len() == 64 {
             let message = format!("there are more than 64 variables, or {MOST_STORES} stores");
@@ -166,17 +181,24 @@ impl Parser {
                 Diagnostic::new(cursor.since(start), message).help("use fewer threads")
             })?;
             let right = self.sequence(cursor)?;
-            left = self.program.add(Statement::Parallel(left, right, (parts, of)));
+            left = self
+                .program
+                .add(Statement::Parallel(left, right, (parts, of)));
         }
         Ok(left)
     }
 
     fn sequence(&mut self, cursor: &mut Cursor<'_>) -> Parsed<StatementId> {
         let mut all = vec![cursor.nested(|it| self.statement(it))?];
-        while cursor.eat(";") && !cursor.is_at_end() && ![")", "}", "||"].iter().any(|it| cursor.sees(it)) {
+        while cursor.eat(";")
+            && !cursor.is_at_end()
+            && ![")", "}", "||"].iter().any(|it| cursor.sees(it))
+        {
             all.push(cursor.nested(|it| self.statement(it))?);
         }
-        Ok(all.into_iter().rfold(SKIP, |rest, first| self.program.add(Statement::Sequence(first, rest))))
+        Ok(all.into_iter().rfold(SKIP, |rest, first| {
+            self.program.add(Statement::Sequence(first, rest))
+        }))
     }
 
     fn statement(&mut self, cursor: &mut Cursor<'_>) -> Parsed<StatementId> {
@@ -185,7 +207,10 @@ impl Parser {
             let message = format!("the program has more than {MOST_STATEMENTS} statements");
             return Err(Diagnostic::new(cursor.here(), message));
         }
-        if let Some((_, close)) = [("(", ")"), ("{", "}")].into_iter().find(|it| cursor.eat(it.0)) {
+        if let Some((_, close)) = [("(", ")"), ("{", "}")]
+            .into_iter()
+            .find(|it| cursor.eat(it.0))
+        {
             let inner = self.parallel(cursor)?;
             return cursor.expect(close).map(|()| inner);
         }
@@ -196,16 +221,24 @@ impl Parser {
         } else if cursor.eat("if") {
             let test = self.expression(cursor, true)?;
             let then = self.body(cursor, "then")?;
-            let otherwise = cursor.eat("else").then(|| cursor.nested(|it| self.statement(it)));
+            let otherwise = cursor
+                .eat("else")
+                .then(|| cursor.nested(|it| self.statement(it)));
             Statement::If(test, then, otherwise.unwrap_or(Ok(SKIP))?)
         } else if cursor.eat("while") {
             Statement::While(self.expression(cursor, true)?, self.body(cursor, "do")?)
         } else {
             let id = self.variable(cursor, "a statement")?;
             let help = "`||` runs statements in parallel, and `or` joins conditions";
-            let is_after_bars = cursor.is_at_end() || [";", ")", "}"].iter().any(|it| cursor.sees(it));
-            cursor.expect(":=").map_err(|it| if is_after_bars { it.help(help) } else { it })?;
-            Statement::Assign(id, self.expression(cursor, self.program.variables[id].is_bool)?)
+            let is_after_bars =
+                cursor.is_at_end() || [";", ")", "}"].iter().any(|it| cursor.sees(it));
+            cursor
+                .expect(":=")
+                .map_err(|it| if is_after_bars { it.help(help) } else { it })?;
+            Statement::Assign(
+                id,
+                self.expression(cursor, self.program.variables[id].is_bool)?,
+            )
         };
         Ok(self.program.add(statement))
     }
@@ -225,7 +258,9 @@ impl Parser {
         reads.sort_unstable();
         reads.dedup();
         let value = having(typed, is_bool)?;
-        self.program.expressions.push(Expression { text, value, reads });
+        self.program
+            .expressions
+            .push(Expression { text, value, reads });
         Ok(self.program.expressions.len() - 1)
     }
 
@@ -240,20 +275,32 @@ impl Parser {
             };
             let right = self.level(cursor, at + 1)?;
             if matches!(symbol, "/" | "%") && !matches!(right.0, Value::Constant(1..)) {
-                return Err(Diagnostic::new(right.2, "a divisor must be a positive number"));
+                return Err(Diagnostic::new(
+                    right.2,
+                    "a divisor must be a positive number",
+                ));
             }
             let takes_bool = at < 2 || (left.1 && matches!(symbol, "==" | "!="));
             let parts = Box::new([having(left, takes_bool)?, having(right, takes_bool)?]);
             left = Typed(Value::Binary(apply, parts), at < 3, cursor.since(start));
         }
-        Err(Diagnostic::new(left.2, format!("this has {MOST_DEPTH} operators in a row, which is too many")))
+        Err(Diagnostic::new(
+            left.2,
+            format!("this has {MOST_DEPTH} operators in a row, which is too many"),
+        ))
     }
 
     fn atom(&mut self, cursor: &mut Cursor<'_>) -> Parsed<Typed> {
         let start = cursor.at();
         let (value, is_bool) = if cursor.eat("(") {
             let inner = self.level(cursor, 0)?;
-            cursor.expect(")").map_err(|it| if cursor.sees("||") { it.help("join conditions with `or`") } else { it })?;
+            cursor.expect(")").map_err(|it| {
+                if cursor.sees("||") {
+                    it.help("join conditions with `or`")
+                } else {
+                    it
+                }
+            })?;
             (inner.0, inner.1)
         } else if let Some(sign) = ["not", "!", "-"].into_iter().find(|it| cursor.eat(it)) {
             let (is_bool, inner) = (sign != "-", self.level(cursor, LEVELS.len())?);
@@ -261,7 +308,10 @@ impl Parser {
             (Value::Binary(i64::wrapping_sub, parts), is_bool)
         } else if let Some(word) = ["true", "false"].into_iter().find(|it| cursor.eat(it)) {
             (Value::Constant((word == "true").into()), true)
-        } else if cursor.peek(lexeme::word).is_some_and(|it| it.starts_with(char::is_numeric)) {
+        } else if cursor
+            .peek(lexeme::word)
+            .is_some_and(|it| it.starts_with(char::is_numeric))
+        {
             (Value::Constant(integer(cursor)?), false)
         } else {
             let id = self.variable(cursor, "an expression")?;
@@ -276,7 +326,10 @@ fn having(Typed(value, is_bool, span): Typed, wants_bool: bool) -> Parsed<Value>
     let name = |is_bool| if is_bool { "a Boolean" } else { "an integer" };
     match is_bool == wants_bool {
         true => Ok(value),
-        false => Err(Diagnostic::new(span, format!("expected {}, found {}", name(wants_bool), name(is_bool)))),
+        false => Err(Diagnostic::new(
+            span,
+            format!("expected {}, found {}", name(wants_bool), name(is_bool)),
+        )),
     }
 }
 
@@ -286,13 +339,23 @@ fn chance(cursor: &mut Cursor<'_>) -> Parsed<(u64, u64)> {
     let (parts, of) = if cursor.eat("/") {
         (whole, cursor.number()?)
     } else if whole == 0 && cursor.eat(".") {
-        let digits = cursor.peek(lexeme::word).unwrap_or_default().replace('_', "").len();
-        (cursor.number()?, 10_u64.checked_pow(digits as u32).unwrap_or(0))
+        let digits = cursor
+            .peek(lexeme::word)
+            .unwrap_or_default()
+            .replace('_', "")
+            .len();
+        (
+            cursor.number()?,
+            10_u64.checked_pow(digits as u32).unwrap_or(0),
+        )
     } else {
         (whole, 1)
     };
     if parts == 0 || parts >= of {
-        let error = Diagnostic::new(cursor.since(start), "a chance lies strictly between 0 and 1");
+        let error = Diagnostic::new(
+            cursor.since(start),
+            "a chance lies strictly between 0 and 1",
+        );
         return Err(error.help("write such as `||[1/3]` or `||[0.25]`"));
     }
     cursor.expect("]")?;

@@ -69,7 +69,9 @@ impl Variable {
 
     /// A value outside the range wraps around.
     pub fn set(&self, store: Store, value: i64) -> Store {
-        let digit = |value: i64| (i128::from(value) - i128::from(self.least)).rem_euclid(self.size as i128) as usize;
+        let digit = |value: i64| {
+            (i128::from(value) - i128::from(self.least)).rem_euclid(self.size as i128) as usize
+        };
         store - digit(self.get(store)) * self.place + digit(value) * self.place
     }
 
@@ -108,7 +110,10 @@ impl Program {
         match value {
             Value::Constant(value) => *value,
             Value::Variable(id) => self.variables[*id].get(store),
-            Value::Binary(apply, parts) => apply(self.evaluate(&parts[0], store), self.evaluate(&parts[1], store)),
+            Value::Binary(apply, parts) => apply(
+                self.evaluate(&parts[0], store),
+                self.evaluate(&parts[1], store),
+            ),
         }
     }
 
@@ -137,15 +142,21 @@ impl Program {
         };
         match self.statements[id] {
             Statement::Skip => "skip".to_owned(),
-            Statement::Assign(id, value) => format!("{} := {}", self.variables[id].name, text(value)),
+            Statement::Assign(id, value) => {
+                format!("{} := {}", self.variables[id].name, text(value))
+            }
             Statement::Sequence(first, rest) => match self.statements[rest] {
                 Statement::Parallel(..) => format!("{}; {}", part(first), part(rest)),
                 _ => format!("{}; {}", part(first), self.show(rest)),
             },
-            Statement::If(test, a, b) => format!("if {} then {} else {}", text(test), part(a), part(b)),
+            Statement::If(test, a, b) => {
+                format!("if {} then {} else {}", text(test), part(a), part(b))
+            }
             Statement::While(test, body) => format!("while {} do {}", text(test), part(body)),
             Statement::Parallel(a, b, (1, 2)) => format!("{} || {}", part(a), part(b)),
-            Statement::Parallel(a, b, (parts, of)) => format!("{} ||[{parts}/{of}] {}", part(a), part(b)),
+            Statement::Parallel(a, b, (parts, of)) => {
+                format!("{} ||[{parts}/{of}] {}", part(a), part(b))
+            }
             Statement::Wait(test) => format!("wait {}", text(test)),
         }
     }

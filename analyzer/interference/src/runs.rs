@@ -24,7 +24,12 @@ impl Runs {
         };
         while let Some(&(statement, store)) = runs.configurations.get_index(runs.edges.len()) {
             let steps = runs.program.steps(statement, store).into_iter();
-            let edges = steps.map(|it| (runs.configurations.insert_full((it.rest, it.store)).0, it.cause));
+            let edges = steps.map(|it| {
+                (
+                    runs.configurations.insert_full((it.rest, it.store)).0,
+                    it.cause,
+                )
+            });
             runs.edges.push(edges.collect());
             within(runs.configurations.len(), most)?;
         }

@@ -27,7 +27,12 @@ impl Program {
     pub(crate) fn steps(&mut self, statement: StatementId, store: Store) -> Vec<Step> {
         let mut steps = self.moves(statement, store);
         if steps.is_empty() {
-            steps.push(Step { rest: statement, store, chance: self.certainty, cause: SKIP });
+            steps.push(Step {
+                rest: statement,
+                store,
+                chance: self.certainty,
+                cause: SKIP,
+            });
         }
         steps
     }
@@ -35,9 +40,15 @@ impl Program {
     fn moves(&mut self, id: StatementId, store: Store) -> Vec<Step> {
         let value = |at: usize| self.evaluate(&self.expressions[at].value, store);
         let (rest, store) = match self.statements[id] {
-            Statement::Assign(variable, at) => (SKIP, self.variables[variable].set(store, value(at))),
-            Statement::If(test, then, otherwise) => (if value(test) != 0 { then } else { otherwise }, store),
-            Statement::While(test, body) if value(test) != 0 => (self.add(Statement::Sequence(body, id)), store),
+            Statement::Assign(variable, at) => {
+                (SKIP, self.variables[variable].set(store, value(at)))
+            }
+            Statement::If(test, then, otherwise) => {
+                (if value(test) != 0 { then } else { otherwise }, store)
+            }
+            Statement::While(test, body) if value(test) != 0 => {
+                (self.add(Statement::Sequence(body, id)), store)
+            }
             Statement::While(..) => (SKIP, store),
             Statement::Wait(test) if value(test) != 0 => (SKIP, store),
             Statement::Skip | Statement::Wait(_) => return Vec::new(),
@@ -52,27 +63,49 @@ impl Program {
                 let [mut lefts, mut rights] = [left, right].map(|it| self.moves(it, store));
                 let is_choice = !lefts.is_empty() && !rights.is_empty();
                 // Certainty is a multiple of every product of denominators, so this is exact.
-                let share = |step: &Step, parts| if is_choice { step.chance / of * parts } else { step.chance };
+                let share = |step: &Step, parts| {
+                    if is_choice {
+                        step.chance / of * parts
+                    } else {
+                        step.chance
+                    }
+                };
                 for step in &mut lefts {
-                    (step.rest, step.chance) = (self.add(Statement::Parallel(step.rest, right, chance)), share(step, parts));
+                    (step.rest, step.chance) = (
+                        self.add(Statement::Parallel(step.rest, right, chance)),
+                        share(step, parts),
+                    );
                 }
                 for step in &mut rights {
-                    (step.rest, step.chance) = (self.add(Statement::Parallel(left, step.rest, chance)), share(step, of - parts));
+                    (step.rest, step.chance) = (
+                        self.add(Statement::Parallel(left, step.rest, chance)),
+                        share(step, of - parts),
+                    );
                 }
                 return [lefts, rights].concat();
             }
         };
-        vec![Step { rest, store, chance: self.certainty, cause: id }]
+        vec![Step {
+            rest,
+            store,
+            chance: self.certainty,
+            cause: id,
+        }]
     }
 
     /// What a step from `before` to `after` adds to the history: its reads, and then its write.
     pub(crate) fn actions(&self, cause: StatementId, before: Store, after: Store) -> Vec<Action> {
         let (expression, written) = match self.statements[cause] {
             Statement::Assign(variable, value) => (value, Some((true, variable, after))),
-            Statement::If(test, ..) | Statement::While(test, _) | Statement::Wait(test) => (test, None),
+            Statement::If(test, ..) | Statement::While(test, _) | Statement::Wait(test) => {
+                (test, None)
+            }
             _ => return Vec::new(),
         };
-        let reads = self.expressions[expression].reads.iter().map(|it| (false, *it, before));
+        let reads = self.expressions[expression]
+            .reads
+            .iter()
+            .map(|it| (false, *it, before));
         let action = |(is_write, variable, store): (bool, usize, Store)| Action {
             is_write,
             variable,

@@ -6,7 +6,12 @@ use orhalt_interference::Property::{self, Bisimulation, Determinism, Invariance}
 use orhalt_interference::{DEFAULT_STATES, Program, TooLarge, decide, formulas, parse};
 use orhalt_policy::FileId;
 
-const ALL: [Property; 4] = [Determinism, Invariance(Eager), Invariance(Lazy), Bisimulation];
+const ALL: [Property; 4] = [
+    Determinism,
+    Invariance(Eager),
+    Invariance(Lazy),
+    Bisimulation,
+];
 
 fn program(text: &str) -> Program {
     parse(FileId(0), text).unwrap_or_else(|error| panic!("{error} in {text}"))
@@ -15,13 +20,18 @@ fn program(text: &str) -> Program {
 /// The first letter of each property that holds. Each formula must agree.
 fn verdicts(text: &str) -> String {
     let program = program(text);
-    let each = ALL.into_iter().zip("DELB".chars()).map(|(property, letter)| {
-        let holds = decide(&program, property, DEFAULT_STATES).unwrap().is_none();
-        if let Some(answer) = formulas::check(&program, property, DEFAULT_STATES) {
-            assert_eq!(answer.unwrap().holds, holds, "{property:?} of {text}");
-        }
-        if holds { letter } else { '-' }
-    });
+    let each = ALL
+        .into_iter()
+        .zip("DELB".chars())
+        .map(|(property, letter)| {
+            let holds = decide(&program, property, DEFAULT_STATES)
+                .unwrap()
+                .is_none();
+            if let Some(answer) = formulas::check(&program, property, DEFAULT_STATES) {
+                assert_eq!(answer.unwrap().holds, holds, "{property:?} of {text}");
+            }
+            if holds { letter } else { '-' }
+        });
     each.collect()
 }
 
@@ -30,7 +40,10 @@ fn known_programs_have_their_verdicts() {
     for (text, expected) in [
         // The two of the slides.
         ("l := true || l := false", "-ELB"),
-        ("l := true; if h then (if l then skip else skip) else skip", "D--B"),
+        (
+            "l := true; if h then (if l then skip else skip) else skip",
+            "D--B",
+        ),
         ("l := true", "DELB"),
         ("l := h", "----"),
         ("l := h; l := false", "----"),
@@ -48,8 +61,14 @@ fn known_programs_have_their_verdicts() {
         ("l1 := true || l2 := true", "DELB"),
         ("l := true || while true do skip", "-ELB"),
         ("l := false; (wait l; l := false || l := true)", "DELB"),
-        ("if h then (l := true ||[1/3] l := false) else (l := false ||[2/3] l := true)", "-E-B"),
-        ("if h then (l := true ||[1/3] l := false) else (l := false ||[1/3] l := true)", "-E--"),
+        (
+            "if h then (l := true ||[1/3] l := false) else (l := false ||[2/3] l := true)",
+            "-E-B",
+        ),
+        (
+            "if h then (l := true ||[1/3] l := false) else (l := false ||[1/3] l := true)",
+            "-E--",
+        ),
         ("low l: 0..=3; high h: 0..=3; l := h * 4", "DE-B"),
         ("low l: 0..=3; high h: 0..=3; l := h * 2", "----"),
         ("low l: -1..=1; while true do l := l + 1", "DELB"),
@@ -60,16 +79,24 @@ fn known_programs_have_their_verdicts() {
 
 #[test]
 fn the_published_formula_for_eager_invariance_asks_too_much() {
-    let published = |text| formulas::check_as_published(&program(text), DEFAULT_STATES).unwrap().holds;
+    let published = |text| {
+        formulas::check_as_published(&program(text), DEFAULT_STATES)
+            .unwrap()
+            .holds
+    };
     assert!(published("l := true || l := false"));
-    assert!(!published("l := true; if h then (if l then skip else skip) else skip"));
-    // There is no secret, but the third copy must choose `l2` before it is read.
-    let innocent = "l1 := true; l1 := l2";
-    assert_eq!((verdicts(innocent).as_str(), published(innocent)), ("DELB", false));
+    assert!(!published(
+        "l := true; if h then (if l then skip else skip) else skip"
+    ));
+    // No secret is read, but the third copy must choose which thread it was that read `h`.
+    let innocent = "h := true; (l := h || l := not h)";
+    assert!(verdicts(innocent).contains('E') && !published(innocent));
 }
 
 fn random(dice: &mut Rng, depth: u32) -> String {
-    let conditions = ["l", "h", "not l", "not h", "true", "false", "l and h", "n == 1", "l"];
+    let conditions = [
+        "l", "h", "not l", "not h", "true", "false", "l and h", "n == 1", "l",
+    ];
     let condition = conditions[dice.usize(..conditions.len())];
     let kind = dice.u8(..if depth == 0 { 4 } else { 12 });
     let mut part = || random(dice, depth - 1);
@@ -92,12 +119,21 @@ fn compare(seeds: std::ops::Range<u64>, depth: u32) {
         let body = random(&mut Rng::with_seed(seed), depth);
         let text = format!("low l: bool; high h: bool; {level} n: 0..=2; {body}");
         let found = verdicts(&text);
-        (holding.iter_mut().zip(found.chars())).for_each(|(count, it)| *count += u64::from(it != '-'));
-        assert!(!found.contains('L') || found.contains('E'), "lazy is the stronger: {text}");
+        (holding.iter_mut().zip(found.chars()))
+            .for_each(|(count, it)| *count += u64::from(it != '-'));
+        assert!(
+            !found.contains('L') || found.contains('E'),
+            "lazy is the stronger: {text}"
+        );
     }
     let total = seeds.end - seeds.start;
     println!("of {total}, these hold: {holding:?}");
-    assert!(holding.iter().all(|it| (total / 10..total * 9 / 10).contains(it)), "{holding:?}");
+    assert!(
+        holding
+            .iter()
+            .all(|it| (total / 10..total * 9 / 10).contains(it)),
+        "{holding:?}"
+    );
 }
 
 #[test]

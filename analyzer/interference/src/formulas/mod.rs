@@ -11,8 +11,12 @@ use crate::{Bounded, Program, Property};
 /// `None` for the bisimulation, whose chances no such formula can speak of.
 pub fn check(program: &Program, property: Property, most: usize) -> Option<Bounded<Answer>> {
     match property {
-        Property::Determinism => Some(Runs::of(program, most).and_then(|it| pair::check(&it, most))),
-        Property::Invariance(observer) => Some(histories(program, most).and_then(|it| triple::check(&it, observer, most))),
+        Property::Determinism => {
+            Some(Runs::of(program, most).and_then(|it| pair::check(&it, most)))
+        }
+        Property::Invariance(observer) => {
+            Some(histories(program, most).and_then(|it| triple::check(&it, observer, most)))
+        }
         Property::Bisimulation => None,
     }
 }

@@ -31,13 +31,27 @@ impl System for Pair<'_> {
         self.runs.value(a as usize, *variable) == self.runs.value(b as usize, *variable)
     }
 
-    fn successors(&mut self, state: [u32; 2], moves: &Moves, to: &mut Vec<[u32; 2]>) -> Bounded<()> {
+    fn successors(
+        &mut self,
+        state: [u32; 2],
+        moves: &Moves,
+        to: &mut Vec<[u32; 2]>,
+    ) -> Bounded<()> {
         let runs = self.runs;
         let (Moves::Changing(copy, ..) | Moves::Any(copy)) = *moves else {
             let groups = runs.program.look_alikes();
-            within(groups.len().saturating_mul(groups[0].len().saturating_pow(2)), self.most)?;
+            within(
+                groups
+                    .len()
+                    .saturating_mul(groups[0].len().saturating_pow(2)),
+                self.most,
+            )?;
             for group in groups {
-                to.extend(group.iter().flat_map(|a| group.iter().map(|b| [*a as u32, *b as u32])));
+                to.extend(
+                    group
+                        .iter()
+                        .flat_map(|a| group.iter().map(|b| [*a as u32, *b as u32])),
+                );
             }
             return Ok(());
         };

@@ -41,7 +41,12 @@ impl Game {
     }
 
     /// A player who has no move loses.
-    pub fn add(&mut self, is_universal: bool, priority: u16, successors: impl Iterator<Item = u32>) {
+    pub fn add(
+        &mut self,
+        is_universal: bool,
+        priority: u16,
+        successors: impl Iterator<Item = u32>,
+    ) {
         let start = self.edges.len();
         self.edges.extend(successors);
         if self.edges.len() == start {
@@ -62,7 +67,8 @@ impl Game {
         self.edges.iter().for_each(|it| ends[*it as usize] += 1);
         let mut total = 0;
         // Each is first where its list starts, and moves on as that is filled.
-        ends.iter_mut().for_each(|it| total += std::mem::replace(it, total));
+        ends.iter_mut()
+            .for_each(|it| total += std::mem::replace(it, total));
         let mut sources = vec![0; self.edges.len()];
         for from in 0..self.len() {
             for &to in self.successors(from) {
@@ -70,7 +76,12 @@ impl Game {
                 ends[to as usize] += 1;
             }
         }
-        Solver { game: self, sources, ends }.solve(vec![true; self.len()])[at]
+        Solver {
+            game: self,
+            sources,
+            ends,
+        }
+        .solve(vec![true; self.len()])[at]
     }
 }
 
@@ -87,31 +98,48 @@ impl Solver<'_> {
             let (mut lost, inner) = (members(&rest), self.solve(rest));
             lost.retain(|it| inner[*it] != is_prover);
             if lost.is_empty() {
-                members(&present).into_iter().for_each(|it| won[it] = is_prover);
+                members(&present)
+                    .into_iter()
+                    .for_each(|it| won[it] = is_prover);
                 break;
             }
             let rest = self.without_attractor(&present, lost, !is_prover);
-            members(&present).into_iter().filter(|it| !rest[*it]).for_each(|it| won[it] = !is_prover);
+            members(&present)
+                .into_iter()
+                .filter(|it| !rest[*it])
+                .for_each(|it| won[it] = !is_prover);
             present = rest;
         }
         won
     }
 
     /// The present positions from which a player cannot force the play into the targets.
-    fn without_attractor(&self, present: &[bool], mut targets: Vec<usize>, is_prover: bool) -> Vec<bool> {
+    fn without_attractor(
+        &self,
+        present: &[bool],
+        mut targets: Vec<usize>,
+        is_prover: bool,
+    ) -> Vec<bool> {
         let (game, mut rest) = (self.game, present.to_vec());
         // For the other player's positions: how many successors have joined.
         let mut joined = vec![0_u32; present.len()];
         let mut needed = vec![0_u32; present.len()];
         targets.iter().for_each(|it| rest[*it] = false);
         while let Some(to) = targets.pop() {
-            for from in list(&self.sources, &self.ends, to).iter().map(|it| *it as usize) {
+            for from in list(&self.sources, &self.ends, to)
+                .iter()
+                .map(|it| *it as usize)
+            {
                 if !rest[from] {
                     continue;
                 }
                 if joined[from] == 0 {
                     needed[from] = match game.is_universal[from] == is_prover {
-                        true => game.successors(from).iter().filter(|it| present[**it as usize]).count() as u32,
+                        true => game
+                            .successors(from)
+                            .iter()
+                            .filter(|it| present[**it as usize])
+                            .count() as u32,
                         false => 1,
                     };
                 }

@@ -23,7 +23,12 @@ pub trait System {
     fn holds(&self, state: Self::State, fact: &Self::Fact) -> bool;
 
     /// Adds the states that the moves lead to.
-    fn successors(&mut self, state: Self::State, moves: &Self::Moves, to: &mut Vec<Self::State>) -> Bounded<()>;
+    fn successors(
+        &mut self,
+        state: Self::State,
+        moves: &Self::Moves,
+        to: &mut Vec<Self::State>,
+    ) -> Bounded<()>;
 }
 
 /// A position in [`Formulas`].
@@ -70,7 +75,11 @@ impl<M, F> Formulas<M, F> {
     }
 
     /// `kind` is `Formula::Least` or `Formula::Greatest`, and `body` is given the variable.
-    pub fn fix(&mut self, kind: fn(Id) -> Formula<M, F>, body: impl FnOnce(&mut Self, Id) -> Id) -> Id {
+    pub fn fix(
+        &mut self,
+        kind: fn(Id) -> Formula<M, F>,
+        body: impl FnOnce(&mut Self, Id) -> Id,
+    ) -> Id {
         let own = self.add(kind(0));
         self.0[own] = kind(body(self, own));
         own
@@ -97,23 +106,33 @@ impl<M, F> Formulas<M, F> {
     /// Whether the one who would refute it chooses what follows.
     fn is_universal(&self, id: Id) -> bool {
         match self.0[id] {
-            Formula::Least(body) | Formula::Greatest(body) => matches!(self.0[body], Formula::All(_) | Formula::Each(..)),
+            Formula::Least(body) | Formula::Greatest(body) => {
+                matches!(self.0[body], Formula::All(_) | Formula::Each(..))
+            }
             Formula::All(_) | Formula::Each(..) => true,
             _ => false,
         }
     }
 
     /// Whether a state meets a formula, if that can be told from at most `most` states.
-    pub fn check<S: System<Moves = M, Fact = F>>(&self, system: &mut S, start: S::State, formula: Id, most: usize) -> Bounded<Answer> {
+    pub fn check<S: System<Moves = M, Fact = F>>(
+        &self,
+        system: &mut S,
+        start: S::State,
+        formula: Id,
+        most: usize,
+    ) -> Bounded<Answer> {
         let mut states: IndexSet<S::State, FxBuildHasher> = IndexSet::from_iter([start]);
         // The first two positions are the game's own.
-        let mut positions: IndexSet<(u32, u32), FxBuildHasher> = IndexSet::from_iter([(u32::MAX, 0), (u32::MAX, 1), (0, formula as u32)]);
+        let mut positions: IndexSet<(u32, u32), FxBuildHasher> =
+            IndexSet::from_iter([(u32::MAX, 0), (u32::MAX, 1), (0, formula as u32)]);
         let (priorities, mut game) = (self.priorities(), Game::new());
         let (mut waiting, mut reached, mut edges) = (Vec::new(), Vec::new(), Vec::new());
         while let Some(&(at, id)) = positions.get_index(game.len()) {
             let (state, id) = (states[at as usize], id as usize);
             let is_universal = self.is_universal(id);
-            let mut position = |at: usize, id: Id| positions.insert_full((at as u32, id as u32)).0 as u32;
+            let mut position =
+                |at: usize, id: Id| positions.insert_full((at as u32, id as u32)).0 as u32;
             waiting.push(match self.0[id] {
                 Formula::Least(body) | Formula::Greatest(body) => body,
                 _ => id,
@@ -122,7 +141,9 @@ impl<M, F> Formulas<M, F> {
             while let Some(part) = waiting.pop() {
                 match (&self.0[part], is_universal) {
                     (Formula::Fact(fact), _) => edges.push(Game::end(system.holds(state, fact))),
-                    (Formula::All(parts), true) | (Formula::Any(parts), false) => waiting.extend(parts),
+                    (Formula::All(parts), true) | (Formula::Any(parts), false) => {
+                        waiting.extend(parts)
+                    }
                     (Formula::Each(moves, then), true) | (Formula::Some(moves, then), false) => {
                         system.successors(state, moves, &mut reached)?;
                         for state in reached.drain(..) {
@@ -139,6 +160,9 @@ impl<M, F> Formulas<M, F> {
         }
         let states = states.len();
         drop(positions);
-        Ok(Answer { holds: game.is_won(2), states })
+        Ok(Answer {
+            holds: game.is_won(2),
+            states,
+        })
     }
 }
