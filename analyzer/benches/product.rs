@@ -15,15 +15,15 @@ fn main() {
     for (property, program) in [
         (
             "observational-determinism",
-            "low l: 0..=3; high h: 0..=119; while h > 0 do h := h - 1; l := l + 1; l := l + 1; h := 0",
+            "low l: 0..=3; high h: 0..=399; while h > 0 do h := h - 1; l := l + 1; l := l + 1; h := 0",
         ),
         (
             "eager-invariance",
-            "low l: bool; high h: 0..=79; while h > 0 do h := h - 1; l := true",
+            "low l: bool; high h: 0..=99; while h > 0 do h := h - 1; l := true",
         ),
         (
             "lazy-invariance",
-            "low l: bool; high h: 0..=79; l := true; while h > 0 do h := h - 1",
+            "low l: bool; high h: 0..=199; l := true; h := h + 1",
         ),
     ] {
         std::fs::write(&file, program).unwrap();

@@ -44,36 +44,29 @@ pub fn refute(
                 None,
             ));
         }
-        let mut actions = [knowledge.enabled(sets[0]), knowledge.enabled(sets[1])].concat();
-        actions.sort_unstable();
-        actions.dedup();
+        // Each pair is met both ways round, so it is enough that the second can do what the first
+        // can. A high action that the first leaves to someone else only helps the second.
+        let mut actions = knowledge.enabled(sets[0]);
+        if !is_comparing {
+            actions.extend(knowledge.enabled(sets[1]));
+        }
         for action in actions {
             let (is_low, both) = (histories.is_low[action], Some((action, [true; 2])));
-            let change = match (is_comparing && !is_low, observer) {
+            let answer = match (is_comparing && !is_low, observer) {
                 (false, _) => Move::Do(action),
                 (true, Observer::Lazy) => Move::Perhaps(action),
                 (true, Observer::Eager) => continue,
             };
-            match (
-                [
-                    knowledge.after(sets[0], change)?,
-                    knowledge.after(sets[1], change)?,
-                ],
-                is_comparing,
-            ) {
+            let after = [
+                knowledge.after(sets[0], Move::Do(action))?,
+                knowledge.after(sets[1], answer)?,
+            ];
+            match (after, is_comparing) {
                 ([Some(a), Some(b)], true) => {
                     let sets = [seen(&mut knowledge, a)?, seen(&mut knowledge, b)?];
                     next.extend((sets[0] != sets[1]).then_some(((sets, true), both)));
                 }
-                ([first, _], true) => {
-                    return Ok(Some(witness(
-                        program,
-                        histories,
-                        &pairs,
-                        at,
-                        (action, first.is_some()),
-                    )));
-                }
+                (_, true) => return Ok(Some(witness(program, histories, &pairs, at, action))),
                 ([Some(a), Some(b)], false) if is_low => next.push((([a, b], false), both)),
                 (_, false) if is_low => {}
                 ([a, b], false) => {
@@ -95,13 +88,13 @@ pub fn refute(
     Ok(None)
 }
 
-/// From the pair at `at`, only one side can take the last action.
+/// From the pair at `at`, only the first side can take the last action.
 fn witness(
     program: &Program,
     histories: &Histories,
     pairs: &IndexMap<Pair, (usize, Edge), FxBuildHasher>,
     mut at: usize,
-    (last, is_first): (usize, bool),
+    last: usize,
 ) -> Witness {
     let (mut own, mut sequel) = ([Vec::new(), Vec::new()], vec![last]);
     while let Some((&(_, is_comparing), &(before, edge))) = pairs.get_index(at).filter(|_| at > 0) {
@@ -121,7 +114,7 @@ fn witness(
             .map(|it| program.show_action(histories.actions[*it]));
         format!("[{}]", Vec::from_iter(each).join(", "))
     };
-    let [can, cannot] = [!is_first, is_first].map(|it| show(&own[usize::from(it)]));
+    let [can, cannot] = own.map(|it| show(&it));
     Witness {
         summary: "two histories have the same low actions, but what can be seen next differs"
             .to_owned(),

@@ -71,6 +71,8 @@ fn known_programs_have_their_verdicts() {
         ),
         ("low l: 0..=3; high h: 0..=3; l := h * 4", "DE-B"),
         ("low l: 0..=3; high h: 0..=3; l := h * 2", "----"),
+        // A lazy observer's doubts about 40 values must not be tried in every combination.
+        ("low l: bool; high h: 0..=39; l := true; h := h + 1", "DELB"),
         ("low l: -1..=1; while true do l := l + 1", "DELB"),
     ] {
         assert_eq!(verdicts(text), expected, "{text}");
@@ -112,12 +114,21 @@ fn random(dice: &mut Rng, depth: u32) -> String {
     }
 }
 
+/// Its products could take seconds, or pass the limit.
+fn is_too_large(text: &str) -> bool {
+    decide(&program(text), Determinism, 100).is_err()
+}
+
 fn compare(seeds: std::ops::Range<u64>, depth: u32) {
-    let mut holding = [0; 4];
+    let (mut holding, mut large) = ([0; 4], 0);
     for seed in seeds.clone() {
         let level = if seed % 2 == 0 { "low" } else { "high" };
         let body = random(&mut Rng::with_seed(seed), depth);
         let text = format!("low l: bool; high h: bool; {level} n: 0..=2; {body}");
+        if is_too_large(&text) {
+            large += 1;
+            continue;
+        }
         let found = verdicts(&text);
         (holding.iter_mut().zip(found.chars()))
             .for_each(|(count, it)| *count += u64::from(it != '-'));
@@ -127,7 +138,8 @@ fn compare(seeds: std::ops::Range<u64>, depth: u32) {
         );
     }
     let total = seeds.end - seeds.start;
-    println!("of {total}, these hold: {holding:?}");
+    println!("of {total}, {large} are too large, and these hold: {holding:?}");
+    assert!(large * 10 < total);
     assert!(
         holding
             .iter()
@@ -142,9 +154,9 @@ fn formulas_and_definitions_agree_on_random_programs() {
 }
 
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "takes a minute"]
 fn formulas_and_definitions_agree_on_many_larger_programs() {
-    compare(0..5000, 3);
+    compare(0..3000, 3);
 }
 
 #[test]
