@@ -1,11 +1,12 @@
 //! The memory that threads share. Each access is one step, and steps are sequentially consistent.
 
 use std::fmt::Debug;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, TryLockError};
+use std::thread::panicking;
 
 use loom::sync::Condvar;
 
-use crate::record::{Record, Stop, Watcher, locked};
+use crate::record::{CURRENT, Record, Stop, Watcher, locked};
 
 /// Makes the cells of one run.
 pub struct Cells(pub(crate) Arc<Mutex<Record>>);
@@ -15,7 +16,9 @@ pub struct Cell<T>(Arc<Shared<T>>);
 
 struct Shared<T> {
     /// Two accesses of one lock are always tried in both orders.
-    value: loom::sync::Mutex<T>,
+    gate: loom::sync::Mutex<()>,
+    /// Outside loom's lock, so that a destructor can reach it when loom has given up.
+    value: Mutex<T>,
     changed: Condvar,
     record: Arc<Mutex<Record>>,
     /// Only a low cell has one.
@@ -26,7 +29,14 @@ struct Shared<T> {
 pub struct Thread<T>(loom::thread::JoinHandle<T>);
 
 /// Starts a thread. A run may have four, beside its first.
+///
+/// # Panics
+///
+/// Outside a run of [`explore`](crate::explore).
 pub fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Thread<T> {
+    let record = CURRENT.with_borrow(|it| it.upgrade());
+    let counted = locked(&record.expect("`spawn` is for a run of `explore`")).spawn();
+    counted.unwrap_or_else(Stop::raise);
     Thread(loom::thread::spawn(work))
 }
 
@@ -61,7 +71,8 @@ impl Cells {
 
     fn cell<T>(&self, value: T, watcher: Option<Watcher<T>>) -> Cell<T> {
         Cell(Arc::new(Shared {
-            value: loom::sync::Mutex::new(value),
+            gate: loom::sync::Mutex::new(()),
+            value: Mutex::new(value),
             changed: Condvar::new(),
             record: self.0.clone(),
             watcher,
@@ -75,22 +86,55 @@ impl<T> Clone for Cell<T> {
     }
 }
 
+/// Spoils the run unless it is disarmed: a step that panics may have changed the value unseen.
+struct Unfinished<'a>(Option<&'a Mutex<Record>>);
+
+impl Drop for Unfinished<'_> {
+    fn drop(&mut self) {
+        if let Some(record) = self.0 {
+            locked(record).spoil("panics within an access");
+        }
+    }
+}
+
 impl<T> Cell<T> {
     fn count(&self) {
         let counted = locked(&self.0.record).access();
         counted.unwrap_or_else(Stop::raise);
     }
 
-    fn lock(&self) -> loom::sync::MutexGuard<'_, T> {
+    /// Waits for this thread's turn. A destructor that runs in a panic gets none: loom may have no
+    /// run left to schedule, and a second panic would abort the process.
+    fn enter(&self) -> Option<loom::sync::MutexGuard<'_, ()>> {
+        if panicking() {
+            let mut record = locked(&self.0.record);
+            if record.access().is_ok() {
+                record.spoil("uses a cell while it panics");
+            }
+            return None;
+        }
         self.count();
-        self.0.value.lock().expect("a panic ends the run")
+        Some(self.0.gate.lock().expect("a panic ends the run"))
+    }
+
+    fn with<R>(&self, work: impl FnOnce(&mut T) -> R) -> R {
+        let mut value = match self.0.value.try_lock() {
+            Ok(value) => value,
+            Err(TryLockError::Poisoned(value)) => value.into_inner(),
+            Err(TryLockError::WouldBlock) => panic!("a cell is used within an access of it"),
+        };
+        let mut unfinished = Unfinished(Some(&self.0.record));
+        let result = work(&mut value);
+        unfinished.0 = None;
+        result
     }
 
     pub fn get(&self) -> T
     where
         T: Clone,
     {
-        self.lock().clone()
+        let _turn = self.enter();
+        self.with(|it| it.clone())
     }
 
     pub fn set(&self, value: T) {
@@ -99,22 +143,27 @@ impl<T> Cell<T> {
 
     /// Reads and writes in one step. `change` must not use a cell.
     pub fn update<R>(&self, change: impl FnOnce(&mut T) -> R) -> R {
-        let mut value = self.lock();
-        let result = change(&mut value);
-        if let Some(watcher) = &self.0.watcher {
-            watcher.see(&value);
+        let turn = self.enter();
+        let result = self.with(|value| {
+            let result = change(value);
+            if let (Some(watcher), Some(_)) = (&self.0.watcher, &turn) {
+                watcher.see(value);
+            }
+            result
+        });
+        if let Some(turn) = turn {
+            drop(turn);
+            self.0.changed.notify_all();
         }
-        drop(value);
-        self.0.changed.notify_all();
         result
     }
 
     /// Blocks until the condition holds. A loop on [`Cell::get`] would have runs of any length.
     pub fn wait_until(&self, condition: impl Fn(&T) -> bool) {
-        let mut value = self.lock();
-        while !condition(&value) {
+        let Some(mut turn) = self.enter() else { return };
+        while !self.with(|it| condition(it)) {
             self.count();
-            value = self.0.changed.wait(value).expect("a panic ends the run");
+            turn = self.0.changed.wait(turn).expect("a panic ends the run");
         }
     }
 }

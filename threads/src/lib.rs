@@ -36,7 +36,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex};
 
 pub use cell::{Cell, Cells, Thread, spawn};
-use record::{Record, Stop, locked};
+use record::{CURRENT, MOST_ACCESSES, Record, Stop, locked};
 
 /// What an exploration has shown.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,7 +57,7 @@ pub enum Verdict {
 pub struct Limits {
     /// Of all secrets together. By default 100,000.
     pub runs: u64,
-    /// The accesses of cells in one run. By default 1,000.
+    /// The accesses of cells in one run. By default 1,000. More than 10,000 count as 10,000.
     pub accesses: usize,
 }
 
@@ -85,15 +85,17 @@ where
 
 impl Limits {
     /// [`explore`], within these limits.
-    pub fn explore<S, F>(self, secrets: impl IntoIterator<Item = S>, program: F) -> Verdict
+    pub fn explore<S, F>(mut self, secrets: impl IntoIterator<Item = S>, program: F) -> Verdict
     where
         S: Debug + Send + Sync + 'static,
         F: Fn(&S, &Cells) + Send + Sync + 'static,
     {
+        self.accesses = self.accesses.min(MOST_ACCESSES);
         let (program, record) = (Arc::new(program), Arc::new(Mutex::new(Record::new(self))));
         for secret in secrets {
             let (program, own) = (program.clone(), record.clone());
             let run = move || {
+                CURRENT.set(Arc::downgrade(&own));
                 let begun = locked(&own).begin(format!("{secret:?}"));
                 begun.unwrap_or_else(Stop::raise);
                 program(&secret, &Cells(own.clone()));
@@ -108,14 +110,15 @@ impl Limits {
                 Err(panic)
                     if panic
                         .downcast_ref::<String>()
-                        .is_some_and(|it| it.starts_with("deadlock")) =>
+                        .is_some_and(|it| it.starts_with("deadlock; threads")) =>
                 {
                     Verdict::Incomplete(format!("{} is deadlocked", locked(&record).describe()))
                 }
                 Err(panic) => panic::resume_unwind(panic),
             };
         }
-        locked(&record).conclude()
+        let is_cell_left = Arc::strong_count(&record) > 1;
+        locked(&record).conclude(is_cell_left)
     }
 
     /// loom takes bounds from the environment, and returns as if all were well when it meets one.
@@ -126,7 +129,7 @@ impl Limits {
         model.max_permutations = None;
         model.max_duration = None;
         model.checkpoint_file = None;
-        model.max_branches = self.accesses.saturating_mul(8).saturating_add(100);
+        model.max_branches = self.accesses * 8 + 100;
         model
     }
 }

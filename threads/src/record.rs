@@ -1,11 +1,23 @@
 //! What the low cells have held in each run, and how much has been explored.
 
 use std::any::Any;
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fmt::Debug;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::thread::{self, ThreadId};
 
 use crate::{Limits, Verdict};
+
+/// loom counts a thread's operations in 16 bits, and an access is several.
+pub const MOST_ACCESSES: usize = 10_000;
+/// loom has room for so many, beside the first.
+const MOST_THREADS: usize = 4;
+
+thread_local! {
+    /// Of the exploration on this thread of the system, where loom runs all of its own.
+    pub static CURRENT: RefCell<Weak<Mutex<Record>>> = const { RefCell::new(Weak::new()) };
+}
 
 /// Ends an exploration early, by unwinding.
 pub struct Stop(pub Verdict);
@@ -31,6 +43,7 @@ struct Run {
     number: u64,
     secret: String,
     accesses: usize,
+    threads: usize,
     traces: BTreeMap<String, Box<dyn Trace>>,
 }
 
@@ -40,6 +53,9 @@ pub struct Record {
     /// It is compared when the next begins, since its threads may outlive its closure.
     current: Option<Run>,
     runs: u64,
+    home: ThreadId,
+    /// Why a run was cut short. It is kept, since the program may catch a [`Stop`].
+    gap: Option<String>,
 }
 
 /// Is shown each value of one low cell.
@@ -92,6 +108,8 @@ impl Record {
             first: None,
             current: None,
             runs: 0,
+            home: thread::current().id(),
+            gap: None,
         }
     }
 
@@ -116,25 +134,50 @@ impl Record {
             number: self.runs,
             secret,
             accesses: 0,
+            threads: 0,
             traces: BTreeMap::new(),
         });
         Ok(())
     }
 
+    /// Notes that this run proves nothing. The first cause is the one that is told.
+    pub fn spoil(&mut self, cause: &str) {
+        if self.gap.is_none() {
+            self.gap = Some(format!("{} {cause}", self.describe()));
+        }
+    }
+
+    fn check(&self) -> Result<(), Stop> {
+        let gap = self.gap.clone();
+        gap.map_or(Ok(()), |it| Err(Stop(Verdict::Incomplete(it))))
+    }
+
     pub fn access(&mut self) -> Result<(), Stop> {
+        if thread::current().id() != self.home {
+            // It may come at any time, even after the last run.
+            let cause = "a cell is used on a thread that `orhalt_threads::spawn` did not start";
+            self.gap.get_or_insert_with(|| cause.to_owned());
+            return self.check();
+        }
         let (most, run) = (self.limits.accesses, self.run());
         run.accesses += 1;
-        match run.accesses > most {
-            true => Err(Stop(Verdict::Incomplete(format!(
-                "{} has more than {most} accesses",
-                run.describe()
-            )))),
-            false => Ok(()),
+        if run.accesses > most {
+            self.spoil(&format!("has more than {most} accesses"));
         }
+        self.check()
+    }
+
+    pub fn spawn(&mut self) -> Result<(), Stop> {
+        self.run().threads += 1;
+        if self.run().threads > MOST_THREADS {
+            self.spoil(&format!("spawns more than {MOST_THREADS} threads"));
+        }
+        self.check()
     }
 
     /// Holds the run that has ended against the first.
     fn compare(&mut self) -> Result<(), Stop> {
+        self.check()?;
         let (Some(first), Some(last)) = (&self.first, &self.current) else {
             self.first = self.current.take();
             return Ok(());
@@ -155,11 +198,14 @@ impl Record {
         ))))
     }
 
-    /// After the last run.
-    pub fn conclude(&mut self) -> Verdict {
+    /// After the last run. A cell that is left may yet be written, by a thread of the system.
+    pub fn conclude(&mut self, is_cell_left: bool) -> Verdict {
         match (self.compare(), &self.first) {
             (Err(Stop(verdict)), _) => verdict,
             (_, None) => Verdict::Incomplete("no secret was given".to_owned()),
+            _ if is_cell_left => Verdict::Incomplete(
+                "a cell outlives its run; start threads with `orhalt_threads::spawn`".to_owned(),
+            ),
             (_, Some(run)) if run.traces.is_empty() => {
                 Verdict::Incomplete("there is no low cell".to_owned())
             }

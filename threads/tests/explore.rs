@@ -1,11 +1,12 @@
 //! Each deterministic program has a twin that is not, and no limit passes for a proof.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::Command;
 
 use fastrand::Rng;
 use orhalt_interference::{DEFAULT_STATES, Property, decide, parse};
 use orhalt_policy::FileId;
-use orhalt_threads::{Cell, Limits, Verdict, explore, spawn};
+use orhalt_threads::{Cell, Cells, Limits, Verdict, explore, spawn};
 
 /// The other thread writes `value`, and this one `true`.
 fn race(value: bool) -> Verdict {
@@ -116,8 +117,105 @@ fn what_is_left_out_is_incomplete() {
         (explore([0], |_, _| {}), "there is no low cell"),
     ] {
         assert_eq!(verdict, Verdict::Incomplete(cause.to_owned()));
-        assert!(std::panic::catch_unwind(|| verdict.assert_deterministic()).is_err());
+        assert!(catch_unwind(|| verdict.assert_deterministic()).is_err());
     }
+}
+
+/// Why a program, with the secrets 1 and 2, is incomplete.
+fn gap(program: fn(u8, &Cells)) -> String {
+    match explore([1, 2], move |secret, cells| program(*secret, cells)) {
+        Verdict::Incomplete(cause) => cause,
+        verdict => panic!("{verdict}"),
+    }
+}
+
+#[test]
+fn a_program_that_catches_panics_hides_no_limit() {
+    let long = gap(|secret, cells| {
+        let l = cells.low("l", 0);
+        let _ = catch_unwind(AssertUnwindSafe(|| {
+            (0..1000).for_each(|_| l.set(0));
+            l.set(secret);
+        }));
+    });
+    assert_eq!(long, "run 1 (secret 1) has more than 1000 accesses");
+    let torn = gap(|secret, cells| {
+        let l = cells.low("l", 0);
+        let _ = catch_unwind(AssertUnwindSafe(|| {
+            l.update(|it| {
+                *it = secret;
+                panic!("after the write");
+            })
+        }));
+    });
+    assert_eq!(torn, "run 1 (secret 1) panics within an access");
+}
+
+#[test]
+fn a_thread_of_the_system_hides_no_write() {
+    let joined = gap(|secret, cells| {
+        let l = cells.low("l", 0);
+        let _ = std::thread::spawn(move || l.set(secret)).join();
+    });
+    assert!(joined.contains("did not start"), "{joined}");
+    let late = gap(|secret, cells| {
+        let l = cells.low("l", 0);
+        std::thread::spawn(move || {
+            std::thread::sleep(std::time::Duration::from_secs(3600));
+            l.set(secret);
+        });
+    });
+    assert!(late.contains("outlives its run"), "{late}");
+}
+
+struct Busy(Cell<bool>);
+
+impl Drop for Busy {
+    fn drop(&mut self) {
+        self.0.set(false);
+    }
+}
+
+#[test]
+fn a_destructor_may_use_a_cell_when_a_run_is_cut_short() {
+    let spinning = gap(|_, cells| {
+        let [own, other] = ["a", "b"].map(|it| Busy(cells.low(it, true)));
+        spawn(move || drop(other));
+        while own.0.get() {}
+    });
+    assert_eq!(spinning, "run 1 (secret 1) has more than 1000 accesses");
+    let stuck = gap(|_, cells| Busy(cells.low("l", true)).0.wait_until(|it| !it));
+    assert_eq!(stuck, "run 1 (secret 1) is deadlocked");
+}
+
+#[test]
+fn loom_s_own_limits_are_incomplete() {
+    let threads = |count| {
+        explore([()], move |(), cells| {
+            cells.low("l", 0);
+            (0..count).for_each(|_| drop(spawn(|| ())));
+        })
+    };
+    threads(4).assert_deterministic();
+    assert!(
+        threads(5)
+            .to_string()
+            .ends_with("spawns more than 4 threads")
+    );
+    let mut limits = Limits::default();
+    limits.accesses = usize::MAX;
+    let writes = |count| {
+        limits.explore([()], move |(), cells| {
+            let l = cells.low("l", 0);
+            (0..count).for_each(|_| l.set(0));
+        })
+    };
+    writes(10_000).assert_deterministic();
+    assert!(
+        writes(70_000)
+            .to_string()
+            .ends_with("more than 10000 accesses")
+    );
 }
 
 #[test]
