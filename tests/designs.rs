@@ -101,7 +101,7 @@ fn bad_input_has_its_place_and_its_cause() {
         ("format 2; skip", "upgrade cargo-obligations"),
         (&"(".repeat(100_000), "nested more than 64"),
         (&"l := true;".repeat(1001), "more than 1000 statements"),
-        (&["l := true"; 30].join(" || "), "more than 64 bits"),
+        (&["l := true"; 47].join(" || "), "more than 64 bits"),
     ] {
         let run = flow(program, &[]);
         assert!(run.stderr.contains("it.flow:1:"), "{}", run.stderr);

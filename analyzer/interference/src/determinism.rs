@@ -20,26 +20,45 @@ struct Level {
 /// A position in the last level, and perhaps one more step from it.
 type End = (usize, Option<(usize, StatementId)>);
 
+/// What the searches for one variable share, from whichever stores they start.
+#[derive(Default)]
+struct Searched {
+    /// The entries of each level. What follows a level depends on nothing else.
+    seen: FxHashSet<Vec<usize>>,
+    /// The configurations of all those levels.
+    count: usize,
+}
+
 pub fn refute(runs: &Runs, most: usize) -> Bounded<Option<Witness>> {
-    for starts in runs.program.look_alikes() {
-        for variable in runs.program.lows() {
-            if let Some(witness) = follow(runs, &starts, variable, most)? {
+    let groups = runs.program.look_alikes();
+    for variable in runs.program.lows() {
+        let mut searched = Searched::default();
+        for starts in &groups {
+            if let Some(witness) = follow(runs, starts, variable, &mut searched, most)? {
                 return Ok(Some(witness));
             }
+            // Many searches may each pass through most of the configurations.
+            within(searched.count, most.saturating_mul(4))?;
         }
     }
     Ok(None)
 }
 
-fn follow(runs: &Runs, starts: &[usize], variable: usize, most: usize) -> Bounded<Option<Witness>> {
-    let (mut levels, mut seen, mut count) = (Vec::<Level>::new(), FxHashSet::default(), 0);
+fn follow(
+    runs: &Runs,
+    starts: &[usize],
+    variable: usize,
+    searched: &mut Searched,
+    most: usize,
+) -> Bounded<Option<Witness>> {
+    let (mut levels, mut count) = (Vec::<Level>::new(), 0);
     let mut level = Level::default();
     level.nodes.extend(starts.iter().map(|it| (*it, (0, SKIP))));
     loop {
         let mut entries = Vec::from_iter(level.nodes.keys().copied());
         entries.sort_unstable();
         level.entries = entries.len();
-        if entries.is_empty() || !seen.insert(entries) {
+        if entries.is_empty() || !searched.seen.insert(entries) {
             return Ok(None);
         }
         let (mut next, mut at) = (Level::default(), 0);
@@ -56,6 +75,7 @@ fn follow(runs: &Runs, starts: &[usize], variable: usize, most: usize) -> Bounde
             at += 1;
         }
         count += at;
+        searched.count += at;
         within(count, most)?;
         levels.push(level);
         let mut changes = next

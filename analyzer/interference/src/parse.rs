@@ -46,8 +46,8 @@ struct Parser {
     reads: Vec<usize>,
 }
 
-/// A value, and whether it is a Boolean.
-struct Typed(Value, bool, Span);
+/// A value, whether it is a Boolean, where it is, and a bound on its distance from 0.
+struct Typed(Value, bool, Span, i64);
 
 pub fn parse(file: FileId, text: &str) -> Parsed<Program> {
     let cursor = &mut Cursor::new(file, text);
@@ -64,6 +64,7 @@ pub fn parse(file: FileId, text: &str) -> Parsed<Program> {
             variables: Vec::new(),
             expressions: Vec::new(),
             statements: IndexSet::from_iter([Statement::Skip]),
+            chains: IndexSet::default(),
             main: SKIP,
             certainty: 1,
         },
@@ -164,28 +165,41 @@ impl Parser {
         Err(Diagnostic::new(name.span, format!("unknown variable `{}`", name.text)).help(help))
     }
 
-    /// Without a stated chance, the threads of one chain are equally likely.
+    /// Without a stated chance, the threads of one chain that can go are equally likely.
+    /// Stated chances group to the left.
     fn parallel(&mut self, cursor: &mut Cursor<'_>) -> Parsed<StatementId> {
-        let mut left = self.sequence(cursor)?;
-        for threads in 1.. {
+        let (mut threads, mut was_stated, mut shares) = (vec![self.sequence(cursor)?], None, 1_u64);
+        loop {
             let start = cursor.at();
             if !cursor.eat("||") {
                 break;
             }
-            let (parts, of) = match cursor.eat("[") {
-                true => chance(cursor)?,
-                false => (threads, threads + 1),
-            };
-            self.program.certainty = (self.program.certainty.checked_mul(of)).ok_or_else(|| {
-                let message = "the product of the chances' denominators has more than 64 bits";
-                Diagnostic::new(cursor.since(start), message).help("use fewer threads")
-            })?;
+            let stated = cursor.eat("[").then(|| chance(cursor)).transpose()?;
+            if was_stated.replace(stated.is_some()) == Some(stated.is_none()) {
+                let message = "only some of this chain's `||` have a chance";
+                let error = Diagnostic::new(cursor.since(start), message);
+                return Err(error.help("group them, such as `a ||[1/3] (b || c)`"));
+            }
+            // Any number of the threads may be able to go, so each must divide `shares`.
+            let count = threads.len() as u64 + 1;
+            let factor = stated.map_or(count / count.gcd(&shares), |it| it.1);
+            self.program.certainty =
+                (self.program.certainty.checked_mul(factor)).ok_or_else(|| {
+                    let message = "the product of the chances' denominators has more than 64 bits";
+                    Diagnostic::new(cursor.since(start), message).help("use fewer threads")
+                })?;
+            shares *= factor;
             let right = self.sequence(cursor)?;
-            left = self
-                .program
-                .add(Statement::Parallel(left, right, (parts, of)));
+            match stated {
+                Some(chance) => {
+                    threads[0] = self
+                        .program
+                        .add(Statement::Parallel(threads[0], right, chance))
+                }
+                None => threads.push(right),
+            }
         }
-        Ok(left)
+        Ok(self.program.add_chain(threads))
     }
 
     fn sequence(&mut self, cursor: &mut Cursor<'_>) -> Parsed<StatementId> {
@@ -281,8 +295,24 @@ impl Parser {
                 ));
             }
             let takes_bool = at < 2 || (left.1 && matches!(symbol, "==" | "!="));
+            let bound = match symbol {
+                "+" | "-" => left.3.checked_add(right.3),
+                "*" => left.3.checked_mul(right.3),
+                "/" => Some(left.3),
+                "%" => Some(right.3),
+                _ => Some(1),
+            };
+            let bound = bound.ok_or_else(|| {
+                let error = Diagnostic::new(cursor.since(start), "this may not fit in 64 bits");
+                error.help("use smaller numbers, or take `%` of a part")
+            })?;
             let parts = Box::new([having(left, takes_bool)?, having(right, takes_bool)?]);
-            left = Typed(Value::Binary(apply, parts), at < 3, cursor.since(start));
+            left = Typed(
+                Value::Binary(apply, parts),
+                at < 3,
+                cursor.since(start),
+                bound,
+            );
         }
         Err(Diagnostic::new(
             left.2,
@@ -292,7 +322,7 @@ impl Parser {
 
     fn atom(&mut self, cursor: &mut Cursor<'_>) -> Parsed<Typed> {
         let start = cursor.at();
-        let (value, is_bool) = if cursor.eat("(") {
+        let (value, is_bool, bound) = if cursor.eat("(") {
             let inner = self.level(cursor, 0)?;
             cursor.expect(")").map_err(|it| {
                 if cursor.sees("||") {
@@ -301,28 +331,37 @@ impl Parser {
                     it
                 }
             })?;
-            (inner.0, inner.1)
+            (inner.0, inner.1, inner.3)
         } else if let Some(sign) = ["not", "!", "-"].into_iter().find(|it| cursor.eat(it)) {
             let (is_bool, inner) = (sign != "-", self.level(cursor, LEVELS.len())?);
+            let bound = inner.3;
             let parts = Box::new([Value::Constant(is_bool.into()), having(inner, is_bool)?]);
-            (Value::Binary(i64::wrapping_sub, parts), is_bool)
+            (Value::Binary(i64::wrapping_sub, parts), is_bool, bound)
         } else if let Some(word) = ["true", "false"].into_iter().find(|it| cursor.eat(it)) {
-            (Value::Constant((word == "true").into()), true)
+            (Value::Constant((word == "true").into()), true, 1)
         } else if cursor
             .peek(lexeme::word)
             .is_some_and(|it| it.starts_with(char::is_numeric))
         {
-            (Value::Constant(integer(cursor)?), false)
+            let number = integer(cursor)?;
+            (Value::Constant(number), false, number)
         } else {
             let id = self.variable(cursor, "an expression")?;
             self.reads.push(id);
-            (Value::Variable(id), self.program.variables[id].is_bool)
+            let Variable {
+                is_bool,
+                least,
+                size,
+                ..
+            } = self.program.variables[id];
+            let greatest = least + size as i64 - 1;
+            (Value::Variable(id), is_bool, greatest.max(-least))
         };
-        Ok(Typed(value, is_bool, cursor.since(start)))
+        Ok(Typed(value, is_bool, cursor.since(start), bound))
     }
 }
 
-fn having(Typed(value, is_bool, span): Typed, wants_bool: bool) -> Parsed<Value> {
+fn having(Typed(value, is_bool, span, _): Typed, wants_bool: bool) -> Parsed<Value> {
     let name = |is_bool| if is_bool { "a Boolean" } else { "an integer" };
     match is_bool == wants_bool {
         true => Ok(value),

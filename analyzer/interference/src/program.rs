@@ -9,6 +9,8 @@ pub struct Program {
     pub(crate) expressions: Vec<Expression>,
     /// Equal statements are one. Running the program adds what is left of it after each step.
     pub(crate) statements: IndexSet<Statement, FxBuildHasher>,
+    /// The threads of each [`Statement::Chain`].
+    pub(crate) chains: IndexSet<Vec<StatementId>, FxBuildHasher>,
     pub(crate) main: StatementId,
     /// A probability is a whole number of parts, of which so many make certainty.
     pub(crate) certainty: u64,
@@ -43,6 +45,9 @@ pub enum Statement {
     While(usize, StatementId),
     /// With the chance that the left goes next if both can, as a fraction.
     Parallel(StatementId, StatementId, (u64, u64)),
+    /// Three or more threads, of which those that can go are equally likely. It is a position in
+    /// [`Program::chains`].
+    Chain(usize),
     Wait(usize),
 }
 
@@ -128,6 +133,18 @@ impl Program {
         }
     }
 
+    /// Equally likely threads, without those that have ended.
+    pub(crate) fn add_chain(&mut self, mut threads: Vec<StatementId>) -> StatementId {
+        threads.retain(|it| *it != SKIP);
+        let statement = match threads[..] {
+            [] => return SKIP,
+            [only] => return only,
+            [left, right] => Statement::Parallel(left, right, (1, 2)),
+            _ => Statement::Chain(self.chains.insert_full(threads).0),
+        };
+        self.add(statement)
+    }
+
     pub(crate) fn show_store(&self, store: Store, with_highs: bool) -> String {
         let variables = self.variables.iter().filter(|it| it.is_low || with_highs);
         let each = variables.map(|it| format!("{} = {}", it.name, it.show(it.get(store))));
@@ -146,7 +163,9 @@ impl Program {
                 format!("{} := {}", self.variables[id].name, text(value))
             }
             Statement::Sequence(first, rest) => match self.statements[rest] {
-                Statement::Parallel(..) => format!("{}; {}", part(first), part(rest)),
+                Statement::Parallel(..) | Statement::Chain(_) => {
+                    format!("{}; {}", part(first), part(rest))
+                }
                 _ => format!("{}; {}", part(first), self.show(rest)),
             },
             Statement::If(test, a, b) => {
@@ -156,6 +175,9 @@ impl Program {
             Statement::Parallel(a, b, (1, 2)) => format!("{} || {}", part(a), part(b)),
             Statement::Parallel(a, b, (parts, of)) => {
                 format!("{} ||[{parts}/{of}] {}", part(a), part(b))
+            }
+            Statement::Chain(at) => {
+                Vec::from_iter(self.chains[at].iter().map(|it| part(*it))).join(" || ")
             }
             Statement::Wait(test) => format!("wait {}", text(test)),
         }

@@ -84,6 +84,21 @@ impl Program {
                 }
                 return [lefts, rights].concat();
             }
+            Statement::Chain(at) => {
+                let (threads, mut steps, mut ready) = (self.chains[at].clone(), Vec::new(), 0);
+                for (at, thread) in threads.iter().enumerate() {
+                    let own = self.moves(*thread, store);
+                    ready += u64::from(!own.is_empty());
+                    for step in own {
+                        let mut after = threads.clone();
+                        after[at] = step.rest;
+                        let rest = self.add_chain(after);
+                        steps.push(Step { rest, ..step });
+                    }
+                }
+                steps.iter_mut().for_each(|it| it.chance /= ready);
+                return steps;
+            }
         };
         vec![Step {
             rest,

@@ -80,6 +80,59 @@ fn known_programs_have_their_verdicts() {
 }
 
 #[test]
+fn the_threads_of_a_chain_that_can_go_are_equally_likely() {
+    let holds = |a: &str, b: &str| verdicts(&format!("if h then ({a}) else ({b})")).contains('B');
+    for idle in ["skip", "wait false"] {
+        let chain = format!("{idle} || l := true || l := false");
+        let with = |chance| format!("{idle} || (l := true ||[{chance}] l := false)");
+        assert!(holds(&chain, &with("1/2")) && !holds(&chain, &with("2/3")));
+    }
+    assert!(holds(
+        "l := true ||[1/3] l := false ||[0.9] l1 := true",
+        "(l := true ||[1/3] l := false) ||[0.9] l1 := true"
+    ));
+    let chain = "l := true || l := false || l1 := true";
+    assert!(holds(chain, "l1 := true || l := false || l := true"));
+    assert!(!holds(chain, "(l := true || l := false) || l1 := true"));
+    assert!(!holds(
+        chain,
+        "(l := true || l := false) ||[2/3] l1 := true"
+    ));
+}
+
+#[test]
+fn what_could_be_misread_is_rejected() {
+    let product = "low l: bool; high h: -1..=0; l := h * 65536 * 65536 * 65536";
+    assert_eq!(verdicts(&format!("{product} * 32767 < 0")), "----");
+    for (text, cause) in [
+        (&*format!("{product} * 65536 < 0"), "may not fit in 64 bits"),
+        (
+            &format!("{product} * 32767 - 65536 * 65536 * 65536 * 2 < 0"),
+            "may not fit",
+        ),
+        (&["l := true"; 47].join(" || "), "more than 64 bits"),
+        ("l := h ||[1/3] skip || skip", "only some"),
+        ("l := h || skip ||[1/3] skip", "only some"),
+    ] {
+        let error = parse(FileId(0), text).unwrap_err().to_string();
+        assert!(error.contains(cause), "{text}: {error}");
+    }
+}
+
+#[test]
+fn many_starts_do_not_multiply_the_work_without_limit() {
+    let holds = |text| decide(&program(text), Determinism, 100_000).map(|it| it.is_none());
+    assert_eq!(
+        holds("low n: 0..=19999; while true do n := n + 1"),
+        Ok(true)
+    );
+    assert_eq!(
+        holds("low l: bool; low n: 0..=19999; while true do n := n + 1"),
+        Err(TooLarge)
+    );
+}
+
+#[test]
 fn the_published_formula_for_eager_invariance_asks_too_much() {
     let published = |text| {
         formulas::check_as_published(&program(text), DEFAULT_STATES)
