@@ -24,6 +24,11 @@ fn deep() {
     score("deep");
 }
 
+#[test]
+fn secrets() {
+    score("secrets");
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Mark {
     Right,

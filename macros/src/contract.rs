@@ -11,6 +11,7 @@ use syn::{
 use crate::in_place::InPlace;
 use crate::name::{Name, variable_key};
 use crate::predicate::{RESULT_PARAMETER, split_prefix};
+use crate::secrecy::Secrecy;
 use crate::syntax::{Annotations, ClauseKind, Half, ReqVar, WrittenClause};
 use crate::types::{Mentions, as_pinned, as_reference, is_scalar, may_be_unsized, ungrouped};
 
@@ -21,6 +22,7 @@ pub struct Contract {
     pub is_async: bool,
     /// The position of the clause that a cancellation violates.
     pub halts_on_cancel: Option<usize>,
+    pub secrecy: Option<Secrecy>,
 }
 
 pub struct Clause {
@@ -77,6 +79,7 @@ impl Contract {
         req_vars: &[Option<ReqVar>],
         annotations: &mut Annotations,
     ) -> Result<Self> {
+        let secrecy = Secrecy::resolve(annotations, req_vars)?;
         let written = std::mem::take(&mut annotations.clauses);
         let reads_result = written
             .iter()
@@ -111,6 +114,7 @@ impl Contract {
             clauses,
             is_async,
             halts_on_cancel: annotations.halt_on_cancel.as_ref().map(|it| it.1),
+            secrecy,
         })
     }
 
@@ -160,7 +164,8 @@ impl Variables {
             }
         }
         let secrets = req_vars.iter().flatten().chain(result_name);
-        let secrets = secrets.filter(|it| it.options.redact.is_present());
+        let secrets =
+            secrets.filter(|it| it.options.redact.is_present() || it.options.secret.is_present());
         let mut redacted = Vec::from_iter(secrets.map(|it| it.name.value()));
         if redacted.iter().any(|it| it == "result") {
             redacted.push(RESULT_PARAMETER.to_owned());

@@ -94,7 +94,11 @@ fn describe_contract(contract: &Contract) -> TokenStream {
         let halts_on_cancel = contract.halts_on_cancel.is_some();
         calls.extend(quote!(__orhalt::analysis::asynchronous(#halts_on_cancel);));
     }
-    calls.extend(contract.clauses.iter().map(describe_clause));
+    for clause in &contract.clauses {
+        calls.extend(describe_clause(clause));
+        let secrecy = (contract.secrecy.as_ref()).filter(|_| clause.name.is_noninterference());
+        calls.extend(secrecy.map(|it| it.describe()));
+    }
     calls
 }
 

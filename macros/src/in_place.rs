@@ -176,7 +176,8 @@ fn refuse_captures(closure: &ExprClosure, variables: &Variables) -> Result<()> {
 
 /// Refuses the options that describe a variable, on a parameter that only reads one.
 pub fn refuse_variable_options(req_var: &ReqVar) -> Result<()> {
-    let flags = [req_var.options.output, req_var.options.redact];
+    let options = &req_var.options;
+    let flags = [options.output, options.redact, options.secret];
     match flags.iter().find(|flag| flag.is_present()) {
         Some(flag) => Err(Error::new(
             flag.span(),

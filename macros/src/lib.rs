@@ -30,6 +30,7 @@ mod notes;
 mod predicate;
 mod receiver;
 mod removal;
+mod secrecy;
 mod shape;
 mod steps;
 mod structure;
@@ -74,6 +75,13 @@ pub fn defines(arguments: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn inherit(arguments: TokenStream, item: TokenStream) -> TokenStream {
     inherit::expand(arguments.into(), item.into()).into()
+}
+
+#[proc_macro_derive(Secrets, attributes(secret))]
+pub fn secrets(item: TokenStream) -> TokenStream {
+    (syn::parse(item).and_then(|item| secrecy::derive(&item)))
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
 }
 
 #[proc_macro]

@@ -9,6 +9,8 @@ use syn::{Error, Ident, LitStr, Result};
 
 use crate::externs::own_name;
 
+const OWNERLESS: [&str; 2] = ["no_panic", "noninterference"];
+
 /// `"a"` or `"other_crate::a"`.
 #[derive(Clone)]
 pub struct Name {
@@ -50,13 +52,9 @@ impl Parse for Name {
                 "expected a name on one line, with no space around it, such as \"sorted\"",
             ));
         }
-        if unqualified == "noninterference" {
-            return Err(refuse("this name is reserved; choose another"));
-        }
-        if unqualified == "no_panic" && owner.is_some() {
-            return Err(refuse(
-                "\"no_panic\" belongs to no crate; remove the prefix",
-            ));
+        if OWNERLESS.contains(&unqualified) && owner.is_some() {
+            let message = format!("{unqualified:?} belongs to no crate; remove the prefix");
+            return Err(Error::new(literal.span(), message));
         }
         let unqualified = unqualified.to_owned();
         Ok(Self {
@@ -68,14 +66,14 @@ impl Parse for Name {
 }
 
 impl Name {
-    pub fn is_no_panic(&self) -> bool {
-        self.unqualified == "no_panic"
+    pub fn is_noninterference(&self) -> bool {
+        self.unqualified == "noninterference"
     }
 
-    /// Whether it is `"no_panic"` or `"orhalt::pure"`, which only the analysis knows.
+    /// Whether it is one of those that only the analysis knows.
     pub fn is_built_in(&self) -> bool {
         let is_ours = |owner: &Ident| own_name(&owner.to_string()) == "orhalt";
-        self.is_no_panic()
+        OWNERLESS.contains(&&*self.unqualified)
             || (self.unqualified == "pure" && self.owner.as_ref().is_some_and(is_ours))
     }
 

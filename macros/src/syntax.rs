@@ -13,6 +13,7 @@ use syn::{
 
 use crate::gather::ends_in;
 use crate::name::Name;
+use crate::secrecy::OPTIONS;
 
 /// A function whose body stays unparsed, so that any edition and half-typed code pass through.
 #[derive(Clone)]
@@ -131,6 +132,8 @@ pub struct Annotations {
     pub result_names: Vec<ReqVar>,
     /// The option, and the position of the first clause of its attribute.
     pub halt_on_cancel: Option<(Ident, usize)>,
+    /// The options of `"noninterference"`.
+    pub ignored: Vec<Ident>,
     pub half: Option<Half>,
 }
 
@@ -220,6 +223,18 @@ impl Annotations {
                 input.parse::<Option<Token![,]>>()?;
                 continue;
             }
+            if (input.cursor().ident()).is_some_and(|(word, _)| OPTIONS.iter().any(|it| word == it))
+            {
+                let option: Ident = input.parse()?;
+                if !(self.clauses[first..].iter()).any(|it| it.name.is_noninterference()) {
+                    let message =
+                        "this follows \"noninterference\" in a `satisfies`; move it there";
+                    return Err(Error::new(option.span(), message));
+                }
+                self.ignored.push(option);
+                input.parse::<Option<Token![,]>>()?;
+                continue;
+            }
             let name = input.parse()?;
             let equals: Option<Token![=]> = input.parse()?;
             self.clauses.push(WrittenClause {
@@ -278,6 +293,7 @@ pub struct ReqVar {
 pub struct VariableOptions {
     pub output: Flag,
     pub redact: Flag,
+    pub secret: Flag,
     #[darling(default, with = unquoted_expression)]
     pub snapshot: Option<Expr>,
 }

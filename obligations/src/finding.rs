@@ -62,6 +62,7 @@ pub enum Kind {
     Requires,
     Satisfies,
     NoPanic,
+    Noninterference,
 }
 
 /// What the program says about an obligation.
@@ -84,6 +85,17 @@ pub struct Meaning {
     /// The row is about a whole program, and not about a function.
     #[serde(default)]
     pub policy: Option<Policy>,
+    /// Of `noninterference`: each call of `declassify` that the function makes, itself or not.
+    #[serde(default)]
+    pub releases: Vec<Release>,
+}
+
+/// A call of `declassify`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Release {
+    /// The path of the function that has the call.
+    pub function: String,
+    pub location: Location,
 }
 
 /// How the attempt at a proof ended.
@@ -136,6 +148,17 @@ pub struct Counterexample {
     pub outputs: Vec<(String, String)>,
     /// What goes wrong, and where.
     pub failure: Remark,
+    /// Of `noninterference`: the second run, whose inputs differ only in secrets. The outputs of
+    /// both are then just those that differ.
+    #[serde(default)]
+    pub other: Option<Box<Execution>>,
+}
+
+/// The inputs and outputs of a run, as a [`Counterexample`] has them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Execution {
+    pub inputs: Vec<(String, String)>,
+    pub outputs: Vec<(String, String)>,
 }
 
 /// Something to tell the user about a place in the source.

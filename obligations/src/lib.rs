@@ -15,7 +15,8 @@ mod signoff;
 pub use case::{Assumption, Case, Owed, Requirement, Split};
 pub use decide::decide;
 pub use finding::{
-    Basis, Counterexample, Finding, Kind, Lemma, Location, Meaning, Outcome, Remark, RowId,
+    Basis, Counterexample, Execution, Finding, Kind, Lemma, Location, Meaning, Outcome, Release,
+    Remark, RowId,
 };
 pub use invariants::Seal;
 pub use policy::{Answer, Happening, Policy, Verdict};

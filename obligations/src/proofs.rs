@@ -76,7 +76,7 @@ fn check_is_lemma(lemma: &Finding, user: &Finding) -> bool {
         _ if !lemma.has_check() => false,
         // A function's own `requires` is the premise of its rows, whatever a violation does.
         Kind::Requires => lemma.id.function == user.id.function || lemma.meaning.fail_stop,
-        Kind::Satisfies | Kind::NoPanic => {
+        Kind::Satisfies | Kind::NoPanic | Kind::Noninterference => {
             lemma.meaning.fail_stop && !matches!(lemma.outcome, Outcome::Broken(_))
         }
     }

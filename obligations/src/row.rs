@@ -107,7 +107,7 @@ impl Finding {
             _ if self.meaning.is_skipped => false,
             Kind::Requires => true,
             Kind::Satisfies => self.meaning.checker.is_some() || !self.meaning.extras.is_empty(),
-            Kind::NoPanic => false,
+            Kind::NoPanic | Kind::Noninterference => false,
         }
     }
 }

@@ -74,7 +74,12 @@ pub(crate) fn trace(rows: &mut [Row], positions: &BTreeMap<RowId, usize>) {
 /// An entry says which lemmas were on offer, not which were used. The rows of a function have a fixed order, and
 /// each may rest only on the sign-offs of those before it, in whatever order they are signed.
 fn may_assume(row: &Row, lemma: &Row, rows: &[Row], positions: &BTreeMap<RowId, usize>) -> bool {
-    let rank = |it: &Row| (it.finding.kind == Kind::NoPanic, it.finding.id.clause);
+    let stage = |kind| {
+        [Kind::NoPanic, Kind::Noninterference]
+            .iter()
+            .position(|it| *it == kind)
+    };
+    let rank = |it: &Row| (stage(it.finding.kind), it.finding.id.clause);
     let own = (lemma.status == Status::Signed).then_some(lemma);
     let below = lemma.signed_lemmas.iter().map(|id| &rows[positions[id]]);
     (own.into_iter().chain(below)).all(|signed| {

@@ -39,6 +39,7 @@ fn remark() -> Remark {
 
 fn example() -> Counterexample {
     Counterexample {
+        other: None,
         inputs: Vec::new(),
         outputs: Vec::new(),
         failure: remark(),

@@ -76,6 +76,7 @@ fn holds(number: usize, lemmas: &[(usize, Basis)]) -> Finding {
 
 fn broken(number: usize) -> Finding {
     let example = Counterexample {
+        other: None,
         inputs: Vec::new(),
         outputs: Vec::new(),
         failure: remark(),

@@ -20,6 +20,9 @@
 //!     in_place(|lo: &i32| *lo > 0);            //     if the clause has `= ...`
 //!     input("lo", false);                      //     one for each parameter of that checker
 //!     satisfies("dep::a", "dep", "a", 13);
+//!     satisfies("noninterference", "", "noninterference", 14);
+//!     secrecy(false, false, false);
+//!     secret(0);                               //     one for each secret parameter
 //!     site(0, "5e1f");                         //   one for each clause
 //!     checks("b", "", "b", "Its doc text.");   // one for each `checks` or `defines` on it
 //!     input("items", false);                   //   one for each of its parameters, in order
@@ -56,7 +59,7 @@
 //! | Argument | Meaning |
 //! |---|---|
 //! | `written` | The user's own literal, so its span in MIR is the span to report. |
-//! | `owner` | Empty for this crate (and for `no_panic`), else the crate name of a direct dependency. |
+//! | `owner` | Empty for this crate (and for a built-in name), else the crate name of a direct dependency. |
 //! | `name` | The name without its owner. |
 
 use core::borrow::Borrow;
@@ -87,6 +90,12 @@ pub const fn requires(_written: &str, _owner: &str, _name: &str, _attribute_line
 
 /// A `satisfies` clause, with the line on which its attribute starts.
 pub const fn satisfies(_written: &str, _owner: &str, _name: &str, _attribute_line: u32) {}
+
+/// Follows a `"noninterference"` clause.
+pub const fn secrecy(_is_result_secret: bool, _ignores_panics: bool, _ignores_termination: bool) {}
+
+/// For the last clause, the parameter at this position is secret.
+pub const fn secret(_position: u32) {}
 
 /// How `cargo obligations build` names the clause at this position to have its check removed.
 pub const fn site(_position: u32, _site: &str) {}

@@ -65,6 +65,7 @@ mod keep;
 #[doc(hidden)]
 pub mod monitor;
 mod pass;
+mod secret;
 mod shown;
 mod site;
 pub mod spec;
@@ -73,11 +74,24 @@ mod variable;
 mod want;
 
 pub use halt::{Violation, halt};
+pub use secret::declassify;
 #[cfg(feature = "std")]
 pub use {
     deadline::{Deadline, TestClock},
     halt::{halt_on_panic, on_halt, record_halts, set_hook_timeout},
 };
+
+/// Lets `#[secret]` mark fields of a struct or enum, for `"noninterference"`.
+///
+/// ```
+/// #[derive(orhalt::Secrets)]
+/// struct Account {
+///     #[secret]
+///     pin: u16,
+///     attempts: u8,
+/// }
+/// ```
+pub use orhalt_macros::Secrets;
 
 /// Declares the run-time checker of an obligation: `#[checks("name")]`.
 ///
@@ -110,6 +124,7 @@ pub use orhalt_macros::obligation;
 /// |---|---|---|
 /// | `output` | an annotated function's `&T` | It changes, through interior mutability. |
 /// | `redact` | an annotated function's variable | Its value never appears in a halt's report. |
+/// | `secret` | an annotated function's variable | As `redact`, and `"noninterference"` takes it for a secret. |
 /// | `snapshot = f` | a predicate's parameter | It receives `f(&variable)`, taken on entry. |
 pub use orhalt_macros::req_var;
 
@@ -119,7 +134,8 @@ pub use orhalt_macros::requires;
 /// Every normal return meets each obligation, or the program halts:
 /// `#[satisfies("a", "b" = |x, result| x <= result, "no_panic")]`.
 ///
-/// `"no_panic"` and `"orhalt::pure"` are built in and add no code: only `cargo obligations` reads them.
+/// `"no_panic"`, `"noninterference"` and `"orhalt::pure"` are built in and add no code: only
+/// `cargo obligations` reads them.
 pub use orhalt_macros::satisfies;
 
 /// A test that runs in a child process and passes only if an obligation halts it:
@@ -178,6 +194,7 @@ pub mod __private {
     #[cfg(target_has_atomic = "ptr")]
     pub use crate::monitor::InMain;
     pub use crate::pass::*;
+    pub use crate::secret::SecretField;
     pub use crate::shown::*;
     pub use crate::site::*;
     pub use crate::timing::*;
@@ -203,3 +220,7 @@ struct TraitsManual;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/structs.md")]
 struct StructsManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/secrets.md")]
+struct SecretsManual;

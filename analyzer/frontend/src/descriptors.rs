@@ -4,7 +4,7 @@
 
 use orhalt_ir::{
     Clause, ClauseKind, Contract, Declaration, DeclarationKind, Input, Moment, Name, Obligation,
-    Origin, Predicate, Span, Type, Variable,
+    Origin, Predicate, Secrecy, Span, Type, Variable,
 };
 
 use crate::printed::Reader;
@@ -116,6 +116,18 @@ impl Annotations {
             }
             "requires" => self.add_clause(ClauseKind::Requires, marker, reader)?,
             "satisfies" => self.add_clause(ClauseKind::Satisfies, marker, reader)?,
+            "secrecy" => {
+                self.last_clause()?.secrecy = Some(Secrecy {
+                    parameters: Vec::new(),
+                    is_result_secret: marker.number(0)? != 0,
+                    ignores_panics: marker.number(1)? != 0,
+                    ignores_termination: marker.number(2)? != 0,
+                });
+            }
+            "secret" => {
+                let secrecy = self.last_clause()?.secrecy.as_mut()?;
+                secrecy.parameters.push(marker.number(0)? as usize);
+            }
             "site" => {
                 let clauses = &mut self.contract.as_mut()?.clauses;
                 clauses.get_mut(marker.number(0)? as usize)?.site = marker.text(1)?;
@@ -160,6 +172,7 @@ impl Annotations {
             origin: Origin::Own,
             is_signed: false,
             writer: None,
+            secrecy: None,
         });
         Some(())
     }

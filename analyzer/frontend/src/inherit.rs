@@ -142,6 +142,7 @@ impl Linker<'_> {
                 own.kind == clause.kind
                     && is_same(&own.obligation, &clause.obligation)
                     && clause.in_place.is_none()
+                    && own.secrecy == clause.secrecy
                     && reads_alike(&self.declarations, clause, source, contract)
             };
             let repeated = written
@@ -169,9 +170,8 @@ impl Linker<'_> {
     }
 }
 
-/// `no_panic` belongs to no crate.
 fn is_same(one: &Obligation, other: &Obligation) -> bool {
-    one.name == other.name && (one.owner == other.owner || one.name == "no_panic")
+    one.name == other.name && (one.owner == other.owner || one.is_ownerless())
 }
 
 fn substitute(mut predicate: Predicate, arguments: &[Type]) -> Predicate {

@@ -80,6 +80,18 @@ pub struct Clause {
     pub is_signed: bool,
     /// Present if the function owes it because of what it does to a struct.
     pub writer: Option<Writer>,
+    /// Present if it is `noninterference`.
+    pub secrecy: Option<Secrecy>,
+}
+
+/// The secrets of a call beside the secret fields, and what its observer cannot see.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Secrecy {
+    /// The positions of the secret parameters.
+    pub parameters: Vec<usize>,
+    pub is_result_secret: bool,
+    pub ignores_panics: bool,
+    pub ignores_termination: bool,
 }
 
 /// One clause of a struct.
@@ -141,6 +153,13 @@ pub struct Obligation {
 }
 
 impl Obligation {
+    /// The built-in names that belong to no crate. They have no predicate, and add no code.
+    pub const OWNERLESS: [&str; 2] = ["no_panic", "noninterference"];
+
+    pub fn is_ownerless(&self) -> bool {
+        Self::OWNERLESS.contains(&&*self.name)
+    }
+
     /// Whether it is `orhalt::pure`, which only a sign-off can establish.
     pub fn is_pure(&self) -> bool {
         self.name == "pure" && self.owner.as_str().split('[').next() == Some("orhalt")

@@ -21,6 +21,8 @@ pub struct Index<'p> {
     pub target: Target,
     /// Whether any struct has an invariant.
     pub has_invariants: bool,
+    /// Whether overflow panics in any crate, which may then generate the code of any other.
+    pub has_overflow_checks: bool,
     crates: FxHashSet<&'p Name>,
     /// The predicates that may be called on a broken value of their struct.
     tests: FxHashSet<&'p Name>,
@@ -82,11 +84,18 @@ pub fn is_no_panic(clause: &Clause) -> bool {
     clause.obligation.name == "no_panic"
 }
 
+/// The same for this one.
+pub fn is_noninterference(clause: &Clause) -> bool {
+    clause.obligation.name == "noninterference"
+}
+
 impl<'p> Index<'p> {
     pub fn new(program: &'p Program) -> Self {
         let mut index = Self {
             target: program.target,
             has_invariants: false,
+            has_overflow_checks: (program.crates.iter())
+                .any(|it| it.overflow_checks && it.role != Role::Models),
             tests: FxHashSet::default(),
             crates: program.crates.iter().map(|it| &it.id).collect(),
             functions: FxHashMap::default(),

@@ -14,6 +14,7 @@ mod plan;
 mod remark;
 mod rows;
 mod schedule;
+mod secrecy;
 mod smt;
 pub mod solver;
 mod term;

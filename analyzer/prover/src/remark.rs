@@ -30,7 +30,7 @@ impl From<&Cause> for Remark {
     }
 }
 
-fn help(code: &str) -> Option<&'static str> {
+pub fn help(code: &str) -> Option<&'static str> {
     Some(match code {
         "unknown-call" | "unknown-drop" | "unknown-value" | "unsupported" => {
             "move this into a function of its own, and give that a checked obligation"
@@ -69,6 +69,16 @@ fn help(code: &str) -> Option<&'static str> {
         "leak" => "give out a shared reference, and offer a method that makes the change",
         "exposed" => {
             "do what may panic or call out first, and write the fields last; until then the invariant is no lemma"
+        }
+        "no-secret" => {
+            "mark a parameter with `#[req_var(\"name\", secret)]`, or a field with `#[secret]` under `#[derive(orhalt::Secrets)]`"
+        }
+        "incomparable" => "mark it secret, or state this of a function that returns plain data",
+        "interference" => {
+            "keep secrets from it, mark it secret, or release what may be known with `orhalt::declassify`"
+        }
+        "failure-leaks" => {
+            "keep secrets from deciding it, rule it out with a `#[requires]`, or add `ignore_panics` after \"noninterference\""
         }
         "internal" => "this is a bug in cargo-obligations; please report it with the function",
         _ => return None,

@@ -1,10 +1,10 @@
 //! All that the theorem takes on trust, from the particular to the general.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fmt::Display;
 
 use orhalt_obligations::{
-    Answer, Assumption, Location, Requirement, Row, RowId, Rows, Split, Status, Verdict,
+    Answer, Assumption, Kind, Location, Requirement, Row, RowId, Rows, Split, Status, Verdict,
 };
 
 use super::outline::{Node, Outline};
@@ -12,6 +12,9 @@ use super::quoted;
 
 const WRITERS: &str = "Only code that names its fields builds or changes a struct with obligations, \
                        and a value that generic code replaces whole starts a new life.";
+
+const OBSERVATIONS: &str = "Nobody learns a secret from how long a call takes, from addresses or \
+                            capacities, or from what a call that fails leaves in memory.";
 
 /// What every theorem rests on.
 const GENERAL: [(&str, &str); 4] = [
@@ -64,6 +67,8 @@ pub fn all(
         all.extend(of_row(row, claimed.contains(&row.finding.id)));
     }
     all.sort_by_key(|it| (it.code != "sign-off", it.code.clone()));
+    let mut listed = HashSet::new();
+    all.retain(|it| listed.insert(format!("{it:?}")));
     let splits = outline.requirements.iter().zip(requirements);
     all.extend(splits.filter_map(|(node, it)| of_split(node, it)));
     all.extend((outline.has_guards).then(|| assumption("struct-writers", WRITERS.into(), None)));
@@ -92,6 +97,13 @@ fn of_row(row: &Row, is_claimed: bool) -> Vec<Assumption> {
         };
         let text = format!("{claim}, as {} signed: {}", signoff.by, signoff.reason);
         found.push(assumption("sign-off", text, Some(&signoff.location)));
+    }
+    for release in &finding.meaning.releases {
+        let text = format!("What `{}` releases here may be public.", release.function);
+        found.push(assumption("release", text, Some(&release.location)));
+    }
+    if finding.kind == Kind::Noninterference {
+        found.push(assumption("observations", OBSERVATIONS.into(), None));
     }
     // A proof that uses a check takes no more from it than what ran.
     let rests_on_check = is_claimed && row.status == Status::Checked;

@@ -15,8 +15,6 @@ use super::quoted;
 use crate::policy;
 use crate::stored::suggest;
 
-pub const NO_PANIC: &str = "no_panic";
-
 /// A clause that has a row.
 #[derive(Clone, Copy)]
 pub struct Site<'p> {
@@ -163,7 +161,7 @@ impl<'p> Names<'p> {
     fn is_ambiguous(&self, name: &str) -> bool {
         let owner = |it: &'p Obligation| self.packages.of_crate(&it.owner).ok_or(crate_name(it));
         let owners = BTreeSet::from_iter(self.meant(name).into_iter().map(owner));
-        owners.len() > 1 && name != NO_PANIC && !name.contains("::")
+        owners.len() > 1 && !Obligation::OWNERLESS.contains(&name) && !name.contains("::")
     }
 
     /// The shortest name by which the file can mean this obligation.
@@ -244,15 +242,22 @@ impl<'p> Names<'p> {
     }
 
     fn is_built_in(&self, name: &str) -> bool {
-        let mut crates = self.program.crates.iter();
-        name == NO_PANIC || crates.any(|it| name.split_once("::") == Some((&it.name, NO_PANIC)))
+        let is_crate = |owner: &str| self.program.crates.iter().any(|it| it.name == owner);
+        let own = name.split_once("::").filter(|(owner, _)| is_crate(owner));
+        Obligation::OWNERLESS.contains(&own.map_or(name, |(_, own)| own))
     }
 
     fn advice(&self, file: &File, wrong: &str) -> String {
         let spell = |name: &str| self.namesakes(name).into_iter().map(|it| self.spelling(it));
         let names = self.sites.keys().chain(self.declarations.keys());
         let known = BTreeSet::from_iter(names.flat_map(|it| spell(it)));
-        let nearest = suggest(wrong, known.iter().map(String::as_str).chain([NO_PANIC]));
+        let nearest = suggest(
+            wrong,
+            known
+                .iter()
+                .map(String::as_str)
+                .chain(Obligation::OWNERLESS),
+        );
         if let Some(elsewhere) = spell(unqualified(wrong)).next() {
             format!("did you mean `{elsewhere}`?")
         } else if file.requirements.iter().any(|it| it.id.get_ref() == wrong) {

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use orhalt_ir::{Declaration, DeclarationKind, Moment, Obligation, Predicate, Program, Role};
 
-use super::names::{Declared, NO_PANIC, Names, Site};
+use super::names::{Declared, Names, Site};
 use super::packages::Scope;
 use super::variables;
 
@@ -94,7 +94,8 @@ pub fn of<'p>(
                 return None;
             }
             let is_pure = sites.iter().any(|it| it.clause.obligation.is_pure());
-            if is_pure || name.rsplit("::").next() == Some(NO_PANIC) {
+            let own = name.rsplit("::").next().unwrap_or_default();
+            if is_pure || Obligation::OWNERLESS.contains(&own) {
                 continue;
             }
             let meaning = shared_meaning(names, name, sites);

@@ -202,6 +202,7 @@ fn clause(
     });
     let clause = Clause {
         writer: None,
+        secrecy: None,
         kind,
         obligation,
         written: premise.name.to_owned(),

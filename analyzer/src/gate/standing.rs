@@ -71,7 +71,7 @@ impl Standing {
             obligation: finding.obligation.clone(),
             kind: match finding.kind {
                 Kind::Requires => "requires".to_owned(),
-                Kind::Satisfies | Kind::NoPanic => "satisfies".to_owned(),
+                Kind::Satisfies | Kind::NoPanic | Kind::Noninterference => "satisfies".to_owned(),
             },
             file: finding.location.file.clone(),
             status: row.status,

@@ -36,6 +36,7 @@ fn remark(code: &str) -> Remark {
 fn finding(clause: usize, state: &str) -> Finding {
     let (state, file) = state.split_once('@').unwrap_or((state, "lib.rs"));
     let example = Counterexample {
+        other: None,
         inputs: Vec::new(),
         outputs: Vec::new(),
         failure: remark("false"),

@@ -50,6 +50,7 @@ pub fn add(program: &mut Program, files: &Files, enforcement: &Enforcement) -> R
         origin: Origin::Own,
         is_signed: false,
         writer: None,
+        secrecy: None,
     };
     owner.functions.push(Function {
         name: Name::new(name.as_str()),
@@ -197,6 +198,7 @@ fn join(subject: &Subject<'_>, evidence: &Link<Evidence>) -> (Outcome, Option<Lo
             Outcome::Undecided(subject.remark("monitored", message, None))
         }
         (Truth::False, _) if !is_monitored => Outcome::Broken(Counterexample {
+            other: None,
             inputs: Vec::new(),
             outputs: Vec::new(),
             failure: blame(subject, evidence),

@@ -68,6 +68,10 @@ impl Test {
             example.failure.code != "breach",
             "the obligation is a struct's, which is not replayed"
         );
+        ensure!(
+            example.other.is_none(),
+            "it compares two runs, which are not replayed"
+        );
         let call = Call::of(program, finding, root)?;
         let clause = call.item.clauses().get(finding.id.clause);
         let is_about_panics =

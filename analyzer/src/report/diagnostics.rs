@@ -212,8 +212,11 @@ fn next_step(row: &Row) -> Option<String> {
         Some("fix the function, or rule the input out with `#[requires(..)]`".to_owned())
     } else if row.status.is_met() || row.finding.meaning.policy.is_some() {
         None
-    } else if row.finding.kind == Kind::NoPanic {
-        Some("`no_panic` has no checker: simplify this code, or add a `#[requires(..)]`".to_owned())
+    } else if let Kind::NoPanic | Kind::Noninterference = row.finding.kind {
+        let name = &row.finding.obligation;
+        Some(format!(
+            "`{name}` has no checker: simplify this code, or add a `#[requires(..)]`"
+        ))
     } else {
         let name = &row.finding.obligation;
         Some(format!(

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use orhalt_obligations::{Basis, Kind, Lemma, Location, Row, RowId, Rows, Status};
+use orhalt_obligations::{Basis, Kind, Lemma, Location, Release, Row, RowId, Rows, Status};
 
 use super::table::{BOLD, style};
 use super::{Report, diagnostics, policy, printable, suites, words};
@@ -34,6 +34,15 @@ fn sections(report: &Report, row: &Row) -> Vec<String> {
         }
     };
     section("What it means", meaning(report, row));
+    let releases = row.finding.meaning.releases.iter();
+    let release = |it: &Release| {
+        format!(
+            "in `{}` ({})",
+            printable(&it.function),
+            position(&it.location)
+        )
+    };
+    section("What it releases", releases.map(release).collect());
     section("What each back end says", policy::answers(row));
     section("Its sign-off", signoff(row));
     if row.status == Status::Proved {
@@ -75,7 +84,7 @@ fn position(location: &Location) -> String {
 fn verdict(row: &Row) -> String {
     let moment = match row.finding.kind {
         Kind::Requires => "entry",
-        Kind::Satisfies | Kind::NoPanic => "return",
+        Kind::Satisfies | Kind::NoPanic | Kind::Noninterference => "return",
     };
     let consequence = if row.finding.meaning.fail_stop {
         "halts the program"
@@ -97,6 +106,12 @@ fn verdict(row: &Row) -> String {
         }
         Status::Proved if row.finding.kind == Kind::NoPanic => {
             "It holds for every input.".to_owned()
+        }
+        Status::Proved if row.finding.kind == Kind::Noninterference => {
+            "It holds of every two inputs that differ only in secrets.".to_owned()
+        }
+        Status::Refuted if row.finding.kind == Kind::Noninterference => {
+            "Two real inputs that differ only in secrets can be told apart.".to_owned()
         }
         Status::Proved => "It holds on every normal return, without a check of its own.".to_owned(),
         Status::Checked => {

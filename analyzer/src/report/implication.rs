@@ -49,7 +49,7 @@ impl<'a> Implication<'a> {
         let is_pure = self.goal.reason.iter().any(|it| it.code == "pure");
         match self.goal.finding.kind {
             // A halt breaks `no_panic` and `orhalt::pure`.
-            Kind::NoPanic => name,
+            Kind::NoPanic | Kind::Noninterference => name,
             Kind::Satisfies if is_pure => name,
             Kind::Requires | Kind::Satisfies => format!("{name} or halt"),
         }

@@ -5,8 +5,8 @@
 use std::collections::BTreeMap;
 
 use orhalt_obligations::{
-    Assumption, Basis, Counterexample, Kept, Kind, Owed, Policy, Remark, Requirement, Row, Signoff,
-    Split, Status,
+    Assumption, Basis, Counterexample, Kept, Kind, Owed, Policy, Release, Remark, Requirement, Row,
+    Signoff, Split, Status,
 };
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -136,6 +136,8 @@ struct JsonRow<'a> {
     fails_because: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     policy: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    releases: Option<Vec<JsonRelease<'a>>>,
 }
 
 #[derive(Serialize)]
@@ -150,6 +152,16 @@ struct JsonLemma<'a> {
 struct JsonCounterexample<'a> {
     inputs: Vec<JsonValue<'a>>,
     outputs: Vec<JsonValue<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    other: Option<Box<Self>>,
+}
+
+#[derive(Serialize)]
+struct JsonRelease<'a> {
+    function: &'a str,
+    file: &'a str,
+    line: u32,
+    column: u32,
 }
 
 #[derive(Serialize)]
@@ -223,7 +235,7 @@ fn row<'a>(report: &'a Report, row: &'a Row) -> JsonRow<'a> {
         relies_on: report.rows.lemmas_of(row).map(lemma).collect(),
         kind: match finding.kind {
             Kind::Requires => "requires",
-            Kind::Satisfies | Kind::NoPanic => "satisfies",
+            Kind::Satisfies | Kind::NoPanic | Kind::Noninterference => "satisfies",
         },
         text: &finding.meaning.text,
         cause: row.reason.as_ref().map(remark),
@@ -238,6 +250,17 @@ fn row<'a>(report: &'a Report, row: &'a Row) -> JsonRow<'a> {
         fails: report.fails(row),
         fails_because: (report.gate.failing.get(&finding.id)).and_then(Option::as_deref),
         policy: finding.meaning.policy.as_ref().map(policy),
+        releases: (finding.kind == Kind::Noninterference)
+            .then(|| finding.meaning.releases.iter().map(release).collect()),
+    }
+}
+
+fn release(release: &Release) -> JsonRelease<'_> {
+    JsonRelease {
+        function: &release.function,
+        file: &release.location.file,
+        line: release.location.line,
+        column: release.location.column,
     }
 }
 
@@ -342,12 +365,19 @@ fn lemma((row, basis): (&Row, Basis)) -> JsonLemma<'_> {
 }
 
 fn counterexample(example: &Counterexample) -> JsonCounterexample<'_> {
-    fn value((name, value): &(String, String)) -> JsonValue<'_> {
-        JsonValue { name, value }
+    fn values(all: &[(String, String)]) -> Vec<JsonValue<'_>> {
+        (all.iter().map(|(name, value)| JsonValue { name, value })).collect()
     }
     JsonCounterexample {
-        inputs: example.inputs.iter().map(value).collect(),
-        outputs: example.outputs.iter().map(value).collect(),
+        inputs: values(&example.inputs),
+        outputs: values(&example.outputs),
+        other: example.other.as_ref().map(|other| {
+            Box::new(JsonCounterexample {
+                inputs: values(&other.inputs),
+                outputs: values(&other.outputs),
+                other: None,
+            })
+        }),
     }
 }
 

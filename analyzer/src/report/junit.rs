@@ -69,7 +69,7 @@ fn of_row(report: &Report, row: &Row) -> Test {
         class: finding.function.clone(),
         name: match finding.kind {
             Kind::Requires => format!("requires {}", finding.obligation),
-            Kind::Satisfies | Kind::NoPanic => finding.obligation.clone(),
+            Kind::Satisfies | Kind::NoPanic | Kind::Noninterference => finding.obligation.clone(),
         },
         location: finding.location.clone(),
         outcome: outcome(row.status.is_met(), report.fails(row)),

@@ -74,11 +74,13 @@ fn findings() -> Vec<Finding> {
     };
     let unknown = Outcome::Undecided(remark("unknown-call", "unknown call", "elsewhere(items)"));
     let panics = Outcome::Broken(Counterexample {
+        other: None,
         inputs: vec![pair("items", "[]"), pair("n", "0")],
         outputs: Vec::new(),
         failure: remark("panic", "the index is out of bounds", "items[n]"),
     });
     let halts = Outcome::Halts(Counterexample {
+        other: None,
         inputs: vec![pair("items", "[9]"), pair("n", "0")],
         outputs: vec![pair("result", "9")],
         failure: remark("halts", "the checker returns false", "\"small\""),

@@ -62,7 +62,15 @@ pub fn support(report: &Report, row: &Row, mark: &str) -> String {
     let signed = (report.signed_lemmas(row)).map(|it| format!("the sign-off of {}", short(it)));
     let lemmas: Vec<String> = direct.chain(signed).collect();
     let lemmas = (!lemmas.is_empty()).then(|| format!("rests on {}", lemmas.join(", ")));
-    Vec::from_iter(policy::support(row).into_iter().chain(lemmas)).join("; ")
+    let mut places =
+        Vec::from_iter((row.finding.meaning.releases.iter()).map(|it| position(&it.location)));
+    places.dedup();
+    let releases = (!places.is_empty()).then(|| format!("releases at {}", places.join(", ")));
+    let phrases = policy::support(row)
+        .into_iter()
+        .chain(releases)
+        .chain(lemmas);
+    Vec::from_iter(phrases).join("; ")
 }
 
 /// What an argument for a row starts from, besides lemmas.
@@ -108,6 +116,16 @@ pub fn execution(example: &Counterexample) -> Vec<String> {
     }];
     if !example.outputs.is_empty() {
         notes.push(format!("returns with {}", list(&example.outputs)));
+    }
+    if let Some(other) = &example.other {
+        notes.push(format!("but called with {}", list(&other.inputs)));
+        notes.push(match other.outputs.as_slice() {
+            [] => "it fails".to_owned(),
+            outputs => format!("it returns with {}", list(outputs)),
+        });
+        if example.outputs.is_empty() {
+            notes.insert(1, "it fails".to_owned());
+        }
     }
     notes
 }

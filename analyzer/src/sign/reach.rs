@@ -113,7 +113,7 @@ fn below(atlas: &Atlas<'_>, unit: usize) -> BTreeSet<usize> {
 /// The obligations of a requirement's split are numbered, and the numbers may shift.
 fn label(clause: &Clause) -> String {
     match &clause.obligation.name {
-        name if name == "no_panic" || name.contains("::") => clause.written.clone(),
+        name if clause.obligation.is_ownerless() || name.contains("::") => clause.written.clone(),
         name => format!("{}::{name}", crate_name(clause.obligation.owner.as_str())),
     }
 }

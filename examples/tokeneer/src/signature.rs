@@ -1,18 +1,26 @@
 //! Ed25519 signatures on certificates. This is the only module that knows the library.
 
 use ed25519_dalek::{Signer, SigningKey, VerifyingKey};
-use orhalt::satisfies;
+use orhalt::{Secrets, satisfies};
 use serde::{Deserialize, Serialize};
 
 use crate::station::{Certificate, Claim, Draft};
 
-/// The key that checks one party's signatures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct PublicKey(#[serde(with = "hex")] pub [u8; 32]);
+/// The key that checks one party's signatures. The station shows nothing of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Secrets)]
+pub struct PublicKey(
+    #[secret]
+    #[serde(with = "hex")]
+    pub [u8; 32],
+);
 
 /// An issuer's signature on a [`Draft`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Signature(#[serde(with = "hex")] pub [u8; 64]);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Secrets)]
+pub struct Signature(
+    #[secret]
+    #[serde(with = "hex")]
+    pub [u8; 64],
+);
 
 /// The key that makes one party's signatures. It is wiped when it is dropped.
 pub struct PrivateKey(SigningKey);

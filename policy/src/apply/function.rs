@@ -112,7 +112,9 @@ impl Function {
             let is_satisfies = ends_in(&meta, "satisfies");
             if is_satisfies || ends_in(&meta, "requires") {
                 let names = attributes::names(&meta);
-                let is_built_in = |name: &String| name == "no_panic" || name.ends_with("::pure");
+                let is_built_in = |name: &String| {
+                    ["no_panic", "noninterference"].contains(&&**name) || name.ends_with("::pure")
+                };
                 let may_read = names.is_empty() || !names.iter().all(is_built_in);
                 self.has_contract |= may_read;
                 self.has_satisfies |= may_read && is_satisfies;

@@ -89,6 +89,7 @@ impl<'p> Machine<'p> {
         let mut runs = vec![run.clone()];
         match (name, self.context.probed, values) {
             ("invariant", ..) => {}
+            ("declassify", _, [value]) => return Ok(Some(vec![(run.clone(), value.clone())])),
             ("argument", Some(watch), [value]) => {
                 let position = run.state.notes.is_chosen.len();
                 runs = match watch.tracked.contains(&position) {

@@ -255,6 +255,7 @@ impl Guarded {
                 site: String::new(),
                 origin: Origin::Struct,
                 writer,
+                secrecy: None,
                 ..self.clause.clone()
             }),
         }

@@ -4,7 +4,7 @@ use orhalt_ir::{Name, Type};
 
 use super::call::{Invocation, Site};
 use super::place::Located;
-use super::{EventKind, Flow, Hint, INFEASIBLE, Machine, feasible};
+use super::{EventKind, Flow, Hint, INFEASIBLE, Machine, Outlet, feasible};
 use crate::memory::{State, Value};
 use crate::term::Term;
 
@@ -37,6 +37,9 @@ impl<'p> Machine<'_, 'p> {
         values: &[Value],
     ) -> Flow<Value> {
         let is_among = |prefixes: &[&str]| prefixes.iter().any(|it| name.as_str().starts_with(it));
+        if is_among(&GATHERING) || is_among(&PANICKING) || name.as_str() == "orhalt::halt" {
+            self.disclose_message(state, values, &site.inputs)?;
+        }
         match (name.as_str(), values) {
             (name, _) if name.starts_with("std::model::") => self.primitive(
                 state,
@@ -50,6 +53,10 @@ impl<'p> Machine<'_, 'p> {
             }
             ("orhalt::spec::permutation", [a, b]) => self.permutation(state, site, a, b),
             ("orhalt::invariant", [closure]) => self.hint(state, site, closure),
+            ("orhalt::declassify", [value]) => {
+                self.disclose(state, Outlet::Release, value, &site.output)?;
+                Ok(value.clone())
+            }
             ("orhalt::halt", _) => self.fail(state, "halt", "the program halts"),
             (name, [count]) if is_among(&GATHERING) && name.ends_with("::from_usize") => {
                 let fits = Located::behind(count)?

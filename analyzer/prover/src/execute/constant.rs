@@ -69,7 +69,11 @@ impl<'p> Machine<'_, 'p> {
                 (value, "a const parameter".to_owned())
             }
             Constant::DebugAssertions if !self.is_proof() => return Ok(Value::bool(Term::TRUE)),
-            Constant::DebugAssertions => return Ok(Value::bool(Symbol::bool().term())),
+            Constant::DebugAssertions => {
+                let setting = Symbol::bool();
+                self.settings.push(setting);
+                return Ok(Value::bool(setting.term()));
+            }
             Constant::Unknown(what) => (None, what.to_string()),
         };
         Ok(value.unwrap_or_else(|| self.guess(state, ty, &what)))

@@ -323,9 +323,11 @@ impl<'p> Machine<'_, 'p> {
     }
 }
 
-/// The positions of a function's clauses of one kind, without `no_panic` and those of structs.
+/// The positions of a function's clauses of one kind, without built-in ones and those of structs.
 pub fn clauses(item: Item<'_>, kind: ClauseKind) -> impl Iterator<Item = usize> {
     let all = item.clauses().iter().enumerate();
-    all.filter(move |(_, it)| it.kind == kind && !is_no_panic(it) && it.origin != Origin::Struct)
-        .map(|(at, _)| at)
+    all.filter(move |(_, it)| {
+        it.kind == kind && !it.obligation.is_ownerless() && it.origin != Origin::Struct
+    })
+    .map(|(at, _)| at)
 }

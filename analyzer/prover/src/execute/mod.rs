@@ -10,6 +10,7 @@ mod call;
 mod constant;
 mod contract;
 mod derived;
+mod disclosure;
 mod drop;
 mod duty;
 mod frame;
@@ -39,6 +40,7 @@ use rustc_hash::FxHashMap;
 
 pub use any_impl::ALL_IMPLS;
 pub use contract::{Standing, Standings, clauses};
+pub use disclosure::{Disclosure, Outlet};
 pub use duty::Duty;
 pub use guard::Breach;
 pub use predicate::Judgement;
@@ -141,11 +143,12 @@ pub struct Trace {
     pub loops: Vec<Loop>,
     pub hints: Vec<Hint>,
     pub guesses: Vec<Guess>,
+    pub disclosures: Vec<Disclosure>,
 }
 
 /// The length of each list of a trace.
 #[derive(Clone, Copy)]
-struct Checkpoint([usize; 4]);
+struct Checkpoint([usize; 5]);
 
 /// A call that has not returned.
 struct Activation<'p> {
@@ -201,6 +204,11 @@ pub struct Machine<'a, 'p> {
     pub skips_body: bool,
     /// The greatest known length of a sequence that was made, or summed, without a loop.
     pub longest: usize,
+    pub notes_disclosures: bool,
+    /// Whether some float was an operand, and not just a part of one.
+    pub has_used_float: bool,
+    /// The booleans that stand for settings of the build.
+    settings: Vec<Symbol>,
     probes: Option<Rc<Probes>>,
     instances: FxHashMap<(Name, Vec<Type>), Rc<frame::Instance<'p>>>,
     constants: FxHashMap<Path, Value>,
@@ -225,19 +233,21 @@ pub fn feasible<T>(flow: Flow<T>) -> Flow<Option<T>> {
 impl Trace {
     fn checkpoint(&self) -> Checkpoint {
         let (events, loops) = (self.events.len(), self.loops.len());
-        Checkpoint([events, loops, self.hints.len(), self.guesses.len()])
+        let (hints, guesses) = (self.hints.len(), self.guesses.len());
+        Checkpoint([events, loops, hints, guesses, self.disclosures.len()])
     }
 
     /// Whether something has since been replaced by new symbols.
-    fn is_vaguer_than(&self, Checkpoint([_, loops, _, guesses]): Checkpoint) -> bool {
+    fn is_vaguer_than(&self, Checkpoint([_, loops, _, guesses, _]): Checkpoint) -> bool {
         self.loops.len() > loops || self.guesses.len() > guesses
     }
 
-    fn roll_back(&mut self, Checkpoint([events, loops, hints, guesses]): Checkpoint) {
+    fn roll_back(&mut self, Checkpoint([events, loops, hints, guesses, disclosures]): Checkpoint) {
         self.events.truncate(events);
         self.loops.truncate(loops);
         self.hints.truncate(hints);
         self.guesses.truncate(guesses);
+        self.disclosures.truncate(disclosures);
     }
 }
 
@@ -280,6 +290,9 @@ impl<'a, 'p> Machine<'a, 'p> {
             stops_at_unknown: false,
             skips_body: false,
             longest: 0,
+            notes_disclosures: false,
+            has_used_float: false,
+            settings: Vec::new(),
             probes: None,
             instances: FxHashMap::default(),
             constants: FxHashMap::default(),

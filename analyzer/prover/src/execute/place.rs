@@ -175,18 +175,20 @@ impl<'p> Machine<'_, 'p> {
         state: &mut State,
         operand: &Operand,
     ) -> Flow<Value> {
-        match operand {
-            Operand::Copy(place) => self.read(frame, state, place),
+        let value = match operand {
+            Operand::Copy(place) => self.read(frame, state, place)?,
             Operand::Move(place) => {
                 let value = self.read(frame, state, place)?;
                 self.vacate(frame, state, place)?;
-                Ok(value)
+                value
             }
             Operand::Constant(constant, _) => {
                 let ty = self.operand_type(frame, operand);
-                self.constant(frame, state, constant, &ty)
+                self.constant(frame, state, constant, &ty)?
             }
-        }
+        };
+        self.note_operand(&value);
+        Ok(value)
     }
 
     /// Marks a place as moved out of, where a later drop could tell.

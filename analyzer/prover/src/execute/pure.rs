@@ -26,20 +26,6 @@ const LONGEST_SPREAD: usize = 8;
 const DEEPEST: usize = 12;
 const MOST_ARGUMENTS: usize = 2000;
 
-/// The types of std whose models hold all that a value is. Its capacity is no part of a `Vec`.
-const PLAIN: [&str; 10] = [
-    "std::option::Option",
-    "std::result::Result",
-    "std::string::String",
-    "std::time::Duration",
-    "std::cmp::Ordering",
-    "std::num::Wrapping",
-    "std::ops::Range",
-    "std::net::IpAddr",
-    "std::net::Ipv4Addr",
-    "std::net::Ipv6Addr",
-];
-
 /// The unknown functions of one execution.
 #[derive(Default)]
 pub(super) struct Functions {
@@ -55,6 +41,10 @@ pub(super) struct Functions {
 impl Functions {
     pub fn is_fixed(&self, symbol: Symbol) -> bool {
         self.fixed.contains(&symbol)
+    }
+
+    pub fn fixed(&self) -> impl Iterator<Item = Symbol> {
+        self.fixed.iter().copied()
     }
 
     pub fn is_nonce(&self, symbol: Symbol) -> bool {
@@ -203,11 +193,7 @@ impl<'p> Machine<'_, 'p> {
                 _ => None,
             };
         }
-        match ty {
-            Type::Adt(name, _) if !name.is_std() || PLAIN.contains(&name.as_str()) => {}
-            Type::Tuple(_) => {}
-            _ => return None,
-        }
+        self.typing.is_modelled_in_full(ty).then_some(())?;
         let Some(adt) = self.typing.adt(ty).filter(|it| it.is_enum) else {
             return self.flatten_fields(value, ty, 0, depth, flat);
         };

@@ -10,7 +10,7 @@ use orhalt_ir::BlockId;
 use super::frame::Frame;
 use super::loops::Exits;
 use super::{Cause, Duty, EventKind, Flow, Machine, Purpose};
-use crate::memory::{Hole, Kind, State, Widening};
+use crate::memory::{Hole, Kind, State, Value, Widening};
 use crate::term::{Fold, Interval, Node, Substitution, Symbol, Term};
 
 /// The most passes that may be needed to find all that a loop changes.
@@ -30,6 +30,9 @@ pub struct Loop {
     /// The most turns that there can be.
     pub limit: Option<Term>,
     pub holes: Vec<Hole>,
+    /// The path to a visit of the head, and what is in memory there.
+    pub visit: Term,
+    pub head: Vec<Value>,
     /// The value of each counter.
     pub counters: Vec<Term>,
     /// The path to the loop, and the values of the holes and the count there.
@@ -176,6 +179,8 @@ impl<'p> Machine<'_, 'p> {
             let goes_on_after_event = (self.trace.events[checkpoint.0[0]..].iter())
                 .any(|event| event.kind != EventKind::Failure || Duty::is_about(event));
             let has_hints = self.trace.hints.len() > checkpoint.0[2];
+            // Each turn has its own, which the summary of a search would lose.
+            let discloses = self.trace.disclosures.len() > checkpoint.0[4];
             self.trace.roll_back(checkpoint);
             let back = State::join(pass.ends)?;
             if widening.cover(&mut head, &back)? {
@@ -190,7 +195,8 @@ impl<'p> Machine<'_, 'p> {
                 .iter()
                 .filter_map(|it| Counter::new(it, &start, &next));
             let course = self.course(counters.collect(), &entry, &back, mark);
-            let is_search = course.is_complete && course.counters.len() == widening.holes.len();
+            let is_search =
+                course.is_complete && course.counters.len() == widening.holes.len() && !discloses;
             if may_peel
                 && !is_search
                 && let Some(turns) = course.limit.and_then(|it| self.few_turns(&entry, it))
@@ -370,6 +376,8 @@ impl<'p> Machine<'_, 'p> {
             count,
             limit: course.limit,
             holes: widening.holes,
+            visit: head.path.term(),
+            head: head.cells.into_values().collect(),
             counters,
             entry,
             start,

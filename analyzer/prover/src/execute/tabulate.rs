@@ -62,7 +62,10 @@ impl<'p> Machine<'_, 'p> {
                 values: vec![this.usize(index)],
                 output,
             };
-            let value = this.invoke(state, ty, Located::Frozen(closure.clone()), call)?;
+            let first_disclosure = this.trace.disclosures.len();
+            let value = this.invoke(state, ty, Located::Frozen(closure.clone()), call);
+            this.doubt_releases(first_disclosure);
+            let value = value?;
             // Std may call a user's code in another order, or not at all, where it has effects.
             let events = &this.trace.events[first_event..];
             if events.iter().any(|event| event.kind == EventKind::Unknown)

@@ -23,6 +23,11 @@ fn is_nan(rank: Term, width: u16) -> Term {
     Term::int(infinity(width)).less(rank)
 }
 
+/// Whether several floats have this rank.
+pub fn is_shared_rank(rank: Term, width: u16) -> Term {
+    rank.equals(Term::int(0)) | is_nan(rank, width)
+}
+
 pub fn from_bits(bits: u128, width: u16) -> BigInt {
     let size = (bits & ((1 << (width - 1)) - 1)) as i128;
     BigInt::from(match bits >> (width - 1) & 1 {

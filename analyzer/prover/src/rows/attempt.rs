@@ -46,7 +46,7 @@ impl From<&Event> for Case {
 impl<'a, 'p> Attempt<'a, 'p> {
     /// Runs the body as the profile has it, and evaluates the predicates.
     pub fn of_predicates(subject: Subject<'a, 'p>, modular: bool) -> Result<Self, Remark> {
-        let mut this = Self::start(subject, modular, false, None)?;
+        let mut this = Self::start(machine(subject, modular, false))?;
         let mut lemmas = vec![this.exit];
         for at in clauses(subject.item, ClauseKind::Satisfies) {
             if let Some(meaning) = this.machine.own_meaning(&this.run, at) {
@@ -76,7 +76,9 @@ impl<'a, 'p> Attempt<'a, 'p> {
 
     /// Runs the body while it is watched for the struct of one row, and then that row's own check.
     pub fn of_writer(subject: Subject<'a, 'p>, modular: bool, row: usize) -> Result<Self, Remark> {
-        let mut this = Self::start(subject, modular, false, Some(row))?;
+        let mut machine = machine(subject, modular, false);
+        machine.watched = Some(row);
+        let mut this = Self::start(machine)?;
         if let Some(cause) = &this.run.stuck {
             return Err(Remark::from(&**cause));
         }
@@ -89,7 +91,7 @@ impl<'a, 'p> Attempt<'a, 'p> {
 
     /// Runs the body, with the subject's duty tested at each call.
     pub fn of_calls(subject: Subject<'a, 'p>) -> Result<Self, Remark> {
-        let this = Self::start(subject, false, false, None)?;
+        let this = Self::start(machine(subject, false, false))?;
         match &this.run.stuck {
             Some(cause) => Err(Remark::from(&**cause)),
             None => Ok(this),
@@ -98,33 +100,29 @@ impl<'a, 'p> Attempt<'a, 'p> {
 
     /// Runs the body and its checks, with overflow as a panic.
     pub fn of_panics(subject: Subject<'a, 'p>, modular: bool) -> Result<Self, Remark> {
-        let mut this = Self::start(subject, modular, true, None)?;
-        let exit = this.machine.finish(&this.run);
-        this.exit = stuck(&this.machine, exit)?;
-        Ok(this)
+        Self::start(machine(subject, modular, true))?.finished()
     }
 
-    fn start(
-        subject: Subject<'a, 'p>,
-        modular: bool,
-        overflow_panics: bool,
-        watched: Option<usize>,
-    ) -> Result<Self, Remark> {
-        let purpose = Purpose::Proof { modular };
-        let mut machine = Machine::new(
-            subject,
-            Mode {
-                purpose,
-                overflow_panics,
-            },
-        );
-        machine.watched = watched;
+    /// Runs the body, all that it calls, and its checks, and notes what they disclose.
+    pub fn of_disclosures(subject: Subject<'a, 'p>) -> Result<Self, Remark> {
+        let mut machine = machine(subject, false, false);
+        machine.notes_disclosures = true;
+        Self::start(machine)?.finished()
+    }
+
+    fn finished(mut self) -> Result<Self, Remark> {
+        let exit = self.machine.finish(&self.run);
+        self.exit = stuck(&self.machine, exit)?;
+        Ok(self)
+    }
+
+    fn start(mut machine: Machine<'a, 'p>) -> Result<Self, Remark> {
         let started = machine
             .inputs(None)
             .and_then(|inputs| Ok((machine.start(&inputs)?, inputs)));
         let (run, inputs) = stuck(&machine, started)?;
         Ok(Self {
-            subject,
+            subject: machine.subject(),
             machine,
             inputs,
             exit: run
@@ -164,6 +162,18 @@ impl<'a, 'p> Attempt<'a, 'p> {
             .map(Case::from)
             .collect()
     }
+}
+
+fn machine<'a, 'p>(
+    subject: Subject<'a, 'p>,
+    modular: bool,
+    overflow_panics: bool,
+) -> Machine<'a, 'p> {
+    let mode = Mode {
+        purpose: Purpose::Proof { modular },
+        overflow_panics,
+    };
+    Machine::new(subject, mode)
 }
 
 fn stuck<T>(machine: &Machine<'_, '_>, flow: Flow<T>) -> Result<T, Remark> {

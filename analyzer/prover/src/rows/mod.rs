@@ -1,8 +1,8 @@
 //! Settles the rows of a group of functions.
 //!
-//! `satisfies` rows come first, since `no_panic` may need them to show that no check halts. In a
-//! recursive group all rows of a stage are supposed of the recursive calls; those that then fail are
-//! withdrawn, and the rest are tried again.
+//! `satisfies` rows come first, since `no_panic` may need them to show that no check halts, and
+//! `noninterference` last, since it may need that. In a recursive group all rows of a stage are
+//! supposed of the recursive calls; those that then fail are withdrawn, and the rest are tried again.
 
 mod attempt;
 mod blame;
@@ -10,6 +10,7 @@ pub mod duty;
 mod finding;
 mod idle;
 mod no_panic;
+mod noninterference;
 mod proof;
 mod review;
 mod satisfies;
@@ -20,11 +21,11 @@ mod vacuity;
 use std::collections::{BTreeMap, BTreeSet};
 
 use orhalt_ir::{ClauseKind, Name, Role};
-use orhalt_obligations::{Finding, Outcome, Remark, RowId, Seal};
+use orhalt_obligations::{Finding, Outcome, Release, Remark, RowId, Seal};
 use rayon::prelude::*;
 
 use crate::execute::{Machine, Mode, Purpose, Standing, Standings, Subject, clauses};
-use crate::index::{Index, Item, is_no_panic};
+use crate::index::{Index, Item, is_no_panic, is_noninterference};
 use crate::remark::remark;
 use crate::smt::Oracle;
 use crate::solver::Account;
@@ -65,6 +66,7 @@ struct Verdict {
     /// Whether the function does more to a struct than its own check of the row covers.
     is_uncovered: bool,
     seal: Option<Seal>,
+    releases: Vec<Release>,
 }
 
 /// By the position of the clause.
@@ -74,6 +76,7 @@ type Verdicts = BTreeMap<usize, Verdict>;
 enum Stage {
     Satisfies,
     NoPanic,
+    Noninterference,
 }
 
 impl From<Outcome> for Verdict {
@@ -85,6 +88,7 @@ impl From<Outcome> for Verdict {
             warnings: Vec::new(),
             is_uncovered: false,
             seal: None,
+            releases: Vec::new(),
         }
     }
 }
@@ -95,6 +99,7 @@ impl Stage {
             _ if rows.is_empty() => Verdicts::new(),
             Self::Satisfies => satisfies::settle(subject, oracle, rows),
             Self::NoPanic => no_panic::settle(subject, oracle, rows),
+            Self::Noninterference => noninterference::settle(subject, oracle, rows),
         };
         for (at, verdict) in &mut verdicts {
             if matches!(verdict.outcome, Outcome::Undecided(_)) && subject.rests_on_signoff(*at) {
@@ -105,14 +110,13 @@ impl Stage {
     }
 
     fn rows(self, item: Item<'_>) -> Vec<usize> {
+        let is_its = match self {
+            Self::Satisfies => return clauses(item, ClauseKind::Satisfies).collect(),
+            Self::NoPanic => is_no_panic,
+            Self::Noninterference => is_noninterference,
+        };
         let all = item.clauses().iter().enumerate();
-        match self {
-            Self::Satisfies => clauses(item, ClauseKind::Satisfies).collect(),
-            Self::NoPanic => all
-                .filter(|(_, it)| is_no_panic(it))
-                .map(|(at, _)| at)
-                .collect(),
-        }
+        all.filter(|(_, it)| is_its(it)).map(|(at, _)| at).collect()
     }
 }
 
@@ -179,7 +183,7 @@ pub fn settle<'p>(
     let (tools, mut standings) = ((index, solvers), earlier.clone());
     let key = |item: Item<'p>, at: usize| (item.function.name.clone(), at);
     let mut all: Vec<Verdicts> = group.members.iter().map(|_| Verdicts::new()).collect();
-    for stage in [Stage::Satisfies, Stage::NoPanic] {
+    for stage in [Stage::Satisfies, Stage::NoPanic, Stage::Noninterference] {
         let rows = group
             .members
             .iter()

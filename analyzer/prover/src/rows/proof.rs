@@ -150,7 +150,7 @@ impl Attempt<'_, '_> {
         }
     }
 
-    /// Leaves out each lemma that the proof can do without, and a check rather than a proof.
+    /// The lemmas that the proof needs.
     fn minimise(
         &self,
         oracle: &mut Oracle<'_>,
@@ -171,34 +171,38 @@ impl Attempt<'_, '_> {
         .chain(invariants.axioms())
         .flat_map(Term::symbols)
         .collect();
-        let mut kept: Lemmas = lemmas
+        let kept: Lemmas = lemmas
             .iter()
             .filter(|it| mentioned.contains(&self.machine.switches[it]))
             .cloned()
             .collect();
-        let mut suffices = |lemmas: &Lemmas| {
+        pare(kept, |lemmas| {
             let weaker = invariants.under(oracle, self.switches(lemmas));
             weaker.ask(oracle, failure, Effort::Light).is_impossible()
-        };
-        if kept.len() > 1 && suffices(&Lemmas::new()) {
-            return Lemmas::new();
-        }
-        let mut order: Vec<Lemma> = kept.iter().cloned().collect();
-        order.sort_by_key(|it| it.basis);
-        order.truncate(MOST_DELETIONS);
-        // Most lemmas are not needed, so a success is followed by a try without more at once.
-        let (mut rest, mut count) = (&order[..], 1);
-        while !rest.is_empty() {
-            let (batch, others) = rest.split_at(count.min(rest.len()));
-            let fewer = Lemmas::from_iter(kept.iter().filter(|it| !batch.contains(it)).cloned());
-            if suffices(&fewer) {
-                (kept, rest, count) = (fewer, others, 3 * count);
-            } else if batch.len() == 1 {
-                (rest, count) = (others, 1);
-            } else {
-                count = batch.len() / 2;
-            }
-        }
-        kept
+        })
     }
+}
+
+/// Leaves out each lemma that a proof can do without, and a check rather than a proof.
+pub(super) fn pare(mut kept: Lemmas, mut suffices: impl FnMut(&Lemmas) -> bool) -> Lemmas {
+    if kept.len() > 1 && suffices(&Lemmas::new()) {
+        return Lemmas::new();
+    }
+    let mut order: Vec<Lemma> = kept.iter().cloned().collect();
+    order.sort_by_key(|it| it.basis);
+    order.truncate(MOST_DELETIONS);
+    // Most lemmas are not needed, so a success is followed by a try without more at once.
+    let (mut rest, mut count) = (&order[..], 1);
+    while !rest.is_empty() {
+        let (batch, others) = rest.split_at(count.min(rest.len()));
+        let fewer = Lemmas::from_iter(kept.iter().filter(|it| !batch.contains(it)).cloned());
+        if suffices(&fewer) {
+            (kept, rest, count) = (fewer, others, 3 * count);
+        } else if batch.len() == 1 {
+            (rest, count) = (others, 1);
+        } else {
+            count = batch.len() / 2;
+        }
+    }
+    kept
 }

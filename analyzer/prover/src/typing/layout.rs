@@ -42,6 +42,26 @@ const STD_PLAIN: [&str; 5] = [
     "std::vec::Vec",
 ];
 
+/// The types of std whose models hold all that a value is. Its capacity is no part of a `Vec`.
+const STD_IN_FULL: [&str; 16] = [
+    "std::cmp::Ordering",
+    "std::cmp::Reverse",
+    "std::fmt::Error",
+    "std::marker::PhantomData",
+    "std::net::IpAddr",
+    "std::net::Ipv4Addr",
+    "std::net::Ipv6Addr",
+    "std::num::NonZero",
+    "std::num::Wrapping",
+    "std::ops::Bound",
+    "std::ops::ControlFlow",
+    "std::ops::Range",
+    "std::option::Option",
+    "std::result::Result",
+    "std::string::String",
+    "std::time::Duration",
+];
+
 fn is_phantom(ty: &Type) -> bool {
     ty.arguments_of("std::marker::PhantomData").is_some()
 }
@@ -64,6 +84,14 @@ impl<'p> Typing<'p> {
             let mut fields = adt.variants.iter().flat_map(|variant| &variant.fields);
             adt.name.is_std() && !adt.is_enum && fields.any(|field| !field.public)
         })
+    }
+
+    /// Whether it is a tuple, struct or enum of which two values with equal fields are equal.
+    pub fn is_modelled_in_full(&self, ty: &Type) -> bool {
+        match ty {
+            Type::Adt(name, _) => !name.is_std() || STD_IN_FULL.contains(&name.as_str()),
+            _ => matches!(ty, Type::Tuple(_)),
+        }
     }
 
     /// What a `Vec` or a `Box` holds.

@@ -6,6 +6,7 @@
 pub mod cover;
 mod example;
 mod observe;
+mod pair;
 mod print;
 mod shrink;
 mod typed;
@@ -19,6 +20,8 @@ use crate::term::Term;
 pub use example::Example;
 pub use observe::Aim;
 use observe::Observation;
+pub use pair::PairFinder;
+pub use print::parameter_name;
 
 /// The longest sequences and the most undecided turns of each loop, in ever wider searches.
 const RUNGS: [(u64, usize); 4] = [(2, 3), (4, 5), (8, 9), (8, 34)];

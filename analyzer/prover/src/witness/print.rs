@@ -18,17 +18,27 @@ pub(super) fn counterexample(
     example: &Example,
     seen: &Observation,
 ) -> Counterexample {
-    let (function, inputs) = (machine.subject().item.function, inputs(machine, example));
+    let inputs = inputs(machine, example);
     let outputs = seen.outputs.iter().filter(|(_, _, ty)| *ty != Type::UNIT);
-    let outputs = outputs.map(|(at, value, ty)| {
-        let name = at.map_or("result", |at| parameter_name(function, at));
-        (name.to_owned(), variable(machine, value, ty))
-    });
+    let outputs = outputs.map(|(at, value, ty)| output(machine, *at, value, ty));
     Counterexample {
         inputs,
         outputs: outputs.collect(),
         failure: Remark::from(&**seen.cause().expect("the example meets its aim")),
+        other: None,
     }
+}
+
+/// The name and value of the parameter at this position, or else of the result.
+pub(super) fn output(
+    machine: &mut Machine<'_, '_>,
+    at: Option<usize>,
+    value: &Value,
+    ty: &Type,
+) -> (String, String) {
+    let function = machine.subject().item.function;
+    let name = at.map_or("result", |at| parameter_name(function, at));
+    (name.to_owned(), variable(machine, value, ty))
 }
 
 /// Each parameter with its value, after the const parameters whose values matter.
@@ -47,7 +57,7 @@ pub(super) fn inputs(machine: &mut Machine<'_, '_>, example: &Example) -> Vec<(S
     constants.chain(values).collect()
 }
 
-pub(super) fn parameter_name(function: &Function, at: usize) -> &str {
+pub fn parameter_name(function: &Function, at: usize) -> &str {
     let body = function.body.as_ref().ok();
     let declared = body.and_then(|body| body.parameters()[at].name.as_deref());
     let variable = (function.contract.as_ref()).and_then(|it| it.parameters.get(at)?.as_ref());

@@ -182,6 +182,7 @@ impl Builder<'_> {
             Outcome::Undecided(self.remark("unknown-call", &message, call))
         };
         let example = |input: [&str; 2], output: Option<&str>, failure| Counterexample {
+            other: None,
             inputs: vec![(input[0].to_owned(), self.text(input[1]))],
             outputs: Vec::from_iter(output.map(|it| ("result".to_owned(), self.text(it)))),
             failure,

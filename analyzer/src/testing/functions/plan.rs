@@ -5,7 +5,7 @@ use std::path::Path;
 
 use orhalt_ir::{ClauseKind, Origin, Program};
 use orhalt_obligations::{Finding, Location, Row};
-use orhalt_prover::index::{Index, Item, is_no_panic};
+use orhalt_prover::index::{Index, Item};
 use orhalt_prover::{Cover, Criterion, Reach};
 
 use crate::replay::call::Call;
@@ -108,7 +108,7 @@ impl<'p> Planner<'_, 'p> {
     fn oracle(&self, call: &Call<'p>) -> Oracle {
         let mut oracle = Oracle::default();
         for (at, clause) in call.item.clauses().iter().enumerate() {
-            if clause.kind == ClauseKind::Requires || is_no_panic(clause) {
+            if clause.kind == ClauseKind::Requires || clause.obligation.is_ownerless() {
                 continue;
             }
             let meaning = self.program.1.meaning(clause, call.item.owner);

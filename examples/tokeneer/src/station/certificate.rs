@@ -1,5 +1,6 @@
 //! The four kinds of certificate.
 
+use orhalt::Secrets;
 use serde::{Deserialize, Serialize};
 
 use super::Period;
@@ -48,9 +49,10 @@ pub struct Privilege {
 }
 
 /// How to recognise a person: the identification and authentication (I&A) certificate.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Secrets)]
 pub struct Biometric {
     pub holder: CertificateId,
+    #[secret]
     #[serde(with = "hex")]
     pub template: Vec<u8>,
     /// The most false accepts that are tolerable, out of 2^31 - 1.

@@ -1,6 +1,6 @@
 //! All that goes into the station, and all that comes out.
 
-use orhalt::satisfies;
+use orhalt::{Secrets, satisfies};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -23,12 +23,13 @@ pub struct Sensors {
 }
 
 /// What the station needs of a device before it can take its next step.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Secrets)]
 pub enum Request {
     Nothing,
     ReadUserCard,
     ReadAdminCard,
     MatchFinger {
+        #[secret]
         template: Vec<u8>,
         far: u32,
     },

@@ -1,6 +1,6 @@
 //! The issuers that the station trusts, and how it comes to trust them.
 
-use orhalt::satisfies;
+use orhalt::{declassify, satisfies};
 
 use super::{Certificate, Claim, Identity, Party};
 use crate::signature::{self, PublicKey};
@@ -30,7 +30,7 @@ impl KeyStore {
         let [_, station, ..] = identities else {
             return Err("there must be a certificate of an authority, and one of this station");
         };
-        if station.content.claim.key != *own_key {
+        if declassify(station.content.claim.key != *own_key) {
             return Err("the second certificate is not for this station's key");
         }
         let mut keys = Self::default();
@@ -48,7 +48,7 @@ impl KeyStore {
             return Err("two certificates have the same subject");
         }
         let is_verified = match identity.content.id.issuer == subject {
-            true => signature::verifies(&key, identity),
+            true => declassify(signature::verifies(&key, identity)),
             false => self.verifies(identity),
         };
         if !is_verified {
@@ -71,6 +71,6 @@ impl KeyStore {
     #[satisfies("no_panic")]
     pub fn verifies<C: Claim>(&self, certificate: &Certificate<C>) -> bool {
         let key = self.key_of(certificate.content.id.issuer);
-        key.is_some_and(|key| signature::verifies(key, certificate))
+        key.is_some_and(|key| declassify(signature::verifies(key, certificate)))
     }
 }

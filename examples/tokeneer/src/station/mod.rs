@@ -106,6 +106,7 @@ impl Station {
     /// A station with the keys of its enrolment, if it has had one, and the serial of its next
     /// authorisation certificate.
     #[satisfies("starts_secure", "door_starts_as_tabled", "no_panic")]
+    #[satisfies("noninterference")]
     pub fn new(own_key: PublicKey, keys: Option<KeyStore>, config: Config, serial: u32) -> Self {
         let (mode, display, screen) = match keys {
             Some(_) => (Mode::Serving, Display::Welcome, Screen::Welcome),
@@ -142,6 +143,7 @@ impl Station {
 
     /// Takes in a poll. Time never runs backwards here, or that would unlock the door again.
     #[satisfies("unlocks_on_success", "evidence_kept", "door_is_sensed", "no_panic")]
+    #[satisfies("noninterference")]
     pub fn observe(&mut self, now: Time, sensors: Sensors) -> Effects {
         let before = Visible::of(self);
         self.now = self.now.max(now);
@@ -173,7 +175,7 @@ impl Station {
 
     /// What the next step needs of a device.
     #[satisfies("matches_own_template", "issues_what_is_earned")]
-    #[satisfies("archive_needs_manager", "no_panic")]
+    #[satisfies("archive_needs_manager", "no_panic", "noninterference")]
     pub fn request(&self) -> Request {
         let request = match self.turn() {
             Turn::Nobody | Turn::Logout => None,
@@ -188,7 +190,7 @@ impl Station {
     #[satisfies("unlocks_on_success", "evidence_kept", "timeouts_as_specified")]
     #[satisfies("card_from_reader", "finger_from_reader", "sensors_kept")]
     #[satisfies("config_needs_officer", "override_is_single")]
-    #[satisfies("waits_no_longer", "no_panic")]
+    #[satisfies("waits_no_longer", "no_panic", "noninterference")]
     pub fn step(&mut self, reply: &Reply) -> Effects {
         let (before, turn) = (Visible::of(self), self.turn());
         let mut effects = Effects::default();
@@ -223,7 +225,7 @@ impl Station {
     }
 
     /// Stops for good because of a fault.
-    #[satisfies("stops_locked", "sensors_kept", "no_panic")]
+    #[satisfies("stops_locked", "sensors_kept", "no_panic", "noninterference")]
     pub fn fail(&mut self, stop: Stop, cause: &str) -> Effects {
         let before = Visible::of(self);
         self.secure(stop);
@@ -246,7 +248,7 @@ impl Station {
 
     /// What the devices must show, given the audit log's alarm.
     #[satisfies("latch_logic", "alarm_logic", "siren_logic", "no_panic")]
-    #[satisfies("outputs_as_tabled")]
+    #[satisfies("outputs_as_tabled", "noninterference")]
     pub fn outputs(&self, audit_alarm: bool) -> Outputs {
         let visible = Visible::of(self);
         let is_faulty = self.mode == Mode::Stopped(Stop::DoorFault);
