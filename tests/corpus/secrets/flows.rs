@@ -233,3 +233,17 @@ pub fn required(#[req_var("h", secret)] h: u8) -> u8 {
 pub fn required_too_little(#[req_var("h", secret)] h: u8) -> u8 {
     h / 10
 }
+
+//= parsed noninterference proved
+#[satisfies("noninterference")]
+pub fn parsed(#[req_var("h", secret)] h: &mut u32, text: &str) -> Option<u32> {
+    let number = text.parse().ok()?;
+    *h ^= number;
+    Some(number)
+}
+
+//= parsed_secret noninterference unproved
+#[satisfies("noninterference")]
+pub fn parsed_secret(#[req_var("h", secret)] h: bool, a: &str, b: &str) -> Option<u32> {
+    if h { a } else { b }.parse().ok()
+}

@@ -4,7 +4,7 @@ use orhalt_ir::{Name, Type};
 
 use super::call::{Invocation, Site};
 use super::place::Located;
-use super::{EventKind, Flow, Hint, INFEASIBLE, Machine, Outlet, feasible};
+use super::{EventKind, Flow, Hint, INFEASIBLE, Machine, feasible};
 use crate::memory::{State, Value};
 use crate::term::Term;
 
@@ -53,10 +53,7 @@ impl<'p> Machine<'_, 'p> {
             }
             ("orhalt::spec::permutation", [a, b]) => self.permutation(state, site, a, b),
             ("orhalt::invariant", [closure]) => self.hint(state, site, closure),
-            ("orhalt::declassify", [value]) => {
-                self.disclose(state, Outlet::Release, value, &site.output)?;
-                Ok(value.clone())
-            }
+            ("orhalt::declassify", [value]) => self.declassify(state, value, &site.output),
             ("orhalt::halt", _) => self.fail(state, "halt", "the program halts"),
             (name, [count]) if is_among(&GATHERING) && name.ends_with("::from_usize") => {
                 let fits = Located::behind(count)?

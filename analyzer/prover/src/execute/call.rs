@@ -7,7 +7,7 @@ use orhalt_ir::{BlockId, FunctionKind, Mutability, Name, Operand, Path, Place, T
 use super::frame::Frame;
 use super::loops::is_halved;
 use super::place::Located;
-use super::{Cause, EventKind, Flow, INFEASIBLE, Machine, Purpose, Stop};
+use super::{Cause, EventKind, Flow, INFEASIBLE, Machine, Noting, Purpose, Stop};
 use crate::index::Item;
 use crate::memory::{Fault, Pointer, State, Value};
 use crate::term::{Symbol, Term};
@@ -75,6 +75,7 @@ impl<'p> Machine<'_, 'p> {
         }
         self.test_duty(state, site, &values)?;
         let (before, checkpoint) = (state.clone(), self.trace.checkpoint());
+        let first = Symbol::mark();
         let result = match &site.callee {
             Callee::Item(item, _) if item.function.kind == FunctionKind::Async => {
                 Err(self.unmodelled())
@@ -96,6 +97,14 @@ impl<'p> Machine<'_, 'p> {
             Callee::CloneCaptures(types) => self.clone_captures(state, types, &values[0]),
             Callee::Unknown => self.call_any_impl(state, site, &values),
         };
+        if let (Ok(result), Callee::Item(item, _)) = (&result, &site.callee)
+            && self.noting != Noting::Nothing
+            && item.is_model()
+            && !self.is_in_model()
+            && self.trace.is_vaguer_than(checkpoint)
+        {
+            self.note_computation([&before, state], (site, *item), (&values, result), first)?;
+        }
         let result = match result {
             Ok(_) | Err(Stop::Fault(Fault::Infeasible)) => result,
             // A model stands or falls as a whole, so that the user hears of the function they called.

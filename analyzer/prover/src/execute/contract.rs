@@ -145,7 +145,7 @@ impl<'p> Machine<'_, 'p> {
             false => self.follow(state, item, &variables.arguments, values.clone()),
         };
         let cause = match result {
-            Ok(_) if is_skipped || (may_give_way && self.trace.loops.len() > checkpoint.0[1]) => {
+            Ok(_) if is_skipped || (may_give_way && self.trace.loops.len() > checkpoint.loops) => {
                 self.was_modular = true;
                 let path = &item.function.path;
                 self.cause(

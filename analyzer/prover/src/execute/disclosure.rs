@@ -1,9 +1,13 @@
-//! Notes the values that `noninterference` must know of: those that are released, and those that
-//! go into the message of a panic.
+//! Notes the values that `noninterference` must know of: those that are released, those that go into
+//! the message of a panic, and those that std computes in a way that its model leaves open.
+
+use std::ops::Range;
 
 use orhalt_ir::{Span, Type};
 
+use super::call::Site;
 use super::{Flow, Machine};
+use crate::index::Item;
 use crate::memory::{Kind, State, Value};
 use crate::term::{Symbol, Term};
 
@@ -16,9 +20,33 @@ pub struct Disclosure {
     pub path: Term,
     pub value: Value,
     pub ty: Type,
+    /// The symbols that were made to stand for the value, if any were.
+    pub stand_ins: Range<Symbol>,
     /// The path of the function, and the call in it followed by the calls that led there.
     pub function: String,
     pub calls: Vec<Span>,
+}
+
+/// A call of std, of which a model says too little to show that equal arguments give equal results.
+#[derive(Clone, Debug)]
+pub struct Computation {
+    /// The symbols that were made in it.
+    pub made: Range<Symbol>,
+    /// The path to it, and that on which it returns.
+    pub entry: Term,
+    pub path: Term,
+    pub arguments: Vec<(Value, Type)>,
+    /// The result, and the arguments afterwards.
+    pub outcome: Value,
+}
+
+/// What an execution does about disclosures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Noting {
+    Nothing,
+    Exactly,
+    /// It goes on from a release with new symbols, in which no secret appears.
+    WithStandIns,
 }
 
 /// How a value leaves.
@@ -31,19 +59,42 @@ pub enum Outlet {
 }
 
 impl Machine<'_, '_> {
-    pub(super) fn disclose(
+    /// A call of `declassify`.
+    pub(super) fn declassify(
+        &mut self,
+        state: &mut State,
+        value: &Value,
+        ty: &Type,
+    ) -> Flow<Value> {
+        let is_sure = self.predicates == 0 && self.tabulations == 0;
+        let is_replaced = is_sure
+            && self.noting == Noting::WithStandIns
+            && !self.typing.may_borrow(ty)
+            && !value.terms().iter().all(|it| it.is_constant());
+        let first = Symbol::mark();
+        let value = match is_replaced {
+            true => self.fresh(state, ty, None),
+            false => value.clone(),
+        };
+        let outlet = if is_sure {
+            Outlet::Release
+        } else {
+            Outlet::UnsureRelease
+        };
+        self.disclose(state, outlet, (&value, ty), first..Symbol::mark())?;
+        Ok(value)
+    }
+
+    fn disclose(
         &mut self,
         state: &State,
         outlet: Outlet,
-        value: &Value,
-        ty: &Type,
+        (value, ty): (&Value, &Type),
+        stand_ins: Range<Symbol>,
     ) -> Flow<()> {
-        let outlet = match outlet {
-            _ if !self.notes_disclosures => return Ok(()),
-            Outlet::Message if self.predicates > 0 => return Ok(()),
-            Outlet::Release if self.predicates > 0 => Outlet::UnsureRelease,
-            outlet => outlet,
-        };
+        if self.noting == Noting::Nothing {
+            return Ok(());
+        }
         let callers = self.stack.iter().rev().filter(|it| !it.item.is_model());
         let innermost = callers.clone().next().map_or(self.root, |it| it.item);
         self.trace.disclosures.push(Disclosure {
@@ -52,6 +103,7 @@ impl Machine<'_, '_> {
             path: state.path.term(),
             value: state.freeze(value)?,
             ty: ty.clone(),
+            stand_ins,
             function: innermost.function.path.clone(),
             calls: callers.map(|it| it.span.clone()).collect(),
         });
@@ -75,16 +127,42 @@ impl Machine<'_, '_> {
                 || ty.contains(&|it| it.arguments_of("std::fmt::rt::Argument").is_some())
                 || ty.arguments_of("std::panicking::AssertKind").is_some()
         };
-        let mut given = values.iter().zip(types).filter(|(_, ty)| !is_gathered(ty));
-        given.try_for_each(|(value, ty)| self.disclose(state, Outlet::Message, value, ty))
+        let (is_running, none) = (self.predicates == 0, Symbol::mark()..Symbol::mark());
+        let given = values.iter().zip(types);
+        (given.filter(|(_, ty)| is_running && !is_gathered(ty)))
+            .try_for_each(|given| self.disclose(state, Outlet::Message, given, none.clone()))
     }
 
-    /// Makes the releases from this position on unsure.
-    pub(super) fn doubt_releases(&mut self, first: usize) {
-        let later = self.trace.disclosures.iter_mut().skip(first);
-        for release in later.filter(|it| it.outlet == Outlet::Release) {
-            release.outlet = Outlet::UnsureRelease;
+    /// `first` is the first symbol that the call of the model could have made.
+    pub(super) fn note_computation(
+        &mut self,
+        [before, after]: [&State; 2],
+        (site, model): (&Site<'_>, Item<'_>),
+        (values, result): (&[Value], &Value),
+        first: Symbol,
+    ) -> Flow<()> {
+        // Equal values can differ in their capacity, and in the order of a hash table.
+        let is_hashed =
+            |ty: &Type| matches!(ty, Type::Adt(name, _) if name.last().starts_with("Hash"));
+        if model.function.path.contains("capacity")
+            || site.inputs.iter().any(|it| it.contains(&is_hashed))
+        {
+            return Ok(());
         }
+        let lent = values.iter().filter(|it| !it.pointers().is_empty());
+        let outcome = after.freeze(&Value::Fields(lent.chain([result]).cloned().collect()))?;
+        if !outcome.symbols_since(first).is_empty() {
+            let arguments = values.iter().zip(&site.inputs);
+            let arguments = arguments.map(|(it, ty)| Ok((before.freeze(it)?, ty.clone())));
+            self.trace.computations.push(Computation {
+                made: first..Symbol::mark(),
+                entry: before.path.term(),
+                path: after.path.term(),
+                arguments: arguments.collect::<Flow<_>>()?,
+                outcome,
+            });
+        }
+        Ok(())
     }
 
     pub(super) fn note_operand(&mut self, value: &Value) {

@@ -34,7 +34,7 @@ impl<'p> Machine<'_, 'p> {
                 self.summarise(frame, head, entry, true)?
             }
         };
-        for hint in &mut self.trace.hints[checkpoint.0[2]..] {
+        for hint in &mut self.trace.hints[checkpoint.hints..] {
             hint.is_on_entry.get_or_insert(false);
         }
         Ok(exits)

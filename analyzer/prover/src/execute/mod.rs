@@ -28,6 +28,7 @@ mod root;
 mod rvalue;
 mod summary;
 mod tabulate;
+mod trace;
 mod unknown;
 mod variables;
 
@@ -40,13 +41,15 @@ use rustc_hash::FxHashMap;
 
 pub use any_impl::ALL_IMPLS;
 pub use contract::{Standing, Standings, clauses};
-pub use disclosure::{Disclosure, Outlet};
+pub use disclosure::{Computation, Disclosure, Noting, Outlet};
 pub use duty::Duty;
 pub use guard::Breach;
 pub use predicate::Judgement;
 pub use probe::{Point, Probes, Way};
 pub use root::{Inputs, Run, Subject};
 pub use summary::Loop;
+use trace::Guess;
+pub use trace::{Event, EventKind, Hint, Trace};
 
 use crate::index::Item;
 use crate::memory::{Cell, Fault, Kind, Lifetime, State, Value};
@@ -93,63 +96,6 @@ pub type Flow<T> = Result<T, Stop>;
 
 const INFEASIBLE: Stop = Stop::Fault(Fault::Infeasible);
 
-/// Something other than plain progress, and the condition under which it happens.
-#[derive(Clone, Debug)]
-pub struct Event {
-    pub kind: EventKind,
-    pub condition: Term,
-    pub cause: Rc<Cause>,
-}
-
-/// What happens at an event.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum EventKind {
-    /// A panic or a halt.
-    Failure,
-    /// An overflow that wraps and goes on.
-    Wrap,
-    /// Code that may do anything.
-    Unknown,
-    /// A loop that is not known to end.
-    Endless,
-    /// A value is seen that breaks the obligation of a struct.
-    Breach(Breach),
-    /// A predicate takes the way that its [`Probes`] give this number.
-    Reached(usize),
-}
-
-/// An `invariant!`, as it was met.
-#[derive(Clone, Debug)]
-pub struct Hint {
-    pub path: Term,
-    pub claim: Term,
-    /// Whether it was met in the first turn of its loop. `None` until that loop has said.
-    pub is_on_entry: Option<bool>,
-    pub span: Span,
-}
-
-/// Where the symbols from `first` up to `end` stand for something that was not followed.
-#[derive(Clone, Debug)]
-pub struct Guess {
-    pub first: Symbol,
-    pub end: Symbol,
-    pub cause: Rc<Cause>,
-}
-
-/// What an execution leaves behind, beside its state.
-#[derive(Debug, Default)]
-pub struct Trace {
-    pub events: Vec<Event>,
-    pub loops: Vec<Loop>,
-    pub hints: Vec<Hint>,
-    pub guesses: Vec<Guess>,
-    pub disclosures: Vec<Disclosure>,
-}
-
-/// The length of each list of a trace.
-#[derive(Clone, Copy)]
-struct Checkpoint([usize; 5]);
-
 /// A call that has not returned.
 struct Activation<'p> {
     item: Item<'p>,
@@ -191,6 +137,8 @@ pub struct Machine<'a, 'p> {
     stack: Vec<Activation<'p>>,
     /// How many predicates are being evaluated, one inside another.
     predicates: usize,
+    /// How many closures are being run for a model that need not run them as std does.
+    tabulations: usize,
     /// The value of each parameter of the root, should it be a `const` one of type `usize`.
     parameters: Vec<Term>,
     cells: u32,
@@ -204,7 +152,7 @@ pub struct Machine<'a, 'p> {
     pub skips_body: bool,
     /// The greatest known length of a sequence that was made, or summed, without a loop.
     pub longest: usize,
-    pub notes_disclosures: bool,
+    pub noting: Noting,
     /// Whether some float was an operand, and not just a part of one.
     pub has_used_float: bool,
     /// The booleans that stand for settings of the build.
@@ -227,27 +175,6 @@ pub fn feasible<T>(flow: Flow<T>) -> Flow<Option<T>> {
     match flow {
         Err(Stop::Fault(Fault::Infeasible)) => Ok(None),
         other => other.map(Some),
-    }
-}
-
-impl Trace {
-    fn checkpoint(&self) -> Checkpoint {
-        let (events, loops) = (self.events.len(), self.loops.len());
-        let (hints, guesses) = (self.hints.len(), self.guesses.len());
-        Checkpoint([events, loops, hints, guesses, self.disclosures.len()])
-    }
-
-    /// Whether something has since been replaced by new symbols.
-    fn is_vaguer_than(&self, Checkpoint([_, loops, _, guesses, _]): Checkpoint) -> bool {
-        self.loops.len() > loops || self.guesses.len() > guesses
-    }
-
-    fn roll_back(&mut self, Checkpoint([events, loops, hints, guesses, disclosures]): Checkpoint) {
-        self.events.truncate(events);
-        self.loops.truncate(loops);
-        self.hints.truncate(hints);
-        self.guesses.truncate(guesses);
-        self.disclosures.truncate(disclosures);
     }
 }
 
@@ -284,13 +211,14 @@ impl<'a, 'p> Machine<'a, 'p> {
             overwritten: Vec::new(),
             stack: Vec::new(),
             predicates: 0,
+            tabulations: 0,
             cells: 0,
             fuel: frame::FUEL,
             spent: crate::term::spent(),
             stops_at_unknown: false,
             skips_body: false,
             longest: 0,
-            notes_disclosures: false,
+            noting: Noting::Nothing,
             has_used_float: false,
             settings: Vec::new(),
             probes: None,

@@ -179,7 +179,7 @@ impl<'p> Machine<'_, 'p> {
         };
         let counts = count(self);
         // The quantifier may stop before an item that panics, and so take a way that these leave out.
-        let events = &self.trace.events[checkpoint.0[0]..];
+        let events = &self.trace.events[checkpoint.events..];
         let may_panic = events.iter().any(|it| it.kind == EventKind::Failure);
         self.trace.roll_back(checkpoint);
         match counts {

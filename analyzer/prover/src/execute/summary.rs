@@ -76,6 +76,11 @@ impl Loop {
         symbol == self.count || self.holes.iter().any(|hole| hole.symbol == symbol)
     }
 
+    /// Whether the symbol was made for it or in it.
+    pub fn contains(&self, symbol: Symbol) -> bool {
+        (self.mark..self.end).contains(&symbol)
+    }
+
     /// Every term that says how the loop runs.
     pub fn terms(&self) -> Vec<Term> {
         let values = |hole: &Hole| [self.start.get(hole.symbol), self.step.get(hole.symbol)];
@@ -176,11 +181,11 @@ impl<'p> Machine<'_, 'p> {
             if pass.ends.is_empty() {
                 return Ok(pass.exits);
             }
-            let goes_on_after_event = (self.trace.events[checkpoint.0[0]..].iter())
+            let goes_on_after_event = (self.trace.events[checkpoint.events..].iter())
                 .any(|event| event.kind != EventKind::Failure || Duty::is_about(event));
-            let has_hints = self.trace.hints.len() > checkpoint.0[2];
+            let has_hints = self.trace.hints.len() > checkpoint.hints;
             // Each turn has its own, which the summary of a search would lose.
-            let discloses = self.trace.disclosures.len() > checkpoint.0[4];
+            let discloses = self.trace.disclosures.len() > checkpoint.disclosures;
             self.trace.roll_back(checkpoint);
             let back = State::join(pass.ends)?;
             if widening.cover(&mut head, &back)? {

@@ -62,9 +62,9 @@ impl<'p> Machine<'_, 'p> {
                 values: vec![this.usize(index)],
                 output,
             };
-            let first_disclosure = this.trace.disclosures.len();
+            this.tabulations += 1;
             let value = this.invoke(state, ty, Located::Frozen(closure.clone()), call);
-            this.doubt_releases(first_disclosure);
+            this.tabulations -= 1;
             let value = value?;
             // Std may call a user's code in another order, or not at all, where it has effects.
             let events = &this.trace.events[first_event..];

@@ -7,7 +7,8 @@ use orhalt_ir::ClauseKind;
 use orhalt_obligations::{Basis, Remark};
 
 use crate::execute::{
-    Cause, Event, EventKind, Flow, Inputs, Judgement, Machine, Mode, Purpose, Run, Subject, clauses,
+    Cause, Event, EventKind, Flow, Inputs, Judgement, Machine, Mode, Noting, Purpose, Run, Subject,
+    clauses,
 };
 use crate::term::Term;
 
@@ -104,9 +105,9 @@ impl<'a, 'p> Attempt<'a, 'p> {
     }
 
     /// Runs the body, all that it calls, and its checks, and notes what they disclose.
-    pub fn of_disclosures(subject: Subject<'a, 'p>) -> Result<Self, Remark> {
+    pub fn of_disclosures(subject: Subject<'a, 'p>, noting: Noting) -> Result<Self, Remark> {
         let mut machine = machine(subject, false, false);
-        machine.notes_disclosures = true;
+        machine.noting = noting;
         Self::start(machine)?.finished()
     }
 

@@ -9,31 +9,33 @@ use orhalt_obligations::{Basis, Outcome, Release, Remark};
 use super::attempt::Attempt;
 use super::proof::{Depth, Lemmas, Proof, pare};
 use super::{Verdict, Verdicts};
-use crate::execute::{Machine, Outlet, Standing, Standings, Subject};
+use crate::execute::{Machine, Noting, Outlet, Standing, Standings, Subject};
 use crate::index::is_no_panic;
 use crate::infer::infer;
 use crate::remark::{help, location, remark};
-use crate::secrecy::{Difference, Marks, Relation, Sign, Twin, View, differences};
-use crate::smt::{Answer, Oracle};
+use crate::secrecy::{self, Difference, Marks, Relation, Sign, Twin, View, differences};
+use crate::smt::{Answer, Effort, Oracle};
 use crate::term::Term;
 use crate::witness::PairFinder;
 
 const UNREAD_HELP: &str = "do input and output in a caller, and put a library's computation in a \
                            function that is signed off as `orhalt::pure`";
 
-/// The two runs of one function.
-struct Comparison<'c, 'a, 'p> {
-    attempt: &'c Attempt<'a, 'p>,
-    view: &'c View,
-    relation: Relation<'c>,
-    differences: Vec<Difference>,
+/// One execution, to be compared with itself.
+struct Comparison<'a, 'p> {
+    attempt: Attempt<'a, 'p>,
+    secrecy: &'p Secrecy,
+    view: View,
+    /// The condition without which the function's `no_panic` is in force.
+    may_fail: Term,
 }
 
 /// The first difference that was not ruled out.
 struct Gap {
-    at: usize,
+    difference: Difference,
     answer: Answer,
     formula: Term,
+    twin: Twin,
 }
 
 pub(super) fn settle(
@@ -62,27 +64,30 @@ fn decide(
     let secrecy = clause.secrecy.as_ref().ok_or_else(unread)?;
     let marks = Marks::of(subject.typing.index).ok_or_else(unread)?;
     let standings = &Standings::new();
-    let mut attempt = Attempt::of_disclosures(Subject {
-        standings,
-        ..subject
-    })?;
-    let may_fail = !never_fails(subject, &mut attempt.machine);
-    let run = (&attempt.inputs, &attempt.run, attempt.exit);
-    let view = View::of(&attempt.machine, run, secrecy, &marks);
-    let lemmas = attempt.lemmas(|_| true);
-    verdict.releases = releases(&view);
-    verdict.available = lemmas.iter().map(|it| it.row.clone()).collect();
-    if !view.has_secret {
+    let compare = |noting: Noting| Comparison::new(subject, standings, (secrecy, &marks), noting);
+    let mut comparison = compare(Noting::WithStandIns)?;
+    verdict.releases = releases(&comparison.view);
+    if !comparison.view.has_secret {
         return Err(remark("no-secret", "no input is secret", &clause.span));
     }
 
-    let twin = view.twin();
-    let comparison = Comparison::new(&attempt, (&view, &twin), secrecy, may_fail);
+    // In most code no secret comes near an output once it is released, whatever the lemmas on the
+    // inputs say. That takes little or no work of the solver, however large the function is.
+    let mut lean = comparison.attempt.lemmas(|_| true);
+    lean.retain(|it| matches!(it.basis, Basis::Signoff | Basis::Proof));
+    if (comparison.prove(oracle, &lean, Depth::Direct, Effort::Light)).is_ok() {
+        return comparison.accept(oracle, lean, Depth::Direct);
+    }
+    if !verdict.releases.is_empty() {
+        comparison = compare(Noting::Exactly)?;
+    }
+    let (attempt, mut depth) = (&comparison.attempt, Depth::Direct);
+    let lemmas = attempt.lemmas(|_| true);
+    verdict.available = lemmas.iter().map(|it| it.row.clone()).collect();
     let mut finder = PairFinder::new(attempt.subject, secrecy, &marks);
-    let mut depth = Depth::Direct;
-    while let Err(gap) = comparison.prove(oracle, &lemmas, depth) {
+    while let Err(gap) = comparison.prove(oracle, &lemmas, depth, Effort::Full) {
         let is_last = depth == Depth::Inferred || !comparison.may_gain_by_invariants();
-        let example = (finder.along(oracle, gap.formula, &attempt.inputs, &twin))
+        let example = (finder.along(oracle, gap.formula, &attempt.inputs, &gap.twin))
             .or_else(|| finder.search(oracle, is_last));
         match example {
             Some(example) => return Ok(Outcome::Broken(finder.describe(example))),
@@ -90,15 +95,7 @@ fn decide(
             None => depth = Depth::Inferred,
         }
     }
-    let exit = attempt.switches(&lemmas).apply(attempt.exit);
-    let lemmas = pare(lemmas, |fewer| {
-        comparison.prove(oracle, fewer, depth).is_ok()
-    });
-    let proof = Proof { lemmas, exit };
-    match attempt.vacuity(oracle, &proof) {
-        Some(vacuity) => Err(vacuity),
-        None => Ok(Outcome::Holds(proof.lemmas.into_iter().collect())),
-    }
+    comparison.accept(oracle, lemmas, depth)
 }
 
 /// The boolean under which the function's own `no_panic` is a lemma.
@@ -118,7 +115,7 @@ fn releases(view: &View) -> Vec<Release> {
     let calls = disclosures.filter(|it| it.outlet != Outlet::Message);
     let mut releases = Vec::from_iter(calls.filter_map(|it| {
         Some(Release {
-            function: it.function.clone(),
+            function: it.function.split("::{closure").next()?.to_owned(),
             location: location(it.calls.first()?),
         })
     }));
@@ -133,19 +130,44 @@ fn releases(view: &View) -> Vec<Release> {
     releases
 }
 
-impl<'c, 'a, 'p> Comparison<'c, 'a, 'p> {
+impl<'a, 'p> Comparison<'a, 'p> {
     fn new(
-        attempt: &'c Attempt<'a, 'p>,
-        (view, twin): (&'c View, &'c Twin),
-        secrecy: &Secrecy,
-        may_fail: Term,
-    ) -> Self {
-        let relation = Relation::new(view, twin, &attempt.machine.trace.loops);
-        Self {
-            differences: differences(view, twin, &relation, (secrecy, may_fail)),
+        subject: Subject<'a, 'p>,
+        standings: &'a Standings,
+        (secrecy, marks): (&'p Secrecy, &Marks),
+        noting: Noting,
+    ) -> Result<Self, Remark> {
+        let mut attempt = Attempt::of_disclosures(
+            Subject {
+                standings,
+                ..subject
+            },
+            noting,
+        )?;
+        let may_fail = !never_fails(subject, &mut attempt.machine);
+        let run = (&attempt.inputs, &attempt.run, attempt.exit);
+        Ok(Self {
+            view: View::of(&attempt.machine, run, secrecy, marks),
             attempt,
-            view,
-            relation,
+            secrecy,
+            may_fail,
+        })
+    }
+
+    fn accept(
+        &self,
+        oracle: &mut Oracle<'_>,
+        lemmas: Lemmas,
+        depth: Depth,
+    ) -> Result<Outcome, Remark> {
+        let exit = self.attempt.switches(&lemmas).apply(self.attempt.exit);
+        let lemmas = pare(lemmas, |fewer| {
+            self.prove(oracle, fewer, depth, Effort::Light).is_ok()
+        });
+        let proof = Proof { lemmas, exit };
+        match self.attempt.vacuity(oracle, &proof) {
+            Some(vacuity) => Err(vacuity),
+            None => Ok(Outcome::Holds(proof.lemmas.into_iter().collect())),
         }
     }
 
@@ -159,31 +181,44 @@ impl<'c, 'a, 'p> Comparison<'c, 'a, 'p> {
         self.attempt.has_loops() && self.mishaps().next().is_some()
     }
 
-    fn prove(&self, oracle: &mut Oracle<'_>, lemmas: &Lemmas, depth: Depth) -> Result<(), Gap> {
+    fn prove(
+        &self,
+        oracle: &mut Oracle<'_>,
+        lemmas: &Lemmas,
+        depth: Depth,
+        effort: Effort,
+    ) -> Result<(), Box<Gap>> {
         let (trace, switches) = (&self.attempt.machine.trace, self.attempt.switches(lemmas));
-        let cases = Vec::from_iter(self.differences.iter().map(|it| it.condition));
-        if cases.iter().all(|it| switches.apply(*it) == Term::FALSE) {
+        let twin = secrecy::twin(&self.view, &trace.loops, &switches);
+        let relation = Relation::new(&self.view, &twin, &trace.loops);
+        let mut all = differences(&self.view, &twin, &relation, (self.secrecy, self.may_fail));
+        let cases = switches.apply_each(all.iter().map(|it| it.condition));
+        let mut is_left = cases.iter().map(|it| *it != Term::FALSE);
+        all.retain(|_| is_left.next() == Some(true));
+        let cases = Vec::from_iter(cases.into_iter().filter(|it| *it != Term::FALSE));
+        if cases.is_empty() {
             return Ok(());
         }
         let mut invariants = Term::TRUE;
         if depth == Depth::Inferred {
-            let mishaps = Vec::from_iter(self.mishaps().map(|it| switches.apply(it)));
+            let mishaps = switches.apply_each(self.mishaps());
             invariants = Term::all(infer(oracle, trace, &switches, &mishaps).axioms());
         }
-        let context = (self.view, self.attempt.subject.typing);
-        let relation = (self.relation.clone()).infer(oracle, context, switches, invariants);
-        match relation.first_possible(oracle, &cases) {
-            Some((at, answer)) => Err(Gap {
-                at,
-                answer,
-                formula: relation.strengthen(cases[at]),
-            }),
-            None => Ok(()),
-        }
+        let context = (&self.view, self.attempt.subject.typing);
+        let relation = relation.infer(oracle, context, switches, invariants);
+        let Some((at, answer)) = relation.first_possible(oracle, &cases, effort) else {
+            return Ok(());
+        };
+        Err(Box::new(Gap {
+            difference: all.swap_remove(at),
+            answer,
+            formula: relation.strengthen(cases[at]),
+            twin,
+        }))
     }
 
     fn blame(&self, oracle: &Oracle<'_>, gap: &Gap, clause: &Clause) -> Remark {
-        let Difference { core, sign, .. } = &self.differences[gap.at];
+        let Difference { core, sign, .. } = &gap.difference;
         let advised = |remark: Remark, help: &str| Remark {
             help: Some(help.to_owned()),
             ..remark

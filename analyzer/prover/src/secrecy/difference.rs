@@ -76,7 +76,7 @@ pub fn differences(
         if let (Outlet::Message, [span, ..]) =
             (shown.disclosure.outlet, &shown.disclosure.calls[..])
         {
-            let differs = shown.is_blind | !shown.agree(twin);
+            let differs = shown.is_blind | !twin.all_agree(&shown.leaves);
             let condition = may_fail & twin.both(shown.disclosure.path) & differs;
             add(condition, Term::TRUE, Sign::Message(span.clone()));
         }

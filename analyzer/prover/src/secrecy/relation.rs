@@ -15,13 +15,14 @@ use crate::typing::Typing;
 const MOST_QUERIES: usize = 1500;
 
 /// Facts about any two runs that are compared.
-#[derive(Clone)]
 pub struct Relation<'a> {
     twin: &'a Twin,
     /// Each before those inside it and after it.
     pub(super) loops: Vec<&'a Loop>,
     /// The moment of each release, and that the runs agree on it.
     releases: Vec<(Symbol, Term)>,
+    /// That std gives equal results for equal arguments.
+    computations: Term,
     claims: Vec<Claims>,
     /// Which lemmas are in force, and what holds of each run on its own.
     switches: Substitution,
@@ -40,7 +41,12 @@ struct Claims {
 impl<'a> Relation<'a> {
     /// With no claim about any loop, and every lemma left open.
     pub fn new(view: &View, twin: &'a Twin, loops: &'a [Loop]) -> Self {
+        let computations = view.computations.iter().map(|it| {
+            let is_alike = twin.both(it.path & !it.is_blind) & twin.all_agree(&it.arguments);
+            is_alike.implies(twin.all_agree(&it.outcome))
+        });
         let mut this = Self {
+            computations: Term::all(computations),
             twin,
             loops: loops.iter().collect(),
             releases: Vec::new(),
@@ -53,7 +59,7 @@ impl<'a> Relation<'a> {
             let (moment, path) = (shown.disclosure.moment, shown.disclosure.path);
             if shown.disclosure.outlet == Outlet::Release {
                 let meet = this.level(this.around(moment)) & twin.both(path);
-                (this.releases).push((moment, meet.implies(shown.agree(twin))));
+                (this.releases).push((moment, meet.implies(twin.all_agree(&shown.leaves))));
             }
         }
         this
@@ -144,7 +150,7 @@ impl<'a> Relation<'a> {
     /// The loops that a symbol was made in, from the outermost.
     pub(super) fn around(&self, moment: Symbol) -> impl Iterator<Item = &'a Loop> {
         let loops = self.loops.iter().copied();
-        loops.filter(move |it| (it.mark..it.end).contains(&moment))
+        loops.filter(move |it| it.contains(moment))
     }
 
     fn level(&self, loops: impl Iterator<Item = &'a Loop>) -> Term {
@@ -157,12 +163,16 @@ impl<'a> Relation<'a> {
     fn facts(&self, within: Option<(&Loop, Symbol)>) -> Term {
         let is_past = |moment: Symbol| within.is_none_or(|(_, until)| moment < until);
         let releases = self.releases.iter().filter(|(moment, _)| is_past(*moment));
-        let mut facts = Vec::from_iter(releases.map(|(_, fact)| *fact).chain([self.invariants]));
+        let mut facts = Vec::from_iter(
+            releases
+                .map(|(_, fact)| *fact)
+                .chain([self.invariants, self.computations]),
+        );
         let loops = self.loops.iter().zip(&self.claims);
         for (own, claims) in loops.filter(|(it, _)| is_past(it.count)) {
             let meet = self.level(self.around(own.count)) & self.twin.both(own.invariant);
             facts.push(meet.implies(Term::all(claims.agreements.iter().map(|it| it[0]))));
-            if within.is_some_and(|(inner, _)| (own.mark..own.end).contains(&inner.count)) {
+            if within.is_some_and(|(inner, _)| own.contains(inner.count)) {
                 continue;
             }
             let outer = self.level(self.around(own.count).filter(|it| it.count != own.count));
@@ -182,18 +192,29 @@ impl<'a> Relation<'a> {
     }
 
     /// The position of the first case that is not shown to be impossible, and the answer to it.
+    /// With a light effort it is just that of the first case, should they not all go at once.
     pub fn first_possible(
         &self,
         oracle: &mut Oracle<'_>,
         cases: &[Term],
+        effort: Effort,
     ) -> Option<(usize, Answer)> {
-        let known = self.strengthen(Term::TRUE);
-        let cases = Vec::from_iter(cases.iter().map(|it| self.switches.apply(*it)));
-        let any = known & Term::any(cases.iter().copied());
-        if cases.len() > 1 && oracle.refutes(any, Effort::Light) {
+        let own = if cases.len() == 1 {
+            effort
+        } else {
+            Effort::Light
+        };
+        let answer = oracle.ask(self.strengthen(Term::any(cases.iter().copied())), &[], own);
+        if answer.is_impossible() {
             return None;
         }
-        let answers = (cases.iter()).map(|it| oracle.ask(known & *it, &[], Effort::Full));
-        answers.enumerate().find(|(_, it)| !it.is_impossible())
+        if cases.len() == 1 || effort == Effort::Light {
+            return Some((0, answer));
+        }
+        let (first, second) = cases.split_at(cases.len() / 2);
+        self.first_possible(oracle, first, effort).or_else(|| {
+            let found = self.first_possible(oracle, second, effort);
+            found.map(|(at, answer)| (first.len() + at, answer))
+        })
     }
 }

@@ -93,6 +93,12 @@ impl Spot {
 }
 
 impl Leaf {
+    /// The symbols of a term of it, without the indices.
+    pub fn symbols(&self, term: Term) -> impl Iterator<Item = Symbol> {
+        let is_index = |it: &Symbol| self.spot.bounds.iter().any(|(index, _)| index == it);
+        term.symbols().into_iter().filter(move |it| !is_index(it))
+    }
+
     pub fn substitute(&self, values: &Substitution) -> Self {
         let mut leaf = self.clone();
         let lengths = leaf.spot.bounds.iter_mut().map(|(_, length)| length);

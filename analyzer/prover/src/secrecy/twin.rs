@@ -68,6 +68,10 @@ impl Twin {
         })
     }
 
+    pub fn all_agree(&self, leaves: &[Leaf]) -> Term {
+        Term::all(leaves.iter().map(|it| self.agree(it)))
+    }
+
     /// The second run's input, for one of the first that has no pointers.
     pub fn input(&self, value: &Value) -> Value {
         let inside = || value.map_children::<()>(&mut |it| Ok(self.input(it)));

@@ -1,10 +1,12 @@
 //! What an observer has of one run.
 
+use std::ops::Range;
+
 use orhalt_ir::Secrecy;
 
 use super::sight::{Blind, Spot};
-use super::{Leaf, Marks, Sight, Twin};
-use crate::execute::{Disclosure, Event, EventKind, Inputs, Machine, Outlet, Run};
+use super::{Leaf, Marks, Sight};
+use crate::execute::{Computation, Disclosure, Event, EventKind, Inputs, Machine, Outlet, Run};
 use crate::memory::State;
 use crate::term::{Symbol, Term};
 use crate::witness::parameter_name;
@@ -12,7 +14,7 @@ use crate::witness::parameter_name;
 /// The public side of one execution.
 pub struct View {
     /// The symbols that two runs with the same public inputs share.
-    shared: Vec<Symbol>,
+    pub(super) shared: Vec<Symbol>,
     pub has_secret: bool,
     /// The path to the return, past every check.
     pub exit: Term,
@@ -26,6 +28,18 @@ pub struct View {
     /// Code that may do anything.
     pub unknowns: Vec<Event>,
     pub disclosures: Vec<Shown>,
+    pub computations: Vec<Computed>,
+}
+
+/// A computation, taken apart.
+pub struct Computed {
+    pub made: Range<Symbol>,
+    pub entry: Term,
+    pub path: Term,
+    /// Where the leaves are not all that its arguments have.
+    pub is_blind: Term,
+    pub arguments: Vec<Leaf>,
+    pub outcome: Vec<Leaf>,
 }
 
 /// A disclosure, taken apart.
@@ -73,6 +87,13 @@ impl View {
                 .cloned()
                 .collect(),
             disclosures: disclosures.map(|it| Shown::of(machine, it)).collect(),
+            computations: Vec::from_iter(
+                machine
+                    .trace
+                    .computations
+                    .iter()
+                    .map(|it| Computed::of(machine, it)),
+            ),
         };
         if let Some((state, result)) = run.exit.as_ref().filter(|_| !secrecy.is_result_secret) {
             let mut sight = Sight::new(machine.subject().typing, marks, state);
@@ -98,10 +119,7 @@ impl View {
         let name = parameter_name(subject.item.function, at);
         entry.add(&inputs.values[at], &inputs.types[at], Spot::new(name));
         self.has_secret |= entry.has_secret;
-        for leaf in &entry.leaves {
-            let is_index = |it: &Symbol| leaf.spot.bounds.iter().any(|(index, _)| index == it);
-            (self.shared).extend(leaf.term.symbols().into_iter().filter(|it| !is_index(it)));
-        }
+        (self.shared).extend(entry.leaves.iter().flat_map(|it| it.symbols(it.term)));
         let unseen = entry.blinds.into_iter();
         (self.blinds).extend(unseen.filter(|it| it.may_be_written(subject.typing)));
         if let Some((state, _)) = &run.exit {
@@ -116,10 +134,6 @@ impl View {
     fn add_output(&mut self, machine: &Machine<'_, '_>, at: Option<usize>, sight: Sight<'_, '_>) {
         self.blinds.extend(blinds(machine, &sight));
         (self.outputs).extend(sight.leaves.into_iter().map(|it| (at, it)));
-    }
-
-    pub fn twin(&self) -> Twin {
-        Twin::sharing(self.shared.iter().copied())
     }
 
     /// That the run comes to an end that the observer can see.
@@ -139,9 +153,26 @@ impl Shown {
             leaves: sight.leaves,
         }
     }
+}
 
-    pub fn agree(&self, twin: &Twin) -> Term {
-        Term::all(self.leaves.iter().map(|it| twin.agree(it)))
+impl Computed {
+    fn of(machine: &Machine<'_, '_>, computation: &Computation) -> Self {
+        let (typing, marks, state) = (machine.subject().typing, Marks::default(), State::default());
+        let mut sight = Sight::new(typing, &marks, &state);
+        for (value, ty) in &computation.arguments {
+            sight.add(value, ty, Spot::new(""));
+        }
+        // A guard in a sequence has an index, and may hold at any.
+        let blinds = sight.blinds.iter().chain(&sight.floats).map(|it| &it.spot);
+        let is_blind = Term::any(blinds.map(|it| it.guard | Term::bool(!it.bounds.is_empty())));
+        Self {
+            made: computation.made.clone(),
+            entry: computation.entry,
+            path: computation.path,
+            is_blind,
+            arguments: sight.leaves,
+            outcome: Sight::leaves_of(typing, &computation.outcome),
+        }
     }
 }
 

@@ -14,6 +14,7 @@ mod logic;
 mod rewrite;
 mod store;
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use num_bigint::BigInt;
@@ -166,6 +167,11 @@ impl Symbol {
     /// The symbol that will be made next.
     pub fn mark() -> Self {
         store::next_symbol()
+    }
+
+    /// Those that were made between two marks.
+    pub fn between(marks: &Range<Self>) -> impl Iterator<Item = Self> + use<> {
+        (marks.start.0..marks.end.0).map(Self)
     }
 
     /// Bounds on its values, unless they are booleans.

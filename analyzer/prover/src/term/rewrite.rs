@@ -50,6 +50,12 @@ impl Substitution {
         self.apply_with(term, &mut FxHashMap::default())
     }
 
+    /// Like [`Self::apply`], for terms that have much in common.
+    pub fn apply_each(&self, terms: impl Iterator<Item = Term>) -> Vec<Term> {
+        let mut done = FxHashMap::default();
+        terms.map(|it| self.apply_with(it, &mut done)).collect()
+    }
+
     fn apply_with(&self, term: Term, done: &mut FxHashMap<Term, Term>) -> Term {
         if self.misses(term) {
             return term;

@@ -10,12 +10,12 @@ use orhalt_obligations::{Counterexample, Execution, Remark};
 
 use super::example::Example;
 use super::{ALL_FUEL, LARGEST, RANDOM_EXAMPLES, REPLAY_FUEL, RUNGS, SEARCH_FUEL, print, shrink};
-use crate::execute::{Cause, Inputs, Machine, Mode, Outlet, Purpose, Run, Subject};
+use crate::execute::{Cause, Inputs, Machine, Mode, Noting, Outlet, Purpose, Run, Subject};
 use crate::memory::{State, Value};
 use crate::remark::remark;
-use crate::secrecy::{Leaf, Marks, Relation, Sign, Twin, View, differences};
+use crate::secrecy::{self, Leaf, Marks, Relation, Sign, Twin, View, differences};
 use crate::smt::{Answer, Effort, Oracle};
-use crate::term::Term;
+use crate::term::{Substitution, Term};
 
 /// A search for two runs of one function.
 pub struct PairFinder<'s, 'a, 'p> {
@@ -59,11 +59,8 @@ impl<'s, 'a, 'p> PairFinder<'s, 'a, 'p> {
             overflow_panics: false,
         };
         let mut machine = Machine::new(self.subject, mode);
-        (
-            machine.fuel,
-            machine.stops_at_unknown,
-            machine.notes_disclosures,
-        ) = (fuel, true, true);
+        (machine.fuel, machine.stops_at_unknown) = (fuel, true);
+        machine.noting = Noting::Exactly;
         machine
     }
 
@@ -101,7 +98,7 @@ impl<'s, 'a, 'p> PairFinder<'s, 'a, 'p> {
             let Some(seen) = self.observe(&mut machine, inputs) else {
                 break;
             };
-            let twin = seen.view.twin();
+            let twin = secrecy::twin(&seen.view, &[], &Substitution::default());
             let formula = self.formula(&seen.view, &twin);
             if formula.size() > LARGEST {
                 break;
