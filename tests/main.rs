@@ -27,6 +27,7 @@ mod pure;
 mod remarks;
 mod replay;
 mod reports;
+mod secrets;
 mod shards;
 mod signoffs;
 mod solver;

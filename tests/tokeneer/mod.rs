@@ -54,6 +54,13 @@ fn the_station_is_proved() {
     for requirement in ["R1", "R1.start", "R2", "P2"] {
         assert_eq!(run.row("{split}", requirement)["status"], "proved");
     }
+    let step = run.rows().into_iter().find(|it| {
+        it["function"] == "tokeneer::station::Station::step"
+            && it["obligation"] == "noninterference"
+    });
+    let step = step.unwrap();
+    assert_eq!(step["status"], "proved");
+    assert_eq!(step["releases"].as_array().unwrap().len(), 3);
     let report = run.document();
     assert_eq!(report["theorem"]["holds"], true);
     for status in ["stale", "refuted", "open"] {

@@ -20,8 +20,8 @@ const OBSERVATIONS: &str = "Nobody learns a secret from how long a call takes, f
 const GENERAL: [(&str, &str); 4] = [
     (
         "normal-returns",
-        "Obligations are about normal returns: a call that never ends breaks none, and one that \
-         panics breaks only `no_panic`.",
+        "Obligations are about normal returns: a call that panics or never ends breaks none but \
+         `no_panic` and `noninterference`.",
     ),
     (
         "trusted-tools",

@@ -12,8 +12,8 @@ fn empty() {}
 #[satisfies("crate::a")]
 fn module_path() {}
 
-#[satisfies("noninterference")]
-fn reserved() {}
+#[satisfies("other::noninterference")]
+fn built_in_with_owner() {}
 
 #[satisfies("no_panic")]
 #[satisfies("no_panic")]
