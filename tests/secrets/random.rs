@@ -3,19 +3,20 @@
 use std::fmt::Write;
 
 use fastrand::Rng;
+use serde_json::Value;
 
 use crate::project::{Project, Run, own_name};
 
 /// The public variables come first. `p` and `s` are outputs, and the others are local.
 const VARIABLES: [&str; 6] = ["a", "b", "*p", "x", "h", "*s"];
 
-/// Compares every two runs on small inputs, and prints the numbers of the functions that leak.
+/// Prints the functions that leak on small inputs, or on those of their counterexamples.
 const MAIN: &str = r#"
 use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
 
 thread_local!(static RELEASES: RefCell<Vec<((u32, u8, u8), u8)>> = RefCell::default());
-thread_local!(static FAILED: RefCell<u32> = RefCell::default());
+thread_local!(static FAILED: RefCell<String> = RefCell::default());
 
 macro_rules! release {
     ($site:expr, $i:expr, $j:expr, $value:expr) => {{
@@ -25,24 +26,32 @@ macro_rules! release {
     }};
 }
 
+type Function = fn(u8, u8, u8, &mut [u8; 3], &mut u8) -> u8;
+type Inputs = (u8, u8, u8, [u8; 3], u8);
+
+/// Whether any two of the runs can be told apart.
+fn leaks(number: usize, inputs: impl Iterator<Item = Inputs>) -> bool {
+    let (function, sees_panics) = ALL[number];
+    let runs = Vec::from_iter(inputs.map(|(a, b, h, mut p, mut s)| {
+        let result = panic::catch_unwind(AssertUnwindSafe(|| function(a, b, h, &mut p, &mut s)));
+        (result.map(|it| (it, p)).map_err(|_| FAILED.take()), RELEASES.take())
+    }));
+    runs.iter().any(|(one, own)| runs.iter().any(|(other, theirs)| {
+        one != other
+            && (sees_panics || (one.is_ok() && other.is_ok()))
+            && own.iter().all(|a| theirs.iter().all(|b| a.0 != b.0 || a.1 == b.1))
+    }))
+}
+
 fn main() {
-    panic::set_hook(Box::new(|it| FAILED.set(it.location().unwrap().line())));
-    for (number, (function, sees_panics)) in ALL.iter().enumerate() {
-        let leaks = (0..216u8).any(|public| {
-            let runs = Vec::from_iter((0..32u8).map(|secret| {
-                let (mut p, mut s) = ([public / 36, 1, 2], secret / 8);
-                let h = [0, 1, 2, 3, 4, 5, 77, 255][usize::from(secret % 8)];
-                let run = || function(public % 6, public / 6 % 6, h, &mut p, &mut s);
-                let result = panic::catch_unwind(AssertUnwindSafe(run));
-                (result.map(|it| (it, p)).map_err(|_| FAILED.take()), RELEASES.take())
-            }));
-            runs.iter().any(|(one, own)| runs.iter().any(|(other, theirs)| {
-                one != other
-                    && (*sees_panics || (one.is_ok() && other.is_ok()))
-                    && own.iter().all(|a| theirs.iter().all(|b| a.0 != b.0 || a.1 == b.1))
-            }))
+    panic::set_hook(Box::new(|it| FAILED.set(it.location().unwrap().to_string())));
+    for number in 0..ALL.len() {
+        let small = |public: u8| (0..32u8).map(move |secret| {
+            let h = [0, 1, 2, 3, 4, 5, 77, 255][usize::from(secret % 8)];
+            (public % 6, public / 6 % 6, h, [public / 36, 1, 2], secret / 8)
         });
-        if leaks {
+        let mut shown = SHOWN.iter().filter(|it| it.0 == number);
+        if shown.any(|it| leaks(number, it.1.into_iter())) || (0..216).any(|it| leaks(number, small(it))) {
             println!("f{number}");
         }
     }
@@ -78,7 +87,7 @@ impl Writer {
             2 => format!("{a}.wrapping_sub({b})"),
             3 => format!("{a}.min({b})"),
             4 => format!("({a} % 3)"),
-            5 => format!("({a} / {b})"),
+            5 => format!("({a} / ({b} ^ 4))"),
             6 => format!("p[usize::from({a} % 3)]"),
             7 => format!("({a}.count_ones() as u8)"),
             8 | 9 => {
@@ -181,13 +190,23 @@ fn agree(seeds: std::ops::Range<u64>) {
         writeln!(plain, "{}", function("", "")).unwrap();
         write!(all, "(f{number}, {}),", option.is_empty()).unwrap();
     }
-    writeln!(
-        plain,
-        "type F = fn(u8, u8, u8, &mut [u8; 3], &mut u8) -> u8;\nconst ALL: &[(F, bool)] = &[{all}];"
-    )
-    .unwrap();
-
     let project = Project::library("random_secrets", &annotated);
+    let rows = project.json(&[]).rows();
+    let inputs = |run: &Value| {
+        let all = run["inputs"].as_array().unwrap().iter();
+        Vec::from_iter(all.map(|it| it["value"].as_str().unwrap())).join(", ")
+    };
+    let refuted = rows.iter().filter(|it| it["status"] == "refuted");
+    let shown = String::from_iter(refuted.map(|row| {
+        let (number, example) = (&own_name(row)[1..], &row["counterexample"]);
+        format!(
+            "({number}, [({}), ({})]),",
+            inputs(example),
+            inputs(&example["other"])
+        )
+    }));
+    writeln!(plain, "const ALL: &[(Function, bool)] = &[{all}];").unwrap();
+    writeln!(plain, "const SHOWN: &[(usize, [Inputs; 2])] = &[{shown}];").unwrap();
     project.write("truth.rs", &plain);
     let mut rustc = std::process::Command::new("rustc");
     rustc.args(["--edition=2024", "-Copt-level=1", "truth.rs"]);
@@ -195,7 +214,6 @@ fn agree(seeds: std::ops::Range<u64>) {
     let truth = Run::of(&mut std::process::Command::new(project.path("truth"))).exits(0);
     let leaks = Vec::from_iter(truth.stdout.lines());
 
-    let rows = project.json(&[]).rows();
     let count = |status: &str, is_leak: bool| {
         let rows = rows.iter().filter(|it| it["status"] == status);
         Vec::from_iter(
@@ -205,13 +223,18 @@ fn agree(seeds: std::ops::Range<u64>) {
     };
     for status in ["proved", "refuted", "open"] {
         let [secure, leaking] = [false, true].map(|it| count(status, it).len());
-        println!("{status}: {leaking} that leak on small inputs, {secure} that do not");
+        println!("{status}: {leaking} that leak, and {secure} that are not seen to");
     }
     for row in rows.iter().filter(|it| it["status"] == "open") {
         eprintln!("{}: {}", own_name(row), row["reason"]);
     }
     assert_eq!(
         count("proved", true),
+        [""; 0],
+        "seeds {seeds:?}\n{annotated}"
+    );
+    assert_eq!(
+        count("refuted", false),
         [""; 0],
         "seeds {seeds:?}\n{annotated}"
     );
