@@ -34,6 +34,21 @@ pub fn safe_share(#[req_var("h", secret)] h: &mut u8) { *h = 100 / *h; }
 
 #[satisfies("noninterference")]
 pub fn log(lock: &Lock) { eprintln!("{}", lock.tries); }
+
+impl std::fmt::Debug for Lock {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result { out.write_str("Lock") }
+}
+
+#[satisfies("noninterference")]
+pub fn insist(lock: &Lock) { assert!(lock.tries < 3, "{lock:?}"); }
+
+#[satisfies("noninterference")]
+pub fn late(#[req_var("h", secret)] h: bool, l: bool) -> bool {
+    if l { println!() }
+    let mut last = false;
+    for i in 0..2 { if i == 1 || h { last = declassify(i == 1 && h); } }
+    last
+}
 "#;
 
 #[test]
@@ -65,6 +80,9 @@ fn the_report_lists_releases_and_shows_both_runs() {
     let mut runs = [first, second];
     runs.sort_by_key(|it| it["outputs"].to_string());
     assert_eq!(runs, [values(0, 0), values(1, 1)]);
+    for secure in ["insist", "late"] {
+        assert_eq!(run.row(secure, "noninterference")["status"], "open");
+    }
     let guarded = run.row("safe_share", "noninterference");
     assert_eq!(lemmas(&guarded), ["safe_share positive checked"]);
 

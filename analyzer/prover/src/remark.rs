@@ -71,7 +71,7 @@ pub fn help(code: &str) -> Option<&'static str> {
             "do what may panic or call out first, and write the fields last; until then the invariant is no lemma"
         }
         "no-secret" => {
-            "mark a parameter with `#[req_var(\"name\", secret)]`, or a field with `#[secret]` under `#[derive(orhalt::Secrets)]`"
+            "mark a parameter with `#[req_var(\"name\", secret)]`, or a field with `#[secret]` under `#[derive(orhalt::Secrets)]` in a crate of the workspace"
         }
         "incomparable" => "mark it secret, or state this of a function that returns plain data",
         "interference" => {

@@ -160,3 +160,49 @@ pub fn counts_down(#[req_var("h", secret)] mut h: u32) -> u32 {
     }
     h
 }
+
+pub struct Fuse(u8);
+
+impl Drop for Fuse {
+    fn drop(&mut self) {
+        assert!(self.0 == 0, "{}", self.0);
+    }
+}
+
+//= told_in_unwinding noninterference unproved
+#[satisfies("noninterference")]
+pub fn told_in_unwinding(#[req_var("h", secret)] h: u8, l: bool) {
+    let fuse = Fuse(h);
+    assert!(l);
+    std::mem::forget(fuse);
+}
+
+//= nothing_to_unwind noninterference proved
+#[satisfies("noninterference")]
+pub fn nothing_to_unwind(#[req_var("h", secret)] h: u8, l: bool) {
+    let fuse = Fuse(h);
+    std::mem::forget(fuse);
+    assert!(l);
+}
+
+//= told_in_expect noninterference unproved
+#[satisfies("noninterference")]
+pub fn told_in_expect(#[req_var("h", secret)] h: &str, l: Option<u8>) -> u8 {
+    l.expect(h)
+}
+
+//= told_in_unwrap noninterference unproved
+#[satisfies("noninterference")]
+pub fn told_in_unwrap(#[req_var("h", secret)] h: u8, l: Option<u8>) -> u8 {
+    l.ok_or(h).unwrap()
+}
+
+//= not_told_in_unwrap noninterference proved
+#[satisfies("noninterference")]
+pub fn not_told_in_unwrap(#[req_var("h", secret)] h: &mut u8, l: Option<u8>) {
+    *h = l.map(|it| it ^ *h).ok_or(7).expect("there is one");
+}
+
+//= told_in_checker noninterference unproved
+#[satisfies("set" = |h, l| { assert!(*l, "{h}"); true }, "noninterference")]
+pub fn told_in_checker(#[req_var("h", secret)] h: u8, l: bool) {}

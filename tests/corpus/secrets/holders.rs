@@ -1,7 +1,7 @@
 //! Secret fields, and the outputs and effects that are easy to miss.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicU8, Ordering};
 
 use orhalt::{Secrets, declassify, satisfies};
@@ -171,7 +171,7 @@ pub fn which_function(#[req_var("h", secret)] h: bool) -> fn(u8) -> u8 {
     if h { u8::reverse_bits } else { u8::swap_bytes }
 }
 
-//= captured noninterference refuted
+//= captured noninterference unproved
 #[satisfies("noninterference")]
 pub fn captured(#[req_var("h", secret)] h: u8) -> impl Fn() -> u8 {
     move || h
@@ -231,4 +231,53 @@ impl Lock for Telltale {
     fn shown(&self, typed: u8) -> u8 {
         typed
     }
+}
+
+#[derive(Secrets, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Bid {
+    #[secret]
+    amount: u8,
+    bidder: u8,
+}
+
+//= ranked noninterference unproved
+#[satisfies("noninterference")]
+pub fn ranked(#[req_var("h", secret)] h: u8, l: u8) -> BTreeSet<Bid> {
+    let mut bids = BTreeSet::new();
+    bids.insert(Bid { amount: h, bidder: 0 });
+    bids.insert(Bid { amount: l, bidder: 1 });
+    bids
+}
+
+//= filed noninterference proved
+#[satisfies("noninterference")]
+pub fn filed(#[req_var("h", secret)] h: u8, l: u8) -> BTreeMap<u8, Bid> {
+    let mut bids = BTreeMap::new();
+    bids.insert(l, Bid { amount: h, bidder: 0 });
+    bids
+}
+
+//= passed_over noninterference unproved
+#[satisfies("noninterference")]
+pub fn passed_over(#[req_var("h", secret)] h: &[u8; 16]) -> u8 {
+    let mut rest = h.iter();
+    rest.next();
+    let _ = declassify(rest);
+    h[0]
+}
+
+//= first_of_a_set noninterference unproved
+#[satisfies("noninterference")]
+pub fn first_of_a_set(#[req_var("h", secret)] h: (u8, u8)) -> u8 {
+    let mut both = BTreeSet::new();
+    both.insert(h.0);
+    both.insert(h.1);
+    declassify(&both);
+    h.0
+}
+
+//= released_in_a_closure noninterference proved
+#[satisfies("noninterference")]
+pub fn released_in_a_closure(#[req_var("h", secret)] h: u8, l: bool) -> Option<u8> {
+    l.then_some(h).map(|it| declassify(it))
 }

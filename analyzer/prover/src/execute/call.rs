@@ -97,13 +97,15 @@ impl<'p> Machine<'_, 'p> {
             Callee::CloneCaptures(types) => self.clone_captures(state, types, &values[0]),
             Callee::Unknown => self.call_any_impl(state, site, &values),
         };
-        if let (Ok(result), Callee::Item(item, _)) = (&result, &site.callee)
+        if let Callee::Item(item, _) = &site.callee
             && self.noting != Noting::Nothing
             && item.is_model()
             && !self.is_in_model()
-            && self.trace.is_vaguer_than(checkpoint)
         {
-            self.note_computation([&before, state], (site, *item), (&values, result), first)?;
+            self.note_unwrapping(&before, (site, *item), &values, checkpoint.events)?;
+            if let (Ok(result), true) = (&result, self.trace.is_vaguer_than(checkpoint)) {
+                self.note_computation([&before, state], (site, *item), (&values, result), first)?;
+            }
         }
         let result = match result {
             Ok(_) | Err(Stop::Fault(Fault::Infeasible)) => result,
@@ -312,7 +314,11 @@ impl<'p> Machine<'_, 'p> {
         }
         let cell = self.allocate(state, callable);
         let located = Located::Memory(Pointer::to(cell, ty.clone()));
-        let result = self.invoke(state, ty, located, call)?;
+        let has_drop = usize::from(self.has_drop(ty));
+        self.callables += has_drop;
+        let result = self.invoke(state, ty, located, call);
+        self.callables -= has_drop;
+        let result = result?;
         let callable = state.cells.remove(&cell).unwrap_or(Value::Moved);
         self.drop_value(state, &callable, ty)?;
         Ok(result)

@@ -6,9 +6,9 @@ use std::ops::Range;
 use orhalt_ir::{Span, Type};
 
 use super::call::Site;
-use super::{Flow, Machine};
+use super::{Cause, EventKind, Flow, Machine};
 use crate::index::Item;
-use crate::memory::{Kind, State, Value};
+use crate::memory::{Kind, Lifetime, State, Value};
 use crate::term::{Symbol, Term};
 
 /// A value that leaves an execution in another way than as a result.
@@ -25,6 +25,8 @@ pub struct Disclosure {
     /// The path of the function, and the call in it followed by the calls that led there.
     pub function: String,
     pub calls: Vec<Span>,
+    /// In a search, the turn of each loop around it.
+    pub turns: Vec<usize>,
 }
 
 /// A call of std, of which a model says too little to show that equal arguments give equal results.
@@ -106,6 +108,7 @@ impl Machine<'_, '_> {
             stand_ins,
             function: innermost.function.path.clone(),
             calls: callers.map(|it| it.span.clone()).collect(),
+            turns: self.turns.clone(),
         });
         Ok(())
     }
@@ -127,10 +130,60 @@ impl Machine<'_, '_> {
                 || ty.contains(&|it| it.arguments_of("std::fmt::rt::Argument").is_some())
                 || ty.arguments_of("std::panicking::AssertKind").is_some()
         };
-        let (is_running, none) = (self.predicates == 0, Symbol::mark()..Symbol::mark());
-        let given = values.iter().zip(types);
-        (given.filter(|(_, ty)| is_running && !is_gathered(ty)))
+        let none = Symbol::mark()..Symbol::mark();
+        (values.iter().zip(types).filter(|(_, ty)| !is_gathered(ty)))
             .try_for_each(|given| self.disclose(state, Outlet::Message, given, none.clone()))
+    }
+
+    /// Notes what a call of `expect`, `unwrap` or the like prints at each of its failures.
+    pub(super) fn note_unwrapping(
+        &mut self,
+        before: &State,
+        (site, model): (&Site<'_>, Item<'_>),
+        values: &[Value],
+        first_event: usize,
+    ) -> Flow<()> {
+        let name = model.function.path.rsplit("::").next().unwrap_or_default();
+        if !["expect", "expect_err", "unwrap", "unwrap_err"].contains(&name) {
+            return Ok(());
+        }
+        let events = self.trace.events[first_event..].iter();
+        let failures = events.filter(|it| it.kind == EventKind::Failure);
+        match before.given(Term::any(failures.map(|it| it.condition))) {
+            Some(state) => self.disclose_message(&state, values, &site.inputs),
+            None => Ok(()),
+        }
+    }
+
+    /// Notes the destructors that an event may run, if it is a panic.
+    pub(super) fn note_cleanup(
+        &mut self,
+        state: &State,
+        kind: EventKind,
+        condition: Term,
+        cause: &Cause,
+    ) {
+        let owner = self.root.owner;
+        let may_unwind = match kind {
+            EventKind::Failure => {
+                !owner.fail_stop || (cause.code != "halt" && self.predicates == 0)
+            }
+            EventKind::Wrap => self.typing.index.has_overflow_checks,
+            _ => false,
+        };
+        if self.noting != Noting::Nothing && may_unwind && owner.unwinds {
+            let live = state
+                .cells
+                .iter()
+                .filter(|(cell, _)| cell.lifetime == Lifetime::Dropped);
+            let is_held =
+                Term::any(live.map(|(_, it)| it.held().0)) | Term::bool(self.callables > 0);
+            let cause = self.cause(
+                "unwinding",
+                "a panic here runs destructors, which are not read",
+            );
+            self.report(state, EventKind::Cleanup, condition & is_held, cause);
+        }
     }
 
     /// `first` is the first symbol that the call of the model could have made.

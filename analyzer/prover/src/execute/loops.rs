@@ -89,13 +89,17 @@ impl<'p> Machine<'_, 'p> {
         turns: usize,
     ) -> Flow<Exits> {
         let (mut exits, mut next, mut taken) = (Vec::new(), Some(entry), 0);
-        while let Some(state) = next.take() {
+        for turn in 0.. {
+            let Some(state) = next.take() else { break };
             if taken > turns {
                 self.was_cut = true;
                 break;
             }
             let known = state.path.conditions.len();
-            let pass = self.pass(frame, Some(head), state)?;
+            self.turns.push(turn);
+            let pass = self.pass(frame, Some(head), state);
+            self.turns.pop();
+            let pass = pass?;
             exits.extend(pass.exits);
             next = feasible(State::join(pass.ends).map_err(Into::into))?;
             let is_open = next

@@ -139,6 +139,10 @@ pub struct Machine<'a, 'p> {
     predicates: usize,
     /// How many closures are being run for a model that need not run them as std does.
     tabulations: usize,
+    /// How many callables with destructors are being called from outside any local.
+    callables: usize,
+    /// In a search, the turn of each loop that is running.
+    turns: Vec<usize>,
     /// The value of each parameter of the root, should it be a `const` one of type `usize`.
     parameters: Vec<Term>,
     cells: u32,
@@ -212,6 +216,8 @@ impl<'a, 'p> Machine<'a, 'p> {
             stack: Vec::new(),
             predicates: 0,
             tabulations: 0,
+            callables: 0,
+            turns: Vec::new(),
             cells: 0,
             fuel: frame::FUEL,
             spent: crate::term::spent(),
@@ -286,6 +292,7 @@ impl<'a, 'p> Machine<'a, 'p> {
         if kind == EventKind::Failure && (cause.code != "halt" || !self.root.owner.fail_stop) {
             self.watch_panic(state, condition, false);
         }
+        self.note_cleanup(state, kind, condition, &cause);
         let condition = state.path.term() & condition;
         if condition != Term::FALSE {
             self.trace.events.push(Event {

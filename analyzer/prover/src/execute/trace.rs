@@ -24,6 +24,8 @@ pub enum EventKind {
     Wrap,
     /// Code that may do anything.
     Unknown,
+    /// A panic unwinds past a value that has a destructor, which is not followed.
+    Cleanup,
     /// A loop that is not known to end.
     Endless,
     /// A value is seen that breaks the obligation of a struct.

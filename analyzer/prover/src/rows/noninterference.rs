@@ -228,6 +228,9 @@ impl<'a, 'p> Comparison<'a, 'p> {
                 let message = format!("this may show a secret: {}", cause.message);
                 let help = match cause.code {
                     "recursion" => "write it as a loop",
+                    "unwinding" => {
+                        "prove `no_panic`, or add `ignore_panics` after \"noninterference\""
+                    }
                     "too-large" => "state it of smaller functions",
                     _ => UNREAD_HELP,
                 };

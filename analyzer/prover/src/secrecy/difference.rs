@@ -72,6 +72,13 @@ pub fn differences(
         let sign = Sign::Failure(event.cause.clone());
         add(may_fail & alone & ends, event.condition, sign);
     }
+    for event in &view.cleanups {
+        add(
+            may_fail & event.condition,
+            Term::TRUE,
+            Sign::Unknown(event.cause.clone()),
+        );
+    }
     for shown in &view.disclosures {
         if let (Outlet::Message, [span, ..]) =
             (shown.disclosure.outlet, &shown.disclosure.calls[..])

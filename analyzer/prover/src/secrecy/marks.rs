@@ -4,6 +4,7 @@ use orhalt_ir::{Name, Type};
 use rustc_hash::FxHashSet;
 
 use crate::index::Index;
+use crate::typing::Typing;
 
 /// The trait that `#[derive(Secrets)]` implements for each.
 const MARKER: &str = "orhalt::SecretField";
@@ -23,6 +24,11 @@ impl Marks {
             _ => None,
         });
         marks.collect::<Option<_>>().map(Self)
+    }
+
+    /// Whether a value of the type may hold a secret field.
+    pub fn are_within(&self, typing: &Typing<'_>, ty: &Type) -> bool {
+        typing.may_hold(ty, &|name| self.0.iter().any(|(marked, ..)| marked == name))
     }
 
     pub fn is_secret(&self, ty: &Type, variant: usize, field: usize) -> bool {

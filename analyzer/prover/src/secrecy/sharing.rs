@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
+use super::view::Shown;
 use super::{Leaf, Twin, View};
 use crate::execute::Loop;
 use crate::term::{Definition, Substitution, Symbol, Term};
@@ -61,10 +62,16 @@ fn groups(view: &View, loops: &[Loop], switches: &Substitution) -> Vec<Group> {
             }
         }
     }
-    for release in view.disclosures.iter().map(|it| &it.disclosure) {
+    for Shown {
+        disclosure, leaves, ..
+    } in &view.disclosures
+    {
+        let released = leaves.iter().flat_map(|it| it.symbols(it.term));
         groups.push(Group {
-            symbols: Symbol::between(&release.stand_ins).collect(),
-            sources: counts(release.moment).collect(),
+            symbols: released
+                .filter(|it| disclosure.stand_ins.contains(it))
+                .collect(),
+            sources: counts(disclosure.moment).collect(),
         });
     }
     for computed in view

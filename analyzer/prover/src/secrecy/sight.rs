@@ -36,7 +36,7 @@ pub struct Spot {
     pub bounds: Vec<(Symbol, Term)>,
     /// That it is there: in its enum's variant, and in bounds.
     pub guard: Term,
-    /// Whether two values that differ here are unequal, as two maps need not be.
+    /// Whether two values that differ here are unequal, as two maps or iterators need not be.
     pub is_telling: bool,
     is_frozen: bool,
 }
@@ -206,7 +206,7 @@ impl<'a, 'p> Sight<'a, 'p> {
         self.add(&target, &pointer.ty, spot);
     }
 
-    fn add_fields(&mut self, fields: &[Value], ty: &Type, variant: usize, spot: Spot) {
+    fn add_fields(&mut self, fields: &[Value], ty: &Type, variant: usize, mut spot: Spot) {
         let types = self.typing.fields(ty, variant);
         let types = types.filter(|it| it.len() == fields.len());
         let name = match ty {
@@ -215,6 +215,17 @@ impl<'a, 'p> Sight<'a, 'p> {
         };
         let is_whole = self.typing.is_modelled_in_full(ty) || COLLECTIONS.contains(&name);
         if !matches!(ty, Type::Function(_)) && (types.is_none() || !is_whole) {
+            self.blind(spot.clone(), ty);
+            spot = spot.untelling();
+        }
+        // Its order shows all of each key.
+        if let Type::Adt(_, arguments) = ty
+            && name.starts_with("std::collections::BTree")
+            && arguments
+                .iter()
+                .take(1)
+                .any(|key| self.marks.are_within(self.typing, key))
+        {
             self.blind(spot.clone(), ty);
         }
         if let (TABLE, Some(Ok(length))) = (name, fields.first().map(Value::length)) {

@@ -25,6 +25,8 @@ pub struct View {
     /// The panics and halts that it can see, and the overflows that may be panics after all.
     pub failures: Vec<Event>,
     pub wraps: Vec<Event>,
+    /// The destructors that those may run.
+    pub cleanups: Vec<Event>,
     /// Code that may do anything.
     pub unknowns: Vec<Event>,
     pub disclosures: Vec<Shown>,
@@ -78,6 +80,7 @@ impl View {
             outputs: Vec::new(),
             blinds: Vec::new(),
             failures: seen(EventKind::Failure),
+            cleanups: seen(EventKind::Cleanup),
             wraps: match machine.subject().typing.index.has_overflow_checks {
                 true => seen(EventKind::Wrap),
                 false => Vec::new(),
@@ -147,9 +150,16 @@ impl Shown {
         let (marks, state) = (Marks::default(), State::default());
         let mut sight = Sight::new(machine.subject().typing, &marks, &state);
         sight.add(&disclosure.value, &disclosure.ty, Spot::new(""));
+        let mut is_blind = Term::any(blinds(machine, &sight).iter().map(|it| it.spot.guard));
+        // A model may hold more than the value does, such as what an iterator has passed.
+        if disclosure.outlet != Outlet::Message {
+            let count = sight.leaves.len();
+            sight.leaves.retain(|it| it.spot.is_telling);
+            is_blind = is_blind | Term::bool(sight.leaves.len() < count);
+        }
         Self {
             disclosure: disclosure.clone(),
-            is_blind: Term::any(blinds(machine, &sight).iter().map(|it| it.spot.guard)),
+            is_blind,
             leaves: sight.leaves,
         }
     }

@@ -1,6 +1,6 @@
 //! What values of a type are made of, how large they are, and whether dropping one runs code.
 
-use orhalt_ir::{Adt, Mutability, Type};
+use orhalt_ir::{Adt, Mutability, Name, Type};
 
 use super::{Bindings, Typing};
 use crate::index::Item;
@@ -198,16 +198,22 @@ impl<'p> Typing<'p> {
 
     /// Whether a value may hold, or refer to, a struct that has an invariant.
     pub fn may_reach_invariant(&self, ty: &Type) -> bool {
-        self.may_reach_invariant_within(ty, DEEPEST)
+        let has_invariant = |it: &Adt| it.guards.iter().any(|it| it.is_invariant);
+        self.may_hold(ty, &|name| self.index.adt(name).is_some_and(has_invariant))
     }
 
-    fn may_reach_invariant_within(&self, ty: &Type, depth: usize) -> bool {
-        self.may_own(ty, &|ty| match (ty, self.adt(ty)) {
-            (Type::Reference(_, target), _) => {
-                Some(depth == 0 || self.may_reach_invariant_within(target, depth - 1))
+    /// Whether a value may hold, or refer to, a struct or enum of whose name the test says yes.
+    pub fn may_hold(&self, ty: &Type, test: &dyn Fn(&Name) -> bool) -> bool {
+        self.may_hold_within(ty, test, DEEPEST)
+    }
+
+    fn may_hold_within(&self, ty: &Type, test: &dyn Fn(&Name) -> bool, depth: usize) -> bool {
+        self.may_own(ty, &|ty| match ty {
+            Type::Reference(_, target) => {
+                Some(depth == 0 || self.may_hold_within(target, test, depth - 1))
             }
-            (Type::Adt(name, _), _) if name.as_str().starts_with("std::model::") => Some(false),
-            (_, Some(adt)) if adt.guards.iter().any(|it| it.is_invariant) => Some(true),
+            Type::Adt(name, _) if name.as_str().starts_with("std::model::") => Some(false),
+            Type::Adt(name, _) if test(name) => Some(true),
             _ => None,
         })
     }

@@ -297,21 +297,27 @@ fn ending(view: &View) -> Option<Option<&Rc<Cause>>> {
     }
 }
 
+/// What is certain to be printed in full. Any other value may be cut short, or have its own `Debug`.
 fn texts(view: &View) -> Vec<&Leaf> {
     let shown = view.disclosures.iter();
-    let messages = shown.filter(|it| it.disclosure.outlet == Outlet::Message);
+    let is_plain = |ty: &Type| matches!(ty.pointee().unwrap_or(ty), Type::Int(_) | Type::Bool);
+    let messages =
+        shown.filter(|it| it.disclosure.outlet == Outlet::Message && is_plain(&it.disclosure.ty));
     messages.flat_map(|it| &it.leaves).collect()
 }
 
-/// Whether each call of `declassify` gives both runs the same values, as long as both make it.
+/// Whether each call of `declassify` gives both runs the same value in each turn in which both make it.
 fn release_alike(one: &View, other: &View) -> bool {
     let [one, mut other] = [one, other].map(|view| {
         let shown = view.disclosures.iter();
         Vec::from_iter(shown.filter(|it| it.disclosure.outlet != Outlet::Message))
     });
     one.iter().all(|own| {
-        let mut same = other.iter().map(|it| &it.disclosure.calls);
-        let Some(at) = same.position(|calls| *calls == own.disclosure.calls) else {
+        let mut same = other
+            .iter()
+            .map(|it| (&it.disclosure.calls, &it.disclosure.turns));
+        let Some(at) = same.position(|it| it == (&own.disclosure.calls, &own.disclosure.turns))
+        else {
             return true;
         };
         let [a, b] = [*own, other.remove(at)].map(|it| {
