@@ -71,6 +71,8 @@ pub enum Command {
     Spec(spec::Command),
     /// Decide whether a small concurrent program keeps its secrets
     Flow(design::Arguments),
+    /// Compile a state machine to a library, with a certificate that it meets a policy
+    Certify(crate::certify::Arguments),
 }
 
 #[derive(Debug, Args)]

@@ -6,6 +6,7 @@ mod build;
 mod canary;
 mod cargo;
 mod case;
+mod certify;
 mod console;
 mod design;
 mod fingerprint;
@@ -96,6 +97,7 @@ fn run(arguments: &Arguments, console: &Console, read: &mut Vec<PathBuf>) -> any
         Some(Command::Policy(policy::Command::Verify)) => true,
         Some(Command::Policy(policy::Command::Offline(it))) => return it.run(&request, console),
         Some(Command::Flow(it)) => return it.run(options.format() == Format::Json, console),
+        Some(Command::Certify(it)) => return it.run(options, console),
         Some(Command::Spec(it)) => return it.run(options, console),
         Some(Command::Tests(
             it @ testing::Arguments {
@@ -219,7 +221,13 @@ fn run(arguments: &Arguments, console: &Console, read: &mut Vec<PathBuf>) -> any
             })?;
             Ok(Exit::Success)
         }
-        Some(Command::Init(_) | Command::Policy(_) | Command::Spec(_) | Command::Flow(_)) => {
+        Some(
+            Command::Init(_)
+            | Command::Policy(_)
+            | Command::Spec(_)
+            | Command::Flow(_)
+            | Command::Certify(_),
+        ) => {
             unreachable!("it has ended the run")
         }
         Some(Command::Sign(sign)) => {

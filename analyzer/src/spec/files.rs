@@ -111,26 +111,29 @@ impl Files {
         )
     }
 
+    pub fn render_one(&self, finding: &Finding, note: Option<String>) -> String {
+        let level = match finding.severity {
+            Severity::Warning => Level::Warning,
+            Severity::Incomplete | Severity::Error => Level::Error,
+        };
+        let diagnostic = report::Diagnostic {
+            labels: self.labels(&finding.diagnostic),
+            notes: Vec::from_iter(note),
+            help: Vec::from_iter(finding.diagnostic.help.clone()),
+            ..report::Diagnostic::new(level, finding.code, &finding.diagnostic.message)
+        };
+        diagnostic.render(&report::Sources::new(PathBuf::new()))
+    }
+
     /// Styled, and each followed by an empty line. Witnesses need the machine.
     pub fn render(&self, machine: Option<&Machine>, findings: &[Finding]) -> String {
-        let sources = report::Sources::new(PathBuf::new());
         let mut findings = Vec::from_iter(findings);
         findings.sort_by_key(|it| std::cmp::Reverse(it.severity));
         let hidden = findings.split_off(MOST_SHOWN.min(findings.len())).len();
         findings.sort_by_key(|it| it.severity);
         let each = findings.into_iter().map(|finding| {
-            let level = match finding.severity {
-                Severity::Warning => Level::Warning,
-                Severity::Incomplete | Severity::Error => Level::Error,
-            };
             let witness = finding.witness.as_ref().zip(machine);
-            let diagnostic = report::Diagnostic {
-                labels: self.labels(&finding.diagnostic),
-                notes: Vec::from_iter(witness.map(|(it, machine)| it.text(machine))),
-                help: Vec::from_iter(finding.diagnostic.help.clone()),
-                ..report::Diagnostic::new(level, finding.code, &finding.diagnostic.message)
-            };
-            diagnostic.render(&sources) + "\n\n"
+            self.render_one(finding, witness.map(|(it, machine)| it.text(machine))) + "\n\n"
         });
         each.chain((hidden > 0).then(|| format!("{hidden} more are not shown\n\n")))
             .collect()

@@ -12,7 +12,7 @@ use std::thread;
 
 use anyhow::{Context, bail, ensure};
 use clap::{Args, Subcommand};
-use orhalt_machine::{DEFAULT_DEPTH, Severity, generate, graph};
+use orhalt_machine::{DEFAULT_DEPTH, Machine, Severity, generate, graph, interface};
 use orhalt_prover::solver::Pool;
 
 use crate::arguments::Options;
@@ -43,6 +43,11 @@ pub enum Command {
     },
     /// Print the dependencies and the modes for Graphviz
     Graph {
+        /// A *.machine file
+        file: PathBuf,
+    },
+    /// Print a first policy for `certify`: an interface, and the machine's own claims
+    Interface {
         /// A *.machine file
         file: PathBuf,
     },
@@ -93,6 +98,10 @@ impl Command {
                 console.print_verbatim(&graph::dot(&Files::default().machine(file)?))?;
                 Ok(Exit::Success)
             }
+            Self::Interface { file } => {
+                console.print_verbatim(&interface::draft(&Files::default().machine(file)?))?;
+                Ok(Exit::Success)
+            }
             Self::Generate { file, target } => {
                 let mut files = Files::default();
                 let machine = files.machine(file)?;
@@ -101,22 +110,30 @@ impl Command {
                     return generated::check(out, &files, console);
                 }
                 let code = generate::code(&machine, &mapping).map_err(|it| files.fault(it))?;
-                let mut findings = solving(options, |it| {
-                    orhalt_machine::check::consistency(&machine, it)
-                })?;
-                findings.retain(|it| it.severity != Severity::Warning);
-                if !findings.is_empty() {
-                    let text = files.render(Some(&machine), &findings);
-                    bail!(
-                        "the tables are not consistent, so no code was generated\n\n{}",
-                        crate::report::plain(&text).trim_end()
-                    );
-                }
+                expect_consistent(&machine, &files, options)?;
                 generated::deliver(&code, target.out.as_deref(), &files, console)?;
                 Ok(Exit::Success)
             }
         })
     }
+}
+
+/// Refuses tables with a gap or an overlap.
+pub fn expect_consistent(
+    machine: &Machine,
+    files: &Files,
+    options: &Options,
+) -> anyhow::Result<()> {
+    let mut findings = solving(options, |it| {
+        orhalt_machine::check::consistency(machine, it)
+    })?;
+    findings.retain(|it| it.severity != Severity::Warning);
+    ensure!(
+        findings.is_empty(),
+        "the tables are not consistent, so no code was generated\n\n{}",
+        crate::report::plain(&files.render(Some(machine), &findings)).trim_end()
+    );
+    Ok(())
 }
 
 /// `cargo obligations tests FILE`

@@ -15,6 +15,7 @@ mod expression;
 mod finding;
 pub mod generate;
 pub mod graph;
+pub mod interface;
 pub mod mapping;
 mod model;
 mod print;
@@ -23,6 +24,7 @@ pub mod scenario;
 mod search;
 mod syntax;
 mod system;
+pub mod transition;
 mod value;
 
 pub use finding::{Finding, Severity, Witness};

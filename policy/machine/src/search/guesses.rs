@@ -65,7 +65,7 @@ pub fn of_two(system: &mut System<'_>, twin: &[Signal]) -> Vec<Wire> {
 }
 
 /// Comparisons of what the machine compares, and of each variable with its likely values.
-fn facts(machine: &Machine) -> Vec<Expression> {
+pub fn facts(machine: &Machine) -> Vec<Expression> {
     let (span, mut facts) = (machine.span, Vec::new());
     let mut compare = |left: &Expression, right: &Expression| {
         use Operator::{AtLeast, AtMost, Equal, Greater, Less, Unequal};

@@ -14,6 +14,7 @@ use crate::circuit::Wire;
 pub use crate::circuit::smt::Solver;
 use crate::model::Machine;
 use crate::system::{System, Trace};
+pub use guesses::facts;
 pub use unroll::Sample;
 use unroll::{Found, Unrolling};
 

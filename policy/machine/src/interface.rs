@@ -1,0 +1,115 @@
+//! A first policy for a machine's certificate: an interface, and those of its claims that carry over.
+
+use std::fmt::Write;
+
+use heck::ToSnakeCase;
+
+use crate::expression::Time;
+use crate::model::{Claim, Machine, Role, VariableId};
+use crate::transition::{Node, Transition};
+use crate::value::Type;
+
+/// Starts the name under which the state keeps a monitored variable for the next step.
+pub const PREVIOUS: &str = "previous.";
+
+/// The text of a `*.policy` file.
+pub fn draft(machine: &Machine) -> String {
+    let mut text = format!(
+        "format 1;\n\ninterface {}_step;\n\n",
+        machine.name.to_snake_case()
+    );
+    for it in &machine.enums {
+        let variants = Vec::from_iter(it.variants.iter().map(|it| &*it.0));
+        let _ = writeln!(text, "enum {} {{ {} }}", it.name, variants.join(", "));
+    }
+    let start = machine.start(|_| None);
+    let defined = machine
+        .ids()
+        .filter(|it| !machine.variables[*it].role.is_given());
+    let nodes = Transition::of(machine).nodes(defined.clone()).into_iter();
+    let kept = nodes.filter_map(|(_, node, _)| match node {
+        Node::Register(id) if machine.variables[id].role == Role::Monitored => Some((id, PREVIOUS)),
+        _ => None,
+    });
+    let state = Vec::from_iter(defined.map(|id| (id, "")).chain(kept));
+    text += &block(machine, "state", &state, &start, String::new());
+
+    let events = machine.input_events().zip(1..);
+    let events =
+        Vec::from_iter(events.map(|(id, code)| format!("{} = {code}", machine.variables[id].name)));
+    let given = machine.ids().filter(|id| {
+        let variable = &machine.variables[*id];
+        variable.role == Role::Monitored
+            || (variable.role == Role::Input && variable.event.is_some())
+    });
+    let event = match events.is_empty() {
+        true => String::new(),
+        false => format!("    event: u32 at 0 {{ {} }}\n", events.join(", ")),
+    };
+    text += &block(
+        machine,
+        "inputs",
+        &Vec::from_iter(given.map(|id| (id, ""))),
+        &start,
+        event,
+    );
+
+    text.push('\n');
+    for claim in machine.assumptions.iter().filter(|it| !it.is_range) {
+        let mut reads = claim.condition.reads().into_iter();
+        let is_of_caller =
+            reads.all(|(id, time)| time == Time::Old || machine.variables[id].role.is_given());
+        text += &line(machine, claim, is_of_caller.then_some(["assume", "", ""]));
+    }
+    for claim in &machine.assertions {
+        let always = if claim.is_about_steps() { "X G(" } else { "G(" };
+        text += &line(machine, claim, Some(["require", always, ")"]));
+    }
+    text
+}
+
+/// `event` is the line of the event, which takes the first four bytes.
+fn block(
+    machine: &Machine,
+    keyword: &str,
+    variables: &[(VariableId, &str)],
+    start: &[i128],
+    event: String,
+) -> String {
+    let (mut end, mut lines) = (if event.is_empty() { 0_u32 } else { 4 }, event);
+    for (id, prefix) in variables {
+        let variable = &machine.variables[*id];
+        let (bytes, (least, greatest)) = (variable.ty.bits().div_ceil(8), variable.range);
+        let range = match keyword == "inputs" && variable.range != variable.ty.range() {
+            true => format!(" in {least}..={greatest}"),
+            false => String::new(),
+        };
+        let (name, ty, offset) = (
+            &variable.name,
+            machine.type_name(variable.ty),
+            end.next_multiple_of(bytes),
+        );
+        let initial = match variable.ty {
+            Type::Int { .. } => start[*id].to_string(),
+            ty => machine.rust_value(ty, start[*id]),
+        };
+        let _ = writeln!(
+            lines,
+            "    {prefix}{name}: {ty}{range} at {offset} initially {initial};"
+        );
+        end = offset + bytes;
+    }
+    format!(
+        "\n{keyword} {} bytes {{\n{lines}}}\n",
+        end.max(1).next_multiple_of(8)
+    )
+}
+
+fn line(machine: &Machine, claim: &Claim, form: Option<[&str; 3]>) -> String {
+    match form.zip(machine.in_policy(&claim.condition, true)) {
+        Some(([keyword, open, close], text)) => {
+            format!("{keyword} {}: {open}{text}{close};\n", claim.name)
+        }
+        None => format!("// Not carried over: {}\n", claim.title()),
+    }
+}
