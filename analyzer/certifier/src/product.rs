@@ -1,6 +1,7 @@
 //! The product of a step function with the automata of a policy, as a graph with conditions.
 
 use orhalt_certificate::Policy;
+use orhalt_certificate::automaton::Automaton;
 use orhalt_certificate::circuit::{Bit, Circuit};
 use orhalt_certificate::policy::Frame;
 use orhalt_certificate::step::Step;
@@ -73,18 +74,24 @@ impl Product {
         this.arcs.retain(|it| it.guard != Bit::FALSE);
         this
     }
-
-    /// Whether an endless run might break the requirement at this position.
-    pub fn is_liveness(&self, owner: usize) -> bool {
-        self.arcs.iter().any(|it| {
-            it.is_accepting
-                && it
-                    .location()
-                    .is_some_and(|it| self.owners[it] == Some(owner))
-        })
-    }
 }
 
+/// Whether a run can break the formula only by going on for ever: an accepting edge lies on a cycle.
+pub fn is_liveness(automaton: &Automaton) -> bool {
+    let leads_back = |source: usize, target: usize| {
+        let (mut is_seen, mut open) = (vec![false; automaton.edges.len()], vec![target]);
+        while let Some(at) = open.pop() {
+            if !std::mem::replace(&mut is_seen[at], true) {
+                open.extend(automaton.edges[at].iter().filter_map(|it| it.target));
+            }
+        }
+        is_seen[source]
+    };
+    automaton.edges.iter().enumerate().any(|(source, edges)| {
+        let accepting = edges.iter().filter(|it| it.is_accepting);
+        (accepting.filter_map(|it| it.target)).any(|target| leads_back(source, target))
+    })
+}
 impl Arc {
     pub fn location(&self) -> Option<usize> {
         match self.target {

@@ -9,7 +9,7 @@ use orhalt_certificate::step::Step;
 
 use crate::binding::Binding;
 use crate::invariants::{Context, Invariants, Tier};
-use crate::product::{Product, Target};
+use crate::product::{Product, Target, is_liveness};
 use crate::runs::{self, End, Run};
 use crate::sat::{Answer, Sat};
 use crate::{Failure, FailureKind, ranks};
@@ -73,11 +73,10 @@ impl<'a> Search<'a> {
                 "the assumptions allow no first step",
             ));
         }
-        let product = Product::new(&mut circuit, policy, self.step);
-        let Some(owner) = (0..policy.requirements.len()).find(|it| product.is_liveness(*it)) else {
+        let Some((claim, _)) = policy.requirements.iter().find(|it| is_liveness(&it.1)) else {
             return Ok(());
         };
-        let (mut ending, claim) = (policy.clone(), &policy.requirements[owner].0);
+        let mut ending = policy.clone();
         let never = policy.expression("F false").expect("it is a formula");
         let automaton = Automaton::against(&never, &policy.fairness).expect("it is small");
         ending.requirements = vec![(claim.clone(), automaton)];
