@@ -9,6 +9,7 @@ mod cache;
 #[cfg(unix)]
 mod canary;
 mod case;
+mod certificates;
 mod command;
 mod corpus;
 mod designs;

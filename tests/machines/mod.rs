@@ -6,7 +6,7 @@ mod check;
 mod examples;
 mod generate;
 mod operators;
-mod random;
+pub mod random;
 mod simulate;
 
 use std::fs;

@@ -14,7 +14,7 @@ use crate::project::{Project, Run};
 
 const TYPES: [&str; 6] = ["u8", "i8", "u16", "i16", "i32", "u64"];
 
-struct Maker {
+pub struct Maker {
     dice: Rng,
     /// The integers and the conditions that can be read.
     numbers: Vec<&'static str>,
@@ -89,7 +89,7 @@ impl Maker {
     }
 
     /// Its tables are consistent by construction. Each assertion is a term too.
-    fn machine(seed: u64) -> String {
+    pub fn machine(seed: u64) -> String {
         let mut it = Self {
             dice: Rng::with_seed(seed),
             numbers: vec!["x", "n"],

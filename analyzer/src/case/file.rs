@@ -21,6 +21,7 @@ pub struct File {
     stored: Stored,
     /// Each comes before its parts. Otherwise they keep the order of the file.
     pub requirements: Vec<Written<usize>>,
+    pub certificates: Vec<Listed>,
 }
 
 #[derive(Deserialize)]
@@ -30,6 +31,17 @@ struct Document {
     _format: IgnoredAny,
     #[serde(default)]
     requirement: Vec<Written<Spanned<String>>>,
+    #[serde(default)]
+    certificate: Vec<Listed>,
+}
+
+/// The files of a certified library, relative to this one.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a `[[certificate]]` table")]
+pub struct Listed {
+    pub library: Spanned<String>,
+    pub certificate: Spanned<String>,
+    pub policy: Spanned<String>,
 }
 
 /// A requirement, with its parts as ids or as positions.
@@ -91,10 +103,12 @@ impl File {
     }
 
     fn parse(stored: Stored) -> anyhow::Result<Self> {
-        let written = stored.parse::<Document>()?.requirement;
+        let document = stored.parse::<Document>()?;
+        let written = document.requirement;
         let mut file = Self {
             stored,
             requirements: Vec::new(),
+            certificates: document.certificate,
         };
         written.iter().try_for_each(|it| file.vet(it))?;
         let parts = file.link(&written)?;

@@ -4,6 +4,7 @@
 //! which is all that the theorem needs beside the rows, and so all that a shard has to carry.
 
 mod assumptions;
+mod certificates;
 mod file;
 mod init;
 mod names;
@@ -25,6 +26,7 @@ use file::File;
 use packages::{Packages, Scope};
 use split::Implication;
 
+pub use certificates::Certificate;
 pub use init::{Init, init};
 pub use outline::Outline;
 
@@ -41,14 +43,22 @@ impl Requirements {
     /// `flags` say how the program is built. Fails if a file is faulty.
     pub fn read(loaded: &Loaded, request: &Request, flags: &str) -> anyhow::Result<Self> {
         let packages = Packages::new(&loaded.members, &loaded.program, request);
-        let mut files = Vec::new();
+        let (mut files, mut certificates) = (Vec::new(), Vec::new());
         for scope in packages.scopes() {
             let file = File::read(&loaded.workspace_root, &scope.file)?;
+            if let Some(file) = file.as_ref().filter(|_| scope.applies) {
+                let root = &loaded.workspace_root;
+                certificates.extend(certificates::verify(root, &scope.file, file));
+            }
             // A file without requirements is like none.
             let file = file.filter(|it| !it.requirements.is_empty());
             files.extend(file.map(|it| (it, scope)));
         }
         let (mut outline, implications) = Outline::new(&loaded.program, &packages, &files)?;
+        for (certificate, error) in certificates {
+            outline.certificates.push(certificate);
+            outline.errors.extend(error);
+        }
         let host = (request.target.is_none()).then_some(env!("ORHALT_HOST"));
         outline.configuration = assumptions::configuration(flags, host, &loaded.compiler);
         Ok(Self {

@@ -7,6 +7,7 @@ use orhalt_obligations::{Finding, Location, Remark, RowId};
 use serde::{Deserialize, Serialize};
 
 use super::assumptions;
+use super::certificates::Certificate;
 use super::file::File;
 use super::names::{Names, Site};
 use super::packages::{Packages, Scope};
@@ -26,6 +27,8 @@ pub struct Outline {
     /// Those of them in which a row that serves no requirement here serves none at all.
     pub(super) traced: BTreeSet<String>,
     pub(super) requirements: Vec<Node>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) certificates: Vec<Certificate>,
     pub(super) errors: Vec<Remark>,
     pub(super) warnings: Vec<Remark>,
 }

@@ -12,6 +12,7 @@ impl Outline {
     /// Fills in the report's case, and adds its errors and warnings.
     pub fn assess(&self, report: &mut Report) {
         report.errors.extend(self.errors.iter().cloned());
+        report.certificates.clone_from(&self.certificates);
         let rows = &report.rows;
         let (requirements, lacking) = self.requirements(rows);
         let ungoverned = rows

@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 
 use super::implication::Implication;
 use super::{Report, built, fail_stop_is_off};
+use crate::case::Certificate;
 use crate::gate::Change;
 use crate::testing::evidence::Recorded;
 
@@ -34,6 +35,7 @@ struct Document<'a> {
     assumptions: Vec<JsonAssumption<'a>>,
     changes: Option<Vec<JsonChange<'a>>>,
     tests: &'a [Recorded],
+    certificates: &'a [Certificate],
 }
 
 #[derive(Serialize)]
@@ -216,6 +218,7 @@ pub fn json(report: &Report, rows: &[&Row]) -> String {
         changes: (report.gate.changes.as_ref())
             .map(|all| all.iter().map(|it| change(report, it)).collect()),
         tests: &report.tests,
+        certificates: &report.certificates,
     };
     serde_json::to_string_pretty(&document).expect("every key is a string") + "\n"
 }

@@ -4,7 +4,8 @@ use orhalt_obligations::{Requirement, Row, Status};
 
 use super::diagnostics::{self, Level};
 use super::implication::{Implication, sign_command};
-use super::{Report, plain, printable, suites, table, words};
+use super::{Report, certificates, plain, printable, suites, table, words};
+use crate::case::Certificate;
 use crate::testing::evidence::{Outcome, Recorded};
 
 /// GitHub drops a job summary over 1 MiB, and refuses a comment over 65,536 characters.
@@ -121,6 +122,12 @@ fn sections(report: &Report, rows: &[&Row]) -> Vec<Section> {
             report.tests.iter().map(suite).collect(),
             true,
         ),
+        section(
+            "Certified libraries",
+            &["Outcome", "Library", "Policy", "Says", "BLAKE3"],
+            report.certificates.iter().map(certificate).collect(),
+            false,
+        ),
         section("Left to show", &[], unmet.collect(), true),
         section("Warnings", &[], remarks(Level::Warning), true),
         section(
@@ -196,6 +203,19 @@ fn suite(Recorded { suite, outcome }: &Recorded) -> String {
         suites::results(suite),
         inline(&suites::coverage(suite).join("; ")),
         inline(&suites::notes(suite).join("; ")),
+    ])
+}
+
+fn certificate(it: &Certificate) -> String {
+    cells(&[
+        match it.verified {
+            true => certificates::outcome(it).to_owned(),
+            false => format!("**{}**", certificates::outcome(it)),
+        },
+        inline(&it.library),
+        inline(&it.policy),
+        inline(&certificates::statements(it).join("; ")),
+        inline(it.digest.as_deref().unwrap_or_default()),
     ])
 }
 

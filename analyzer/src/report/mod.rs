@@ -1,6 +1,7 @@
 //! One report and its renderings. Those for the terminal have styles that the console may strip.
 
 mod built;
+mod certificates;
 mod diagnostics;
 mod explain;
 mod github;
@@ -29,6 +30,7 @@ use orhalt_frontend::Product;
 use orhalt_obligations::{Case, Location, Remark, Requirement, Row, RowId, Rows, Split};
 use orhalt_prover::Analysis;
 
+use crate::case::Certificate;
 use crate::gate::Gate;
 use crate::testing::evidence::Recorded;
 
@@ -61,6 +63,7 @@ pub struct Report {
     pub products: Option<Vec<Product>>,
     /// What earlier runs of generated tests have recorded.
     pub tests: Vec<Recorded>,
+    pub certificates: Vec<Certificate>,
     pub sources: Sources,
     /// Whether a run without rows may pass.
     pub allows_empty: bool,
@@ -85,6 +88,7 @@ impl Report {
             gate: Gate::default(),
             products: None,
             tests: Vec::new(),
+            certificates: Vec::new(),
             sources: Sources::new(root),
             allows_empty: false,
             lists_answers: false,
@@ -102,10 +106,12 @@ impl Report {
         !self.allows_empty && self.rows.selected().next().is_none()
     }
 
-    /// The files that its sign-offs cite.
+    /// The files that its sign-offs cite, and those of its certificates.
     pub fn evidence(&self) -> impl Iterator<Item = PathBuf> {
         let signoffs = self.rows.all().iter().flat_map(|it| &it.finding.signoff);
-        (signoffs.flat_map(|it| &it.evidence)).map(|file| self.sources.path(file))
+        let cited = signoffs.flat_map(|it| &it.evidence).map(String::as_str);
+        let certified = self.certificates.iter().flat_map(Certificate::files);
+        cited.chain(certified).map(|file| self.sources.path(file))
     }
 
     fn fails(&self, row: &Row) -> bool {
@@ -156,6 +162,7 @@ pub fn human(report: &Report, rows: &[&Row]) -> String {
         sections.push(table::table(report, rows));
     }
     sections.extend(suites::section(report));
+    sections.extend(certificates::section(report));
     sections.extend(theorem::requirements(report));
     sections.extend(theorem::changes(report));
     sections.push(table::summary(rows) + &table::error_count(&report.errors));

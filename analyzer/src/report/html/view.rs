@@ -6,9 +6,10 @@ use orhalt_obligations::{Kind, Location, Row, RowId, Status};
 use serde_json::{Value, json};
 
 use super::graph;
+use crate::case::Certificate;
 use crate::report::diagnostics::{self, Level};
 use crate::report::implication::{Implication, sign_command};
-use crate::report::{Report, fail_stop_is_off, matrix, policy, suites, words};
+use crate::report::{Report, certificates, fail_stop_is_off, matrix, policy, suites, words};
 use crate::testing::evidence::{Outcome, Recorded};
 
 /// An excerpt that is longer is cut short.
@@ -72,8 +73,20 @@ pub fn page(report: &Report, rows: &[&Row], revision: Option<&str>) -> Value {
         "requirements": index.requirements(),
         "assumptions": Vec::from_iter(assumptions),
         "tests": Vec::from_iter(report.tests.iter().map(suite)),
+        "certificates": Vec::from_iter(report.certificates.iter().map(certificate)),
         "rows": Vec::from_iter(rows.iter().map(|it| index.row(it))),
         "outside": Vec::from_iter(outside.iter().map(|it| index.row(it))),
+    })
+}
+
+fn certificate(it: &Certificate) -> Value {
+    json!({
+        "outcome": certificates::outcome(it),
+        "verified": it.verified,
+        "library": it.library,
+        "policy": it.policy,
+        "digest": it.digest,
+        "statements": certificates::statements(it),
     })
 }
 
