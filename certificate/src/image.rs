@@ -1,15 +1,16 @@
 //! Reads a shared library as the system's loader would, and refuses all that could do more than map it.
 //!
-//! Sections play no part in loading, and are not read. An error continues "the library".
+//! A linker reads the sections instead, so those must say the same. An error continues "the library".
 
 use object::elf::{self, Dyn64, FileHeader64, ProgramHeader64, Sym64};
-use object::read::elf::FileHeader;
+use object::read::elf::{FileHeader, SectionHeader};
 use object::{LittleEndian, U32, pod};
 
 use crate::MOST_BYTES;
 
 pub const PAGE: u64 = 4096;
 const MOST_HEADERS: usize = 32;
+const SYMBOL: usize = size_of::<Sym64<LittleEndian>>();
 const LE: LittleEndian = LittleEndian;
 
 /// What is in memory once a library is loaded, by its distance from the library's own address.
@@ -43,6 +44,8 @@ impl<'l> Image<'l> {
         )?;
         let header = FileHeader64::<LittleEndian>::parse(file).ok().filter(|it| {
             it.is_little_endian()
+                && file[7..16] == [0; 9]
+                && it.e_version(LE) == 1
                 && it.e_type(LE) == elf::ET_DYN
                 && it.e_machine(LE) == elf::EM_X86_64
         });
@@ -78,7 +81,15 @@ impl<'l> Image<'l> {
         let [dynamic] = of_type(elf::PT_DYNAMIC)[..] else {
             return Err("has no dynamic section, or several".to_owned());
         };
-        image.entry = image.export(dynamic.p_vaddr.get(LE), function)?;
+        let (entries, tables) = image.tables(dynamic.p_vaddr.get(LE))?;
+        let [hash, symbols, names] = tables.map(|it| image.constant(it));
+        let (symbols, names) = (symbols?, names?);
+        image.entry = export([hash?, symbols, names], function)?;
+        let is_same = has_same_sections(file, header, [entries, symbols, names]);
+        require(
+            is_same == Some(true),
+            "has sections that differ from what is loaded",
+        )?;
         Ok(image)
     }
 
@@ -133,14 +144,14 @@ impl<'l> Image<'l> {
         Ok(found.ok_or("has a table outside its read-only segments")?.1)
     }
 
-    /// The addresses of its hash table, symbols and names. Any entry of the dynamic section that
-    /// makes the loader do something is refused: an initialiser, a relocation, another library.
-    fn tables(&self, dynamic: u64) -> Read<[u64; 3]> {
+    /// The entries of the dynamic section, and the addresses of its hash table, symbols and names. Any
+    /// entry that makes the loader do something is refused: an initialiser, a relocation, a library.
+    fn tables(&self, dynamic: u64) -> Read<(&'l [u8], [u64; 3])> {
         let found = self
             .at(dynamic)
             .filter(|(at, _)| self.segments[*at].is_writable);
         let mut rest = found.ok_or("has its dynamic section in the wrong place")?.1;
-        let mut tables = [None; 3];
+        let (mut tables, all) = ([None; 3], rest);
         loop {
             let entry: &Dyn64<LittleEndian>;
             (entry, rest) =
@@ -166,35 +177,59 @@ impl<'l> Image<'l> {
             )?;
         }
         match tables {
-            [Some(hash), Some(symbols), Some(names)] => Ok([hash, symbols, names]),
+            [Some(hash), Some(symbols), Some(names)] => {
+                Ok((&all[..all.len() - rest.len()], [hash, symbols, names]))
+            }
             _ => Err("has no symbols, or no System V hash table".to_owned()),
         }
     }
+}
 
-    /// Whatever way a loader looks for the name, it can find only this one symbol.
-    fn export(&self, dynamic: u64, function: &str) -> Read<u64> {
-        let wrong = || format!("does not export `{function}` alone, or imports something");
-        let [hash, symbols, names] = self.tables(dynamic)?.map(|it| self.constant(it));
-        let words = hash?
-            .chunks_exact(4)
-            .flat_map(pod::from_bytes::<U32<LittleEndian>>);
-        let words = Vec::from_iter(words.take(64).map(|(it, _)| it.get(LE) as usize));
-        let [count @ 1..=32, 2, rest @ ..] = &words[..] else {
-            return Err(wrong());
-        };
-        let (buckets, chains) = rest.split_at_checked(*count).ok_or_else(wrong)?;
-        let is_found = buckets[elf::hash(function.as_bytes()) as usize % count] == 1;
-        let is_alone = buckets.iter().all(|it| *it <= 1) && chains.starts_with(&[0, 0]);
-        let symbols = pod::slice_from_bytes::<Sym64<LittleEndian>>(symbols?, 2);
-        let symbol = &symbols.map_err(|()| wrong())?.0[1];
-        let name = names?.get(symbol.st_name.get(LE) as usize..);
-        let is_named = name.is_some_and(|it| it.starts_with(format!("{function}\0").as_bytes()));
-        let is_plain = (symbol.st_bind(), symbol.st_type()) == (elf::STB_GLOBAL, elf::STT_FUNC)
-            && symbol.st_visibility() == elf::STV_DEFAULT
-            && (1..elf::SHN_LORESERVE).contains(&symbol.st_shndx.get(LE).0);
-        require(is_found && is_alone && is_named && is_plain, &wrong())?;
-        Ok(symbol.st_value.get(LE))
-    }
+/// The function's address. Whatever way a loader looks for the name, it can find only this symbol.
+fn export([hash, symbols, names]: [&[u8]; 3], function: &str) -> Read<u64> {
+    let wrong = || format!("does not export `{function}` alone, or imports something");
+    let words = hash
+        .chunks_exact(4)
+        .flat_map(pod::from_bytes::<U32<LittleEndian>>);
+    let words = Vec::from_iter(words.take(64).map(|(it, _)| it.get(LE) as usize));
+    let [count @ 1..=32, 2, rest @ ..] = &words[..] else {
+        return Err(wrong());
+    };
+    let (buckets, chains) = rest.split_at_checked(*count).ok_or_else(wrong)?;
+    let is_found = buckets[elf::hash(function.as_bytes()) as usize % count] == 1;
+    let is_alone = buckets.iter().all(|it| *it <= 1) && chains.starts_with(&[0, 0]);
+    let symbols = symbols.strip_prefix(&[0; SYMBOL]).ok_or_else(wrong)?;
+    let (symbol, _) = pod::from_bytes::<Sym64<LittleEndian>>(symbols).map_err(|()| wrong())?;
+    let name = names.get(symbol.st_name.get(LE) as usize..);
+    let is_named = name.is_some_and(|it| it.starts_with(format!("{function}\0").as_bytes()));
+    let is_plain = (symbol.st_bind(), symbol.st_type()) == (elf::STB_GLOBAL, elf::STT_FUNC)
+        && symbol.st_value.get(LE) != 0
+        && symbol.st_visibility() == elf::STV_DEFAULT
+        && (1..elf::SHN_LORESERVE).contains(&symbol.st_shndx.get(LE).0);
+    require(is_found && is_alone && is_named && is_plain, &wrong())?;
+    Ok(symbol.st_value.get(LE))
+}
+
+/// Whether a linker would find these entries, symbols and names, and nothing else to act on.
+fn has_same_sections(
+    file: &[u8],
+    header: &FileHeader64<LittleEndian>,
+    [entries, symbols, names]: [&[u8]; 3],
+) -> Option<bool> {
+    let sections = header.section_headers(LE, file).ok()?;
+    let mut each = sections.iter().map(|section| {
+        let bytes = section.data(LE, file).ok()?;
+        Some(match section.sh_type(LE) {
+            elf::SHT_DYNAMIC => bytes.strip_prefix(entries)?.iter().all(|it| *it == 0),
+            elf::SHT_DYNSYM => {
+                let own = sections.get(section.sh_link(LE) as usize)?;
+                bytes == &symbols[..2 * SYMBOL] && names.starts_with(own.data(LE, file).ok()?)
+            }
+            elf::SHT_NULL | elf::SHT_PROGBITS | elf::SHT_X86_64_UNWIND => true,
+            other => other == elf::SHT_STRTAB || other == elf::SHT_HASH,
+        })
+    });
+    Some(sections.len() <= MOST_HEADERS && each.all(|it| it == Some(true)))
 }
 
 impl Segment<'_> {

@@ -117,16 +117,18 @@ pub fn certify(
     let refusal = |why: String| Failure::new(FailureKind::Refused, format!("the library {why}"));
     let image = Image::read(&library, &policy.function).map_err(refusal)?;
     let mut circuit = Circuit::default();
-    let step = Step::of_code(&mut circuit, policy, &image).map_err(refusal)?;
+    let help = "another `--opt-level`, or other arithmetic, may give code that it accepts";
+    let step = Step::of_code(&mut circuit, policy, &image).map_err(|it| refusal(it).help(help))?;
+    let search = Search::new(&binding, "the library", &circuit, &step);
     let certificate = match proof::certificate(policy, &image, &witness)? {
         Some(certificate) => certificate,
         // Code may differ from its machine, and still meet the policy for reasons of its own.
-        None => {
-            let witness = Search::new(&binding, "the library", &circuit, &step).witness()?;
-            proof::certificate(policy, &image, &witness)?
-                .ok_or_else(|| bug("its invariants do not hold"))?
-        }
+        None => proof::certificate(policy, &image, &search.witness()?)?
+            .ok_or_else(|| bug("its invariants do not hold"))?,
     };
+    if options.source.is_some() {
+        search.expect_runs()?;
+    }
     orhalt_certificate::verify(&library, &certificate, policy)
         .map_err(|it| Failure::new(FailureKind::Refused, it.to_string()))?;
     Ok(Certified {

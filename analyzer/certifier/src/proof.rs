@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use crate::{Failure, FailureKind, bug, sat};
 
 /// Beyond this the proof would be too large for a certificate.
-const CONFLICTS: i32 = 500_000;
+const TICKS: i32 = 400_000_000;
 
 /// A clause of a proof, under CaDiCaL's numbers.
 struct Lemma {
@@ -58,10 +58,14 @@ pub fn certificate(
         return Err(failure(io::ErrorKind::PermissionDenied.into()));
     }
     give(&mut solver, &clauses).map_err(failure)?;
-    solver.limit("conflicts", CONFLICTS);
+    solver.limit("ticks", TICKS);
     match solver.solve() {
         Status::SATISFIABLE => return Ok(None),
-        Status::UNKNOWN => return Err(too_large("proof")),
+        Status::UNKNOWN => {
+            let help =
+                "a policy that rests on a division, or on a product of wide numbers, is beyond it";
+            return Err(too_large("proof about the machine code").help(help));
+        }
         Status::UNSATISFIABLE => solver.close_proof_trace(false),
     }
     let lemmas = read(file.reopen().map_err(failure)?).map_err(failure)?;

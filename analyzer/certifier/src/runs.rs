@@ -10,8 +10,9 @@ use crate::sat::{Answer, Model, Sat};
 
 /// The most steps of a run that ends in a breach, and of one that ends in a cycle.
 const LONGEST: usize = 300;
-const LONGEST_CYCLE: usize = 40;
+pub const LONGEST_CYCLE: usize = 40;
 const MOST_GATES: usize = 400_000;
+const MOST_TICKS: i64 = 120_000_000;
 
 /// A run from the start.
 pub struct Run {
@@ -72,7 +73,8 @@ pub fn find(
         );
         match sat.ask(&[unrolling.is_admitted], &any) {
             Answer::Possible(model) => return Ok(unrolling.run(&model, ends)),
-            Answer::Impossible if sat.circuit.gates().len() < MOST_GATES => {}
+            Answer::Impossible
+                if sat.circuit.gates().len() < MOST_GATES && sat.ticks() < MOST_TICKS => {}
             Answer::Impossible => return Err(depth + 1),
             Answer::Unknown => return Err(depth),
         }

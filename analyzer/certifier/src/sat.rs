@@ -4,10 +4,10 @@ use cadical_sys::{CaDiCal, Status};
 use orhalt_certificate::circuit::{Bit, Circuit, Literal, definition};
 use orhalt_certificate::word;
 
-/// The most conflicts for one question, and for all about one circuit. They are no times, so that
-/// answers repeat.
-const CONFLICTS: i32 = 40_000;
-const ALL_CONFLICTS: i64 = 1_500_000;
+/// The most work for one question, and for all about one circuit. CaDiCaL's ticks count accesses to
+/// memory, so answers repeat.
+const TICKS: i32 = 30_000_000;
+const ALL_TICKS: i64 = 400_000_000;
 
 pub struct Sat {
     pub circuit: Circuit,
@@ -99,8 +99,12 @@ impl Sat {
         dimacs(self.known(bit).unwrap_or_default())
     }
 
-    pub fn is_spent(&self) -> bool {
-        self.circuit.is_full() || self.solver.get_statistic_value("conflicts") > ALL_CONFLICTS
+    pub fn ticks(&self) -> i64 {
+        self.solver.get_statistic_value("ticks")
+    }
+
+    fn is_spent(&self) -> bool {
+        self.circuit.is_full() || self.ticks() > ALL_TICKS
     }
 
     fn solve(&mut self, all: &[Bit], any: &[Bit]) -> Status {
@@ -113,7 +117,7 @@ impl Sat {
         any.into_iter()
             .chain([0])
             .for_each(|it| self.solver.constrain(it));
-        self.solver.limit("conflicts", CONFLICTS);
+        self.solver.limit("ticks", TICKS);
         self.solver.solve()
     }
 

@@ -89,10 +89,10 @@ impl<'a> Search<'a> {
             return Ok(());
         }
         let message = format!(
-            "`{}` says nothing, because no endless run keeps to the assumptions and is fair",
-            claim.name
+            "`{}` says nothing, because no endless run of {} keeps to the assumptions and is fair",
+            claim.name, self.subject
         );
-        let help = "a number cannot grow for ever, so allow for its end: `now > old(now) || now == u64::MAX`";
+        let help = "each `fair` must be able to recur; for a clock, write `now > old(now) || now == u64::MAX`";
         Err(Failure::new(FailureKind::Vacuous, message)
             .at(claim.position)
             .help(help))
@@ -175,7 +175,11 @@ impl<'a> Search<'a> {
             End::At(target) => target,
             End::Cycle(_, owner) => Target::Breach(owner),
         });
-        let help = "fix it, or rule this run out with an `assume`, or a `fair` if it repeats";
+        let help = match run.end {
+            End::At(Target::Fault(_)) => "no step may do that, whatever the policy requires",
+            End::At(_) => "fix it, or rule this run out with an `assume` in the policy",
+            End::Cycle(..) => "fix it, or rule this run out with a `fair` in the policy",
+        };
         Failure {
             position,
             note: Some(format!(
@@ -204,6 +208,10 @@ impl<'a> Search<'a> {
                 Some("no ranking function was found".to_owned()),
                 "say with a `fair` what must happen again and again",
             ),
+        };
+        let depth = match gap {
+            Gap::Step(..) => depth,
+            Gap::Rank(_) => depth.min(runs::LONGEST_CYCLE),
         };
         let message = format!(
             "cannot rule out that {} {what}, although no run of up to {depth} steps was found",

@@ -1,5 +1,7 @@
 //! Reads the declarations of a policy. A name is declared before it is used.
 
+use std::collections::HashSet;
+
 use super::grammar::{self, KEYWORDS};
 use super::tokens::Tokens;
 use super::{
@@ -28,11 +30,18 @@ type Read<T = ()> = Result<T, PolicyError>;
 struct Reader<'t> {
     tokens: Tokens<'t>,
     policy: Policy,
+    /// The names of the claims so far.
+    claims: HashSet<String>,
 }
 
 pub fn policy(text: &str) -> Read<Policy> {
     let (tokens, policy) = (Tokens::new(text)?, Policy::default());
-    let mut reader = Reader { tokens, policy };
+    let claims = HashSet::new();
+    let mut reader = Reader {
+        tokens,
+        policy,
+        claims,
+    };
     reader.file()?;
     Ok(reader.policy)
 }
@@ -67,12 +76,7 @@ impl Reader<'_> {
         self.tokens.expect(";")?;
         let mut required = Vec::new();
         loop {
-            let Policy {
-                assumptions,
-                fairness,
-                ..
-            } = &self.policy;
-            let is_full = required.len() + assumptions.len() + fairness.len() == MOST_CLAIMS;
+            let is_full = self.claims.len() == MOST_CLAIMS;
             match self.tokens.peek() {
                 "" if !required.is_empty() => break,
                 "" => return Err(self.tokens.expected("a `require`")),
@@ -157,10 +161,10 @@ impl Reader<'_> {
     fn enumeration(&mut self) -> Read {
         self.tokens.take();
         let (name, sort) = (self.tokens.name()?, Sort::Enum(self.policy.enums.len()));
-        if self.ty(name).is_some() {
+        if self.ty(name).is_some() || self.policy.enums.len() == 256 {
             return Err(self.tokens.fault_at(
                 self.tokens.position(),
-                format!("the type `{name}` is taken"),
+                format!("the type `{name}` is taken, or there are more than 256"),
             ));
         }
         let mut variants = Vec::new();
@@ -311,6 +315,11 @@ impl Reader<'_> {
     fn claim(&mut self, rule: fn(&mut Tokens<'_>, &Policy) -> Read<Expression>) -> Read<Claim> {
         self.tokens.take();
         let (position, name) = (self.tokens.position(), self.tokens.name()?.to_owned());
+        if !self.claims.insert(name.clone()) {
+            return Err(self
+                .tokens
+                .fault_at(position, "another claim has this name"));
+        }
         self.tokens.expect(":")?;
         let (start, condition) = (
             self.tokens.position(),

@@ -93,29 +93,34 @@ impl Run<'_, '_> {
             self.read(0)?.bits,
         );
         let (width, undefined) = (value.len(), Flags::undefined(self.circuit));
-        let mut count = self.read(1)?.bits;
+        let mut count = self.read(self.instruction.op_count() - 1)?.bits;
         count.truncate(if width == 64 { 6 } else { 5 });
         let fill = if mnemonic == Sar {
             sign(&value)
         } else {
             Bit::FALSE
         };
+        let incoming = match mnemonic {
+            Shld | Shrd => self.read(1)?.bits,
+            _ => Vec::new(),
+        };
         // A shift moves one more bit, which ends as the carry.
         let (bits, carry) = match mnemonic {
-            Shl | Sal => {
+            Shl | Sal | Shld => {
                 let source =
                     |it: &[Bit], at: usize, by: usize| at.checked_sub(by).map_or(fill, |at| it[at]);
+                let all = [&incoming[..], &value, &[fill]].concat();
                 let bits = self
                     .circuit
-                    .shift(&[&value[..], &[fill]].concat(), &count, source);
+                    .shift(&all, &count, source)
+                    .split_off(incoming.len());
                 (bits[..width].to_vec(), bits[width])
             }
-            Shr | Sar => {
+            Shr | Sar | Shrd => {
                 let source = |it: &[Bit], at: usize, by: usize| *it.get(at + by).unwrap_or(&fill);
-                let bits = self
-                    .circuit
-                    .shift(&[&[fill], &value[..]].concat(), &count, source);
-                (bits[1..].to_vec(), bits[0])
+                let all = [&[fill], &value[..], &incoming].concat();
+                let bits = self.circuit.shift(&all, &count, source);
+                (bits[1..=width].to_vec(), bits[0])
             }
             Rol => {
                 let bits = self
@@ -200,6 +205,18 @@ impl Run<'_, '_> {
             zero,
             ..Flags::undefined(self.circuit)
         };
-        Ok(())
+        let new = match self.instruction.mnemonic() {
+            Bts => Bit::TRUE,
+            Btr => Bit::FALSE,
+            Btc => !carry,
+            _ => return Ok(()),
+        };
+        let bits = Vec::from_iter((0..).zip(value).map(|(at, old)| {
+            let is_chosen = self
+                .circuit
+                .equal(&number, &word::constant(at, number.len()));
+            self.circuit.choose(is_chosen, new, old)
+        }));
+        self.write(0, bits)
     }
 }

@@ -1,7 +1,7 @@
 //! The instructions that are known, and the meaning of those that only move bits.
 
 use iced_x86::Mnemonic::*;
-use iced_x86::{ConditionCode, Register};
+use iced_x86::{Code, ConditionCode, OpKind, Register};
 
 use super::machine::Value;
 use super::{Outcome, Run, UNKNOWN};
@@ -24,6 +24,8 @@ impl Run<'_, '_> {
             self.require_alignment()?;
         }
         match mnemonic {
+            // AMD's processors read four bytes for it, and Intel's two.
+            _ if self.instruction.code() == Code::Movsxd_r16_rm16 => Err(UNKNOWN),
             Nop | Endbr64 => Ok(()),
             Mov | Movups | Movupd | Movdqu | Movaps | Movapd | Movdqa => {
                 let value = self.read(1)?;
@@ -49,6 +51,15 @@ impl Run<'_, '_> {
                 let bits = self.circuit.bitwise(Circuit::xor, &a.bits, &b.bits);
                 self.write(0, bits)
             }
+            Xchg if self.instruction.op0_kind() == OpKind::Register => {
+                let [a, b] = [self.read(0)?, self.read(1)?];
+                self.write(0, b)?;
+                self.write(1, a)
+            }
+            Bswap if self.width(0)? >= 32 => {
+                let bits = self.read(0)?.bits;
+                self.write(0, Vec::from_iter(bits.chunks(8).rev().flatten().copied()))
+            }
             Cbw => self.extend(PAIRS[0][0], PAIRS[1][0]),
             Cwde => self.extend(PAIRS[1][0], PAIRS[2][0]),
             Cdqe => self.extend(PAIRS[2][0], PAIRS[3][0]),
@@ -71,7 +82,8 @@ impl Run<'_, '_> {
             And | Or | Xor | Test | Not => self.logic(),
             Shl | Sal | Shr | Sar | Rol | Ror => self.shift(),
             Mul | Imul => self.product(count),
-            Bt => self.test_bit(),
+            Shld | Shrd if self.width(0)? >= 32 => self.shift(),
+            Bt | Bts | Btr | Btc => self.test_bit(),
             _ => Err(UNKNOWN),
         }
     }
@@ -86,10 +98,11 @@ impl Run<'_, '_> {
         self.set_register(to, vec![sign; 8 * to.size()].into())
     }
 
-    /// Of a general register other than the stack pointer.
+    /// Of a constant, or a general register other than the stack pointer.
     fn push_or_pop(&mut self) -> Outcome {
-        let register = self.instruction.op0_register();
-        if !register.is_gpr64() || register == Register::RSP {
+        let (register, code) = (self.instruction.op0_register(), self.instruction.code());
+        let is_constant = matches!(code, Code::Pushq_imm8 | Code::Pushq_imm32);
+        if !is_constant && (!register.is_gpr64() || register == Register::RSP) {
             return Err(UNKNOWN);
         }
         let (top, is_push) = (
@@ -98,7 +111,8 @@ impl Run<'_, '_> {
         );
         let moved = self.moved(&top, &word::constant(8, 64).into(), is_push);
         if is_push {
-            self.store(&moved, self.register(register)?)?;
+            let value = self.read(0)?;
+            self.store(&moved, value)?;
         } else {
             let value = self.load(&top, 64)?;
             self.set_register(register, value)?;

@@ -61,7 +61,8 @@ fn each_breach_is_found_and_its_twin_is_not() {
         ("c3", "c2 08 00", "`ret` at 0x0, which is not"),
         ("f7 e1 c3", "f7 f1 c3", "`div` at 0x0, which is not"),
         ("8b 07 c3", "64 8b 07 c3", "prefix that is not allowed"),
-        // Intel and AMD read this jump differently.
+        // Intel and AMD read these differently.
+        ("66 8b 47 0e c3", "66 63 47 0e c3", "`movsxd` at 0x0, which is not"),
         ("e9 00 00 00 00 c3", "66 e9 00 00 00 00 c3", "no instruction that the verifier knows"),
     ];
     for (twin, breach, cause) in cases {

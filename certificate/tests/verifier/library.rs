@@ -58,6 +58,27 @@ fn whatever_makes_the_system_s_loader_act_is_refused() {
 }
 
 #[test]
+fn sections_that_would_tell_a_linker_something_else_are_refused() {
+    let library = Sample::named("counter").library;
+    let file = FileHeader64::<LittleEndian>::parse(&library[..]).unwrap();
+    let sections = file.section_headers(LittleEndian, &library[..]).unwrap();
+    let header = |kind| {
+        let at = (sections.iter()).position(|it| it.sh_type.get(LittleEndian) == kind);
+        file.e_shoff(LittleEndian) as usize + at.unwrap() * size_of_val(&sections[0])
+    };
+    for kind in [elf::SHT_DYNAMIC, elf::SHT_DYNSYM, elf::SHT_STRTAB] {
+        // Its place in the file, and its size.
+        for field in [24, 32] {
+            patched(header(kind) + field, 200).is_rejected("sections that differ");
+        }
+    }
+    // SYMTAB and GNU_verneed.
+    for kind in [2, 0x6fff_fffe] {
+        patched(header(elf::SHT_HASH) + 4, kind).is_rejected("sections that differ");
+    }
+}
+
+#[test]
 fn the_function_is_the_one_that_the_policy_names() {
     let renamed = Sample::named("counter").with_policy("counter_step", "counter_ste");
     renamed.is_rejected("does not export `counter_ste` alone");

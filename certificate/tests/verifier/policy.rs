@@ -54,6 +54,10 @@ fn each_fault_has_its_position_and_cause() {
             "4:9: only a `require` has temporal",
         ),
         ("const x = 1;", "4:7: the name `x` is taken"),
+        (
+            "fair r: go; require r: go;",
+            "4:21: another claim has this name",
+        ),
         (&deep, "64 levels"),
         (&wide, "256 bits"),
         (&large, "too large"),

@@ -4,10 +4,10 @@ use std::fmt::Write;
 
 use heck::ToSnakeCase;
 
-use crate::expression::Time;
+use crate::expression::{Expression, Kind, Time};
 use crate::model::{Claim, Machine, Role, VariableId};
 use crate::transition::{Node, Transition};
-use crate::value::Type;
+use crate::value::{Operator, Type};
 
 /// Starts the name under which the state keeps a monitored variable for the next step.
 pub const PREVIOUS: &str = "previous.";
@@ -42,9 +42,14 @@ pub fn draft(machine: &Machine) -> String {
         variable.role == Role::Monitored
             || (variable.role == Role::Input && variable.event.is_some())
     });
+    let holder = if machine.find("event").is_some() {
+        "step.event"
+    } else {
+        "event"
+    };
     let event = match events.is_empty() {
         true => String::new(),
-        false => format!("    event: u32 at 0 {{ {} }}\n", events.join(", ")),
+        false => format!("    {holder}: u32 at 0 {{ {} }}\n", events.join(", ")),
     };
     text += &block(
         machine,
@@ -59,11 +64,14 @@ pub fn draft(machine: &Machine) -> String {
         let mut reads = claim.condition.reads().into_iter();
         let is_of_caller =
             reads.all(|(id, time)| time == Time::Old || machine.variables[id].role.is_given());
-        text += &line(machine, claim, is_of_caller.then_some(["assume", "", ""]));
+        text += &match is_of_caller {
+            true => line(machine, claim, ["assume", "", ""]),
+            false => left_out(claim, "an assumption reads the state only in `old`"),
+        };
     }
     for claim in &machine.assertions {
         let always = if claim.is_about_steps() { "X G(" } else { "G(" };
-        text += &line(machine, claim, Some(["require", always, ")"]));
+        text += &line(machine, claim, ["require", always, ")"]);
     }
     text
 }
@@ -105,11 +113,66 @@ fn block(
     )
 }
 
-fn line(machine: &Machine, claim: &Claim, form: Option<[&str; 3]>) -> String {
-    match form.zip(machine.in_policy(&claim.condition, true)) {
-        Some(([keyword, open, close], text)) => {
-            format!("{keyword} {}: {open}{text}{close};\n", claim.name)
+fn line(machine: &Machine, claim: &Claim, [keyword, open, close]: [&str; 3]) -> String {
+    let name = claim.name.replace(' ', "_");
+    match machine.in_policy(&claim.condition, true) {
+        Some(text) => format!("{keyword} {name}: {open}{text}{close};\n"),
+        None => left_out(
+            claim,
+            "a policy's arithmetic has only `+`, `-` and `*`, which never wrap",
+        ),
+    }
+}
+
+fn left_out(claim: &Claim, why: &str) -> String {
+    format!("// Not carried over, since {why}: {}\n", claim.title())
+}
+
+/// The least and the greatest value of an expression, before its last operation wraps.
+fn bounds(machine: &Machine, expression: &Expression) -> (i128, i128) {
+    let of = |at: usize| {
+        let part = &expression.parts()[at];
+        Some(bounds(machine, part))
+            .filter(|it| fits(*it, part.ty))
+            .unwrap_or(part.ty.range())
+    };
+    match expression.kind {
+        Kind::Constant(value, _) => (value, value),
+        Kind::Read(id, _) if machine.variables[id].role.is_given() => machine.variables[id].range,
+        Kind::Cast(_) => of(0),
+        Kind::Binary(operator @ (Operator::Add | Operator::Subtract | Operator::Multiply), _) => {
+            let ((a, b), (c, d)) = (of(0), of(1));
+            let corners = [(a, c), (a, d), (b, c), (b, d)].map(|(x, y)| match operator {
+                Operator::Add => x + y,
+                Operator::Subtract => x - y,
+                _ => x.saturating_mul(y),
+            });
+            let widen = |(least, greatest): (i128, i128), it| (least.min(it), greatest.max(it));
+            corners.into_iter().fold((i128::MAX, i128::MIN), widen)
         }
-        None => format!("// Not carried over: {}\n", claim.title()),
+        _ => expression.ty.range(),
+    }
+}
+
+fn fits((least, greatest): (i128, i128), ty: Type) -> bool {
+    ty.range().0 <= least && greatest <= ty.range().1
+}
+
+/// An operation on these operands as a policy writes it, if it cannot wrap.
+pub(crate) fn arithmetic(
+    machine: &Machine,
+    expression: &Expression,
+    parts: &[String],
+) -> Option<String> {
+    match expression.kind {
+        _ if !fits(bounds(machine, expression), expression.ty) => None,
+        Kind::Cast(ref from) if from.ty == Type::Bool => {
+            Some(format!("if {} {{ 1 }} else {{ 0 }}", parts[0]))
+        }
+        Kind::Cast(ref from) if from.ty.is_int() => Some(parts.concat()),
+        Kind::Binary(operator @ (Operator::Add | Operator::Subtract | Operator::Multiply), _) => {
+            Some(parts.join(&format!(" {} ", operator.symbol())))
+        }
+        _ => None,
     }
 }

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::circuit::Circuit;
 pub use crate::circuit::{Node, Wire};
 use crate::expression::{Expression, Kind};
-use crate::model::{Machine, VariableId};
+use crate::model::{Definition, Machine, Table, VariableId};
 use crate::search::facts;
 use crate::system::System;
 pub use crate::value::Operator;
@@ -92,11 +92,36 @@ impl Machine {
         let all = claims
             .filter(|it| self.is_about_a_state(it))
             .chain(facts(self));
-        all.filter_map(|it| self.in_policy(&it, false)).collect()
+        let tables = self.definitions.iter().flat_map(|it| match it {
+            Definition::Table(table) => self.rows_in_policy(table),
+            Definition::Reaction(_) => Vec::new(),
+        });
+        tables
+            .chain(all.filter_map(|it| self.in_policy(&it, false)))
+            .collect()
+    }
+
+    /// For each row that a policy can state: that the variable has its value where it applies.
+    fn rows_in_policy(&self, table: &Table) -> Vec<String> {
+        let text = |it: &Expression| Some(format!("({})", self.in_policy(it, false)?));
+        let rows = table.rows.iter().filter_map(|row| {
+            let others = table.rows.iter().flat_map(|it| &it.condition);
+            let mut cases: Vec<String> = match &row.condition {
+                Some(condition) => vec![format!("!{}", text(condition)?)],
+                None => others.map(text).collect::<Option<_>>()?,
+            };
+            cases.push(format!(
+                "{} == {}",
+                self.variables[table.variable].name,
+                text(&row.value)?
+            ));
+            Some(cases.join(" || "))
+        });
+        rows.collect()
     }
 
     /// The expression in a certificate's policy, whose arithmetic neither wraps nor saturates. So it
-    /// means the same only if it has none, which `is_exact` asks for.
+    /// means the same only if nothing in it can, which `is_exact` asks for.
     pub(crate) fn in_policy(&self, expression: &Expression, is_exact: bool) -> Option<String> {
         let parts = expression.parts().iter().map(|part| {
             let text = self.in_policy(part, is_exact)?;
@@ -119,7 +144,7 @@ impl Machine {
             Kind::Binary(operator, _) if operator.is_comparison() => {
                 parts.join(&format!(" {} ", operator.symbol()))
             }
-            _ if is_exact => return None,
+            _ if is_exact => return crate::interface::arithmetic(self, expression, &parts),
             Kind::Cast(_) => parts.concat(),
             Kind::Binary(Operator::Add | Operator::SaturatingAdd, _) => parts.join(" + "),
             Kind::Binary(Operator::Subtract | Operator::SaturatingSub, _) => parts.join(" - "),

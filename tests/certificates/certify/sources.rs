@@ -71,3 +71,18 @@ fn code_that_the_verifier_cannot_judge_is_refused() {
         .run(&[SOURCE])
         .refuses("step.rs:25");
 }
+
+#[test]
+fn code_that_escapes_from_liveness_by_having_no_fair_run_is_refused() {
+    let claims = "fair drains: pop && old(count) > 0; require empties: G F(count < SLOTS); require in_bounds";
+    let policy = changed(
+        &example("buffer/bounds.policy"),
+        "require in_bounds",
+        claims,
+    );
+    let job = buffer("inputs.event == PUSH &&", "false &&");
+    job.0.write("m.policy", &policy);
+    job.fails(&[SOURCE], "vacuous", "no endless run of the library");
+    job.0.write("step.rs", &example("buffer/buffer.rs"));
+    job.certifies(&[SOURCE]);
+}

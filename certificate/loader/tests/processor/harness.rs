@@ -3,21 +3,22 @@
 //! The state holds all that they can see. The code around them fills the registers and the flags from
 //! it, and writes them back. `rdi` points to it, so `rdi` and `rsp` are not compared.
 
-use std::array;
-
 use fastrand::Rng;
+use memmap2::MmapMut;
 use orhalt_certificate::circuit::{Bit, Circuit};
 use orhalt_certificate::image::{Image, Segment};
 use orhalt_certificate::policy::LARGEST_BLOCK;
 use orhalt_certificate::x86;
 use orhalt_loader::code::{Code, Memory};
 
-/// Offsets in the state. The bytes before the registers are for memory operands.
+/// Offsets in the state. The other bytes are for memory operands.
 const GENERAL: usize = 128;
 const VECTORS: usize = 256;
 const ADDENDS: usize = 512;
 const FLAGS: usize = 520;
-const SIZE: usize = 528;
+/// The state ends where a page does, so an access that is wider than it seems crashes.
+pub const SIZE: usize = LARGEST_BLOCK;
+const PAGE: usize = 4096;
 
 /// A circuit is evaluated on this many states at once.
 const LANES: usize = 128;
@@ -85,7 +86,7 @@ impl States {
     pub fn random(random: &mut Rng) -> Self {
         let states = Vec::from_iter((0..LANES).map(|_| {
             let (mut state, common) = (Memory([0; LARGEST_BLOCK]), value(random));
-            for word in state.0[..SIZE].chunks_mut(8) {
+            for word in state.0.chunks_mut(8) {
                 let own = if random.u8(..4) == 0 {
                     common
                 } else {
@@ -133,10 +134,7 @@ fn image(bytes: &[u8]) -> Image<'_> {
 
 /// Whether the verifier takes the instruction at all, which costs less to ask than [`compare`].
 pub fn is_known(instruction: &[u8]) -> bool {
-    let (bytes, state) = (
-        [instruction, &[0xc3]].concat(),
-        vec![Bit::FALSE; 8 * GENERAL],
-    );
+    let (bytes, state) = ([instruction, &[0xc3]].concat(), vec![Bit::FALSE; 8 * SIZE]);
     x86::call(&mut Circuit::default(), &image(&bytes), state, &[]).is_ok()
 }
 
@@ -149,40 +147,42 @@ pub fn compare(body: &[u8], States(states, bits): &States, name: &str) -> usize 
     let both = [0, !0].map(|free| evaluate(&circuit, bits, free));
     let faulty = (faults.iter()).flat_map(|it| both.each_ref().map(|values| get(values, it.1)));
     let faulty = faulty.fold(0, |all, it| all | it);
-    let code = Code::new(&image).unwrap();
-    let mut results = states.clone();
-    for (lane, result) in results.iter_mut().enumerate() {
-        if faulty >> lane & 1 == 0 {
-            // SAFETY: the verifier says so, and a crash fails the test.
-            unsafe { code.call(result, &states[lane]) };
+    let mut expected = [states.clone(), states.clone()];
+    for (values, expected) in both.iter().zip(&mut expected) {
+        for (at, bit) in state.iter().enumerate() {
+            let changes = get(values, *bit) ^ bits[at];
+            for lane in (0..LANES).take_while(|_| changes != 0) {
+                expected[lane].0[at / 8] ^= (changes >> lane & 1) as u8 * (1 << (at % 8));
+            }
         }
     }
-    for at in 0..SIZE {
-        let expected = both
-            .each_ref()
-            .map(|values| array::from_fn::<_, 8, _>(|bit| get(values, state[8 * at + bit])));
-        let is_kept = |(bit, found)| found == bits[8 * at + bit];
-        let is_same = expected
-            .iter()
-            .all(|it| it.iter().copied().enumerate().all(is_kept));
-        for lane in (0..LANES).filter(|it| faulty >> it & 1 == 0) {
-            let byte = |bits: [Lanes; 8]| {
-                bits.iter()
-                    .rfold(0, |all, it| all << 1 | (it >> lane & 1) as u8)
-            };
-            let expected = if is_same {
-                [states[lane].0[at]; 2]
-            } else {
-                expected.map(byte)
-            };
-            let found = results[lane].0[at];
-            // Only a flag may be undefined.
-            assert!(
-                expected.contains(&found) && (expected[0] == expected[1] || at >= FLAGS),
-                "{name} {body:02x?}: byte {at} is {found:#x}, not {expected:x?}, from {:02x?}",
-                &states[lane].0[..SIZE]
-            );
+    let (code, mut pages) = (Code::new(&image).unwrap(), guarded());
+    // SAFETY: any bytes are a `Memory`, and these are aligned for one.
+    let found = unsafe { &mut *pages[PAGE - SIZE..PAGE].as_mut_ptr().cast::<Memory>() };
+    for lane in (0..LANES).filter(|it| faulty >> it & 1 == 0) {
+        found.clone_from(&states[lane]);
+        // SAFETY: the verifier says so, and a crash fails the test.
+        unsafe { code.call(found, &states[lane]) };
+        let [low, high] = expected.each_ref().map(|it| &it[lane].0);
+        // Only a flag may be undefined.
+        let is_right = |at: usize| match (FLAGS..FLAGS + 5).contains(&at) {
+            true => [low[at], high[at]].contains(&found.0[at]),
+            false => [low[at], high[at]] == [found.0[at]; 2],
+        };
+        if found.0 != *low || low != high {
+            let wrong = (0..SIZE).find(|at| !is_right(*at));
+            assert_eq!(wrong, None, "{name} {body:02x?} on {:02x?}", states[lane].0);
         }
     }
     faulty.count_zeros() as usize
+}
+
+/// Two pages, of which the second cannot be touched.
+fn guarded() -> MmapMut {
+    let mut pages = MmapMut::map_anon(2 * PAGE).unwrap();
+    // SAFETY: the page is ours, and nothing refers to it.
+    let status =
+        unsafe { libc::mprotect(pages[PAGE..].as_mut_ptr().cast(), PAGE, libc::PROT_NONE) };
+    assert_eq!(status, 0);
+    pages
 }
