@@ -10,6 +10,7 @@ mod building;
 mod compilation;
 mod compiler;
 mod descriptors;
+pub mod digest;
 mod error;
 mod functions;
 #[cfg(test)]

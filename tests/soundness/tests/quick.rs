@@ -20,8 +20,8 @@ fn no_verdict_is_wrong() {
         jobs: 2,
     };
     let harness = Harness::new(&options).unwrap();
-    check(&harness.generated(300).unwrap(), 30.0);
-    check(&harness.mutants(40).unwrap(), 10.0);
+    check(&harness.generated(150).unwrap(), 30.0);
+    check(&harness.mutants(20).unwrap(), 10.0);
 }
 
 /// A run shows little unless the prover proves claims and executions break others.

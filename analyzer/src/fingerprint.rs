@@ -4,16 +4,12 @@
 //! and the directory of the models. The hash leaves out both. What is stored for another machine
 //! names a crate by its number instead.
 
-mod digest;
-
 use std::collections::HashMap;
 
+use orhalt_frontend::digest::{digest, split};
 use orhalt_ir::{Program, Role};
 use orhalt_obligations::{Outcome, RowId};
 use orhalt_prover::Analysis;
-use serde::Serialize;
-
-use digest::Digest;
 
 /// Identifies the sources from which this command was built.
 pub const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("ORHALT_BUILD"));
@@ -36,18 +32,10 @@ pub fn order_crates(program: &mut Program) {
 
 impl Fingerprint {
     pub fn of(program: &Program) -> Self {
-        let Program { target, crates } = program;
-        let mut digest = Digest::default();
-        let mut result = (target, crates.len()).serialize(&mut digest);
-        for each in crates {
-            digest.ignores_directories = each.role == Role::Models;
-            result = result.and(each.serialize(&mut digest));
-        }
-        result.expect("the IR holds only plain data");
-        let ids = (crates.iter().enumerate())
+        let ids = (program.crates.iter().enumerate())
             .map(|(at, it)| (it.id.to_string(), format!("{}[#{at}]", it.name)));
         Self {
-            hash: digest.finish(),
+            hash: digest(program),
             ids: ids.collect(),
         }
     }
@@ -63,12 +51,6 @@ impl Fingerprint {
         let ids = self.ids.iter().map(|(own, common)| (&**common, &**own));
         rename(analysis, &ids.collect());
     }
-}
-
-/// The id of a name's crate, and the rest. Names in std have no id.
-fn split(name: &str) -> Option<(&str, &str)> {
-    let (id, rest) = name.split_at(name.find(':').unwrap_or(name.len()));
-    id.ends_with(']').then_some((id, rest))
 }
 
 fn rename(analysis: &mut Analysis, ids: &HashMap<&str, &str>) {

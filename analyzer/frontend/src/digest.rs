@@ -1,4 +1,4 @@
-//! Hashes any part of the IR through serde, so that no field can be forgotten.
+//! Hashes a program through serde, so that no field can be forgotten.
 //!
 //! Values of one type give the same bytes only if they are equal: each enum is tagged, and each
 //! string and collection starts with its length.
@@ -7,16 +7,37 @@ use std::collections::HashMap;
 use std::fmt;
 use std::mem;
 
+use orhalt_ir::{Program, Role};
 use serde::Serialize;
 use serde::ser::{self, Serializer};
 
 /// The hash is far faster on long inputs than on many short ones.
 const BATCH_BYTES: usize = 1 << 16;
 
+/// Equal for two programs only if they are the same but for the ids of their crates, and the directory
+/// of the models.
+pub fn digest(program: &Program) -> String {
+    let Program { target, crates } = program;
+    let mut digest = Digest::default();
+    let mut result = (target, crates.len()).serialize(&mut digest);
+    for each in crates {
+        digest.ignores_directories = each.role == Role::Models;
+        result = result.and(each.serialize(&mut digest));
+    }
+    result.expect("the IR holds only plain data");
+    digest.hasher.update(&digest.batch).finalize().to_string()
+}
+
+/// The id of a name's crate, and the rest. Names in std have no id.
+pub fn split(name: &str) -> Option<(&str, &str)> {
+    let (id, rest) = name.split_at(name.find(':').unwrap_or(name.len()));
+    id.ends_with(']').then_some((id, rest))
+}
+
 #[derive(Default)]
-pub struct Digest {
+struct Digest {
     /// Whether a span counts without the directory of its file.
-    pub ignores_directories: bool,
+    ignores_directories: bool,
     hasher: blake3::Hasher,
     batch: Vec<u8>,
     /// The ids of crates, numbered as they first occur.
@@ -36,10 +57,6 @@ enum Text {
 type Result<T = ()> = std::result::Result<T, fmt::Error>;
 
 impl Digest {
-    pub fn finish(mut self) -> String {
-        self.hasher.update(&self.batch).finalize().to_string()
-    }
-
     fn add(&mut self, bytes: &[u8]) -> Result {
         self.batch.extend_from_slice(bytes);
         if self.batch.len() >= BATCH_BYTES {
@@ -55,7 +72,7 @@ impl Digest {
     }
 
     fn add_name(&mut self, name: &str) -> Result {
-        let Some((id, rest)) = super::split(name) else {
+        let Some((id, rest)) = split(name) else {
             return self.tagged(0)?.serialize_bytes(name.as_bytes());
         };
         if !self.crates.contains_key(id) {
