@@ -25,7 +25,7 @@ pub fn digest(program: &Program) -> String {
         result = result.and(each.serialize(&mut digest));
     }
     result.expect("the IR holds only plain data");
-    digest.hasher.update(&digest.batch).finalize().to_string()
+    digest.finish()
 }
 
 /// The id of a name's crate, and the rest. Names in std have no id.
@@ -57,6 +57,10 @@ enum Text {
 type Result<T = ()> = std::result::Result<T, fmt::Error>;
 
 impl Digest {
+    fn finish(mut self) -> String {
+        self.hasher.update(&self.batch).finalize().to_string()
+    }
+
     fn add(&mut self, bytes: &[u8]) -> Result {
         self.batch.extend_from_slice(bytes);
         if self.batch.len() >= BATCH_BYTES {
