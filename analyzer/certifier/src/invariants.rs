@@ -1,6 +1,7 @@
 //! Finds what holds at each location: all guesses are supposed, and those that a step breaks are dropped.
 
 use std::collections::BTreeSet;
+use std::slice;
 
 use orhalt_certificate::Policy;
 use orhalt_certificate::circuit::Bit;
@@ -98,7 +99,7 @@ impl Context<'_> {
         if tier >= Tier::Modes {
             facts.extend(self.facts([hints, &guesses::comparisons(policy)].concat(), seen));
         }
-        let mut all = [&[never.clone()], &modes[..], &facts[..]].concat();
+        let mut all = [slice::from_ref(&never), &modes, &facts].concat();
         let paired = match tier {
             Tier::Policy => 0,
             Tier::Modes => modes.len().min(2 * MOST_PAIRED),
