@@ -119,7 +119,7 @@ fn each_form_of_each_instruction_agrees() {
 }
 
 #[test]
-#[ignore = "takes a minute"]
+#[ignore = "takes several minutes"]
 fn many_encodings_of_each_form_agree() {
     compare_encodings(1, 20);
 }
